@@ -1,0 +1,121 @@
+"""Reading and writing files so that a crash, a full disk or a pulled stick leaves the old file whole."""
+
+import errno
+import hashlib
+import os
+import secrets
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import charset_normalizer
+
+from axle_desktop.errors import AxleError, BadInput, DiskFull, DriveError
+
+MB = 1024 * 1024
+
+
+def explain(error: OSError, path: Path) -> AxleError:
+    """The message for a person whose write to `path` failed."""
+    if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return DiskFull(f"There is no room for {path}. Free some space or use another drive, then try again.")
+    if error.errno == errno.EFBIG:
+        return DiskFull(f"{path} is too large for that drive. Use another drive, formatted as exFAT.")
+    if error.errno in (errno.EROFS, errno.EACCES, errno.EPERM):
+        return DriveError(f"{path} can't be written: that place is read-only. Unlock it or choose another.")
+    if error.errno in (errno.ENOENT, errno.ENOTDIR):
+        return DriveError(f"The folder for {path} isn't there. Plug the drive back in or choose another.")
+    if error.errno in (errno.EISDIR, errno.EEXIST):
+        return BadInput(f"Something else already has the name {path}. Choose another name.")
+    return DriveError(f"Writing {path} failed ({error.strerror}). Plug the drive back in or use another.")
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Turn the system's errors into messages while `path` is written."""
+    try:
+        yield
+    except OSError as error:
+        raise explain(error, path) from error
+
+
+def make_folder(path: Path) -> None:
+    with writing(path):
+        path.mkdir(parents=True, exist_ok=True)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a temporary name beside `path`, which takes its place only if the block succeeds."""
+    temporary = path.with_name(f".{path.name}.{secrets.token_hex(4)}.part")
+    try:
+        with writing(path):
+            yield temporary
+            sync(temporary)
+            temporary.replace(path)
+            _sync_folder(path.parent)
+    finally:
+        with suppress(OSError):
+            temporary.unlink()
+
+
+def write_bytes(path: Path, data: bytes, *, private: bool = False) -> None:
+    """Write under a temporary name, sync, read back, then rename."""
+    with replacing(path) as temporary:
+        temporary.touch(0o600 if private else 0o666)
+        temporary.write_bytes(data)
+        sync(temporary)
+        if temporary.read_bytes() != data:
+            raise DriveError(f"{path} read back differently from what was written. Use another drive.")
+
+
+def write_text(path: Path, text: str, *, private: bool = False) -> None:
+    write_bytes(path, text.encode(), private=private)
+
+
+def sync(path: Path) -> None:
+    """Flush a file to its drive and, where the system allows, make the next read come from the drive."""
+    with path.open("rb+") as file:
+        os.fsync(file.fileno())
+        if sys.platform == "darwin":
+            import fcntl
+
+            with suppress(OSError):  # Not every file system offers it.
+                fcntl.fcntl(file.fileno(), fcntl.F_FULLFSYNC)
+        elif sys.platform == "linux":
+            os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+
+
+def _sync_folder(folder: Path) -> None:
+    with suppress(OSError):  # Windows and some sticks can't sync a folder.
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    """A whole file, refused without being read if it is longer than `limit` bytes."""
+    try:
+        if path.stat().st_size > limit:
+            raise BadInput(
+                f"{path.name} is over the limit of {limit // MB} MB. Check that it's the right file."
+            )
+        return path.read_bytes()
+    except OSError as error:
+        raise BadInput(f"{path} can't be read ({error.strerror}). Check the name and the drive.") from error
+
+
+def read_text(path: Path, limit: int) -> str:
+    """A text file that a person saved, in whichever encoding their program chose."""
+    match = charset_normalizer.from_bytes(read_bytes(path, limit)).best()
+    if match is None:
+        raise BadInput(f"{path.name} isn't a text file. Save it again as UTF-8 text.")
+    return str(match)
+
+
+def sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -1,0 +1,131 @@
+"""A session: its events, and the state that follows from them."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+from typing import Self, TypeVar
+
+from axle_desktop.records import events as ev
+from axle_desktop.records.log import Lines, canonical
+from axle_desktop.records.receipt import session_id
+from axle_desktop.study.terms import Arm
+
+E = TypeVar("E", bound=ev.BaseEvent)
+
+
+class Status(StrEnum):
+    OPEN = "open"
+    BETWEEN_SITTINGS = "between sittings"
+    STOPPED = "stopped"
+    COMPLETE = "complete"
+
+
+@dataclass(frozen=True)
+class Turn:
+    """A question and its answer, which is `None` if the participant declined it."""
+
+    question: ev.Asked
+    answer: str | None
+
+
+class Tombstone(ev.Record):
+    """All that is left of a withdrawn session. The details are unknown until a vault has met it."""
+
+    session: str
+    arm: Arm | None = None
+    scenario: str | None = None
+    stage: ev.Stage | None = None
+    practice: bool = False
+
+
+def event_line(event: ev.Event) -> str:
+    """An event's canonical JSON. Defaults are left out, so a field added later changes no hash."""
+    return canonical({"kind": event.kind, **event.model_dump(mode="json", exclude_defaults=True)})
+
+
+@dataclass(frozen=True)
+class Session:
+    events: tuple[ev.Event, ...]
+
+    def __post_init__(self) -> None:
+        if len(self.all(ev.Started)) != 1 or not isinstance(self.events[0], ev.Started):
+            raise ValueError("a session has one start, as its first event")
+
+    @classmethod
+    def from_lines(cls, lines: Lines) -> Self:
+        return cls(ev.EVENTS.validate_json(f"[{','.join(lines)}]"))
+
+    @property
+    def lines(self) -> Lines:
+        return tuple(map(event_line, self.events))
+
+    def all(self, kind: type[E]) -> list[E]:
+        return [event for event in self.events if type(event) is kind]
+
+    def last(self, kind: type[E]) -> E | None:
+        return next((event for event in reversed(self.events) if type(event) is kind), None)
+
+    @property
+    def start(self) -> ev.Started:
+        assert isinstance(self.events[0], ev.Started)
+        return self.events[0]
+
+    @cached_property
+    def id(self) -> str:
+        return session_id(self.start.receipt)
+
+    @property
+    def stratum(self) -> str | None:
+        """As the host entered it, or else as the participant answered the screener."""
+        described = self.last(ev.Described)
+        return self.start.stratum or (described.stratum if described else None)
+
+    @property
+    def status(self) -> Status:
+        if self.last(ev.Debriefed):
+            return Status.COMPLETE
+        if self.last(ev.Stopped):
+            return Status.STOPPED
+        if len(self.all(ev.SittingEnded)) > len(self.all(ev.SittingBegan)):
+            return Status.BETWEEN_SITTINGS
+        return Status.OPEN
+
+    @property
+    def turns(self) -> tuple[Turn, ...]:
+        """The questions that have been answered or declined."""
+        pairs = zip(self.all(ev.Asked), self.all(ev.Answered), strict=False)
+        return tuple(Turn(question, answer.text) for question, answer in pairs)
+
+    @property
+    def narrative(self) -> str | None:
+        """The narrative that the participant stands by, if any."""
+        draft, review = self.last(ev.NarrativeDrafted), self.last(ev.NarrativeReviewed)
+        if draft is None or review is None or review.decision == "rejected":
+            return None
+        return (review.text if review.decision == "edited" else draft.text) or None
+
+    @property
+    def labels(self) -> list[ev.Labelled]:
+        return self.all(ev.Labelled)
+
+    @property
+    def shared_items(self) -> tuple[str, ...]:
+        """The items whose rationales may be shown to others. No debrief means none."""
+        debrief = self.last(ev.Debriefed)
+        return debrief.shared_items if debrief else ()
+
+    @property
+    def quotable(self) -> bool:
+        debrief = self.last(ev.Debriefed)
+        return bool(debrief and debrief.quotable)
+
+    @property
+    def flags(self) -> frozenset[ev.Flag]:
+        latest = {event.flag: event.on for event in self.all(ev.Flagged)}
+        return frozenset(flag for flag, on in latest.items() if on)
+
+    @property
+    def seconds(self) -> float | None:
+        """The whole session's time, over all its sittings. An imported session may not say."""
+        imported = self.last(ev.Imported)
+        return imported.total_seconds if imported else sum(event.seconds for event in self.events)

@@ -1,0 +1,1 @@
+"""What a study is: its schema, its folder, the checks on it, and its versions."""

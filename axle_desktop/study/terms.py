@@ -1,0 +1,44 @@
+"""The protocol's fixed words, and the base of every part of a study."""
+
+from enum import StrEnum
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field
+
+
+class Arm(StrEnum):
+    ELICITATION = "elicitation"
+    CONTROL = "control"
+
+
+class Move(StrEnum):
+    OPEN = "open"
+    ANCHOR = "anchor"
+    BROADEN = "broaden"
+    DEEPEN = "deepen"
+    REPAIR = "repair"
+    INTEGRATE = "integrate"
+    CLOSE = "close"
+
+
+Id = Annotated[str, Field(min_length=1, max_length=80)]
+Line = Annotated[str, Field(max_length=2_000)]
+Prose = Annotated[str, Field(max_length=20_000, json_schema_extra={"multiline": True})]
+Phrases = Annotated[tuple[Line, ...], Field(max_length=5_000)]
+"""Matched as whole words, in any case; see `text.find_phrases`."""
+
+
+class Part(BaseModel):
+    """A field's docstring is its help text in the study editor."""
+
+    model_config = ConfigDict(
+        frozen=True,
+        extra="forbid",
+        str_strip_whitespace=True,
+        use_attribute_docstrings=True,
+        allow_inf_nan=False,
+    )
+
+
+def at_least(minimum: int, default: int, maximum: int = 100_000) -> Any:
+    return Field(default=default, ge=minimum, le=maximum)

@@ -1,0 +1,53 @@
+"""Words and sentences, in any script."""
+
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+
+import regex
+
+QUESTION_MARKS = "?？؟"
+
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"
+_CHARACTER = rf"[{_UNSPACED}]\p{{M}}*"
+_HAS_UNSPACED = regex.compile(_CHARACTER)
+_LETTERS = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{_UNSPACED}]]+"
+_TOKEN = regex.compile(rf"{_CHARACTER}|{_LETTERS}(?:'{_LETTERS})*", regex.V1)
+_CLOSERS = "\"'”’»)」』）"
+_SENTENCE_BREAK = regex.compile(
+    rf"(?<=[.!?؟…।۔][{_CLOSERS}]*)(?<!\b(?:\p{{L}}\.\p{{L}}|Mrs?|Ms|Dr|St|vs)\.)\s+"
+    rf"|(?<=[。！？][{_CLOSERS}]*)(?![。！？{_CLOSERS}])\s*|\s*\n\s*"
+)
+
+
+def count_words(text: str) -> int:
+    """A word is a run between white space; in a script without spaces, a character."""
+    if not _HAS_UNSPACED.search(text):
+        return len(text.split())
+    return sum(len(_TOKEN.findall(run)) if _HAS_UNSPACED.search(run) else 1 for run in text.split())
+
+
+def tokens(text: str) -> list[str]:
+    """The words to compare texts by: case folded, without punctuation, apostrophes kept and straight."""
+    return _TOKEN.findall(unicodedata.normalize("NFKC", text).casefold().replace("’", "'"))
+
+
+@lru_cache(maxsize=4096)
+def _pattern(phrase: str) -> str:
+    return " " + " ".join(tokens(phrase)) + ("" if phrase.endswith("*") else " ")
+
+
+def find_phrases(text: str, phrases: Iterable[str]) -> list[str]:
+    """The phrases that `text` holds as whole words. A phrase that ends in `*` matches any ending."""
+    spaced = f" {' '.join(tokens(text))} "
+    return [phrase for phrase in phrases if _pattern(phrase).strip() and _pattern(phrase) in spaced]
+
+
+def sentences(text: str) -> list[str]:
+    """Split at sentence ends and line breaks. Nothing but white space is dropped."""
+    return [part for part in _SENTENCE_BREAK.split(text.strip()) if part]
+
+
+def join_sentences(parts: Iterable[str]) -> str:
+    """Sentences as one paragraph: with spaces between them, except in scripts that use none."""
+    return "".join(part if part.endswith(tuple("。！？")) else f"{part} " for part in parts).rstrip()

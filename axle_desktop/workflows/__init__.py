@@ -1,0 +1,1 @@
+"""Whole tasks, which the window and the command line both call."""
