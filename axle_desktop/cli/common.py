@@ -1,0 +1,39 @@
+"""What the commands share: paths, the passphrase and progress."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+from tqdm import tqdm
+
+from axle_desktop.progress import Progress
+from axle_desktop.vault.vault import Vault
+
+PATH = click.Path(path_type=Path)
+
+
+def given_passphrase() -> str | None:
+    return os.environ.get("AXLE_PASSPHRASE") or None
+
+
+def open_vault(path: Path) -> Vault:
+    """Unlock a vault; use the result in a `with` block."""
+    Vault.require_file(path)
+    return Vault.open(path, given_passphrase() or click.prompt("Passphrase", hide_input=True, err=True))
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """A progress callback that draws on stderr, once the work has taken a second."""
+    with tqdm(
+        delay=1, leave=False, mininterval=0.5, bar_format="{desc} {percentage:3.0f}%|{bar}| {elapsed}"
+    ) as bar:
+
+        def report(step: str, done: int, total: int) -> None:
+            bar.set_description_str(step, refresh=False)
+            bar.total = total or None
+            bar.update(done - bar.n)
+
+        yield report
