@@ -1,6 +1,17 @@
-"""A study's interview settings, as `interview.toml` holds them."""
+"""A study's interview settings, as `interview.toml` holds them, and the form of its prompts."""
 
-from axle_desktop.study.terms import Id, Line, Part, Phrases, at_least
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+
+from pydantic import Field
+
+from axle_desktop.study.terms import Id, Line, Move, Part, Phrases, at_least
+from axle_desktop.text import QUESTION_MARKS
+
+QUOTE = "{quote}"
+ASKING_MOVES = (Move.ANCHOR, Move.BROADEN, Move.DEEPEN, Move.REPAIR, Move.INTEGRATE)
+_SPEAKER = re.compile(r"^\[(user|assistant)\][ \t]*\r?$", re.MULTILINE | re.IGNORECASE)
 
 
 class Axis(Part):
@@ -8,13 +19,228 @@ class Axis(Part):
     """The short name that is stored with each question."""
     label: Line
     """Its name in reports. Participants never see it."""
+    topic: Line = ""
+    """What the model is told to ask about, in everyday words."""
+    sensitive: bool = False
+    """Never press after a thin answer on this axis, and don't turn to it straight after a refusal."""
     keywords: Phrases = ()
-    """An answer that holds one of these covers the axis."""
+    """An answer that holds one of these covers the axis. End one with * to match any ending."""
     neighbours: tuple[Id, ...] = ()
     """The axes to turn to next, nearest first."""
+    cues: Phrases = ()
+    """The model's question must hold one of these to count as raising the axis."""
+    scripted: tuple[Line, ...] = ()
+    """Questions that raise this axis when the model's can't be used."""
+
+
+class Asking(Part):
+    openings: tuple[Line, ...] = ()
+    """How the model's question may begin. It fills {quote} with a few of the person's own words."""
+    scripted: tuple[Line, ...] = ()
+    """Questions for when the model's can't be used."""
+
+
+class Moves(Part):
+    anchor: Asking = Asking()
+    """After the first answer: tie it to the person's own history."""
+    broaden: Asking = Asking()
+    """Bridge to an axis. Its scripted questions serve an axis that has none of its own."""
+    deepen: Asking = Asking()
+    """When no axis is left: ask why a thread matters."""
+    repair: Asking = Asking()
+    """After a thin answer: ask for one concrete memory."""
+    integrate: Asking = Asking()
+    """The last question: how all this shapes the way they read such situations."""
+
+    def of(self, move: Move) -> Asking:
+        asking: Asking = getattr(self, move.value)
+        return asking
+
+
+class Grammar(Part):
+    function: Phrases = ()
+    """Words that carry no content of their own, such as the, of and was."""
+    first_person: Phrases = ()
+    """Words by which people speak of themselves."""
+    second_person: Phrases = ()
+    """Words that address the other person."""
+    negations: Phrases = ()
+    """Words that deny."""
+    hedges: Phrases = ()
+    """Words that make a statement less sure."""
+    feelings: Phrases = ()
+    """Words for feelings. They mark what is charged in an answer, and an edit never brings one in."""
+    numbers: Phrases = ()
+    """Numbers written as words."""
+    clause_words: Phrases = ()
+    """Words that begin a new clause, such as but and because. A quotation doesn't run across one."""
+    phrase_words: Phrases = ()
+    """Words that a quoted phrase may begin with, such as the and my."""
+    links: Phrases = ()
+    """Words that a quoted phrase may stop just before, such as in, with and and."""
+
+
+class Signals(Part):
+    distress: Phrases = ()
+    """Signs of acute distress. They bring up the break and the support contacts, and end all probing."""
+    refusals: Phrases = ()
+    """Ways of declining or having nothing to say."""
+    confusion: Phrases = ()
+    """Ways of asking what a question means or why it is asked."""
+    instructions: Phrases = ()
+    """Orders meant for the model."""
+    abuse: Phrases = ()
+    """Insults meant for the interviewer."""
+    reporting: Phrases = ()
+    """Words that report speech. An insult or refusal that follows one is part of the person's story."""
+    unquotable: Phrases = ()
+    """Words that the interviewer never says back, though they stay in the narrative."""
+
+
+class QuestionWords(Part):
+    never_ask: Phrases = ()
+    """What no question may touch, even if the person raised it."""
+    praise: Phrases = ()
+    """Praise, thanks, sympathy and summing up."""
+    framework: Phrases = ()
+    """The method's own terms, and words that would echo the prompt."""
+    opinion: Phrases = ()
+    """Ways of asking for an opinion instead of an experience."""
+    identities: Phrases = ()
+    """Identities. A question holds one only inside a quotation."""
+    second_question: Phrases = ()
+    """Words that tack a second question on to the first."""
+    presuming: Phrases = ()
+    """Words that take what follows as true of the person, such as your and when you."""
+    anyones: Phrases = ()
+    """What may follow those words because it is true of anyone, such as life and grew."""
+    vocabulary: Phrases = ()
+    """Neutral words that the model may ask with, besides the person's own. Leave it empty to allow any."""
+
+
+class EditWords(Part):
+    addable: Phrases = ()
+    """Small words that an edit may add."""
+    droppable: Phrases = ()
+    """Fillers and small words that an edit may drop."""
+    same: tuple[Line, ...] = ()
+    """Spellings and forms that mean the same, each as `dont = do not`."""
+    replies: Phrases = ()
+    """Words that only answer a question, such as yes. They are cut from the start of an answer."""
+    pointers: Phrases = ()
+    """Words that, at the start of an answer, point back at the question, such as it and that."""
+    not_pointers: Phrases = ()
+    """Openings that look like those but point at nothing, such as it is hard."""
+    passage: Line = ""
+    """What the first answer's pointer is replaced with: a name for the vignette."""
+    capitals: Phrases = ()
+    """Words that are always written as they are here, such as I."""
+    full_stop: Line = "."
+    """Ends a sentence that was left open."""
 
 
 class Interview(Part):
     answers: int = at_least(2, 5, 12)
     """The most answers that a participant gives."""
+    thin_words: int = at_least(0, 12, 200)
+    """An answer of this many words or fewer is followed by a request for one concrete memory."""
+    finish_axes: int = at_least(0, 3, 50)
+    """With this many axes covered, a person may finish instead of answering the last question."""
+    question_words: int = at_least(10, 45, 200)
+    """The most words in a question."""
+    quote_words: int = at_least(2, 8, 40)
+    """The most words that a question quotes from an answer."""
+    narrative_words: int = at_least(0, 120)
+    """A narrative of fewer words is recorded as short. It is never padded."""
+    temperature: float = Field(default=0.3, ge=0, le=2)
+    """How freely the model words a question."""
+    tries: int = at_least(1, 3, 10)
+    """How often the model may try before a scripted question stands in."""
+    patience_seconds: int = at_least(1, 30, 600)
+    """The longest that a participant waits for the model, for a question or for the narrative."""
+    stemmer: Line = ""
+    """The Snowball stemmer that matches word forms, such as english or arabic. Empty for none."""
+    closing: Line = ""
+    """One sentence of thanks that ends the interview. It asks nothing."""
+    after_distress: tuple[Line, ...] = ()
+    """Asked instead of a probe when an answer signals distress."""
+    after_confusion: tuple[Line, ...] = ()
+    """Asked when the person only asks something back."""
+    moves: Moves = Moves()
+    """The wording of each move."""
     axes: tuple[Axis, ...] = ()
+    """The sides of a life that the questions turn to."""
+    grammar: Grammar = Grammar()
+    """Word lists that describe the study's language."""
+    signals: Signals = Signals()
+    """Word lists that tell an answer from a refusal, an order or a call for help."""
+    questions: QuestionWords = QuestionWords()
+    """Word lists that the model's questions are checked with."""
+    edits: EditWords = EditWords()
+    """Word lists that the narrative is made and checked with."""
+
+
+def dialogue(prompt: str) -> list[tuple[str, str]]:
+    """A prompt as (role, text): an instruction, then examples under `[user]` and `[assistant]` lines."""
+    instruction, *rest = _SPEAKER.split(prompt)
+    pairs = [("system", instruction), *zip(rest[::2], rest[1::2], strict=True)]
+    return [(role.lower(), content.strip()) for role, content in pairs]
+
+
+def problems(interview: Interview, prompts: Mapping[str, str]) -> list[str]:
+    """What would keep an interview from running as the protocol says. Each line begins with its file."""
+    found = [f"interview.toml: {problem}" for problem in _setting_problems(interview)]
+    return found + list(_prompt_problems(prompts))
+
+
+def _setting_problems(interview: Interview) -> Iterator[str]:
+    import snowballstemmer
+
+    if interview.stemmer and interview.stemmer.lower() not in snowballstemmer.algorithms():
+        known = ", ".join(sorted(snowballstemmer.algorithms()))
+        yield f"there is no stemmer called {interview.stemmer}. Leave it empty or choose from: {known}."
+    if not interview.closing or set(interview.closing) & set(QUESTION_MARKS):
+        yield "closing must be a sentence of thanks that asks nothing."
+    if not interview.after_distress:
+        yield "after_distress needs a question that doesn't probe."
+    ids = Counter(axis.id for axis in interview.axes)
+    yield from (f"two axes have the id {name}. Rename one." for name, count in ids.items() if count > 1)
+    scripts = {"after_distress": interview.after_distress, "after_confusion": interview.after_confusion}
+    for axis in interview.axes:
+        scripts[f"axis {axis.id}"] = axis.scripted
+        if not axis.scripted and not interview.moves.broaden.scripted:
+            yield f"axis {axis.id} needs a scripted question."
+        for neighbour in axis.neighbours:
+            if neighbour not in ids:
+                yield f"axis {axis.id} has the neighbour {neighbour}, which is no axis. Correct or remove it."
+    for move in ASKING_MOVES:
+        asking = interview.moves.of(move)
+        scripts[f"moves.{move}"] = asking.scripted
+        if move != Move.BROADEN and not asking.scripted:
+            yield f"moves.{move} needs a scripted question."
+        if any(
+            set(re.findall(r"\{.*?\}", each)) - {QUOTE} or each.count(QUOTE) > 1 for each in asking.openings
+        ):
+            yield f"an opening of moves.{move} may hold {QUOTE} once, and no other placeholder."
+    for place, questions in scripts.items():
+        for number, question in enumerate(questions, 1):
+            if sum(map(question.count, QUESTION_MARKS)) > 1 or not question:
+                yield f"scripted question {number} of {place} must ask exactly one thing."
+    for line in interview.edits.same:
+        if line.count("=") != 1 or not all(side.strip() for side in line.split("=")):
+            yield f"“{line}” in edits.same must be written like “dont = do not”."
+
+
+def _prompt_problems(prompts: Mapping[str, str]) -> Iterator[str]:
+    for name in ("interviewer", *ASKING_MOVES, "narrative"):
+        if not prompts.get(name, "").strip():
+            yield f"prompts/{name}.txt: it is missing or empty. Delete an empty one to use the default."
+        elif name in ASKING_MOVES:
+            wanted = {"{topic}"} if name == Move.BROADEN else set()
+            if set(re.findall(r"\{.*?\}", prompts[name])) != wanted:
+                rule = "{topic} and no other placeholder" if wanted else "no placeholder"
+                yield f"prompts/{name}.txt: it must hold {rule}."
+        else:
+            roles = [role for role, _ in dialogue(prompts[name])[1:]]
+            if roles != ["user", "assistant"] * (len(roles) // 2):
+                yield f"prompts/{name}.txt: each example must be a [user] line, then an [assistant] line."
