@@ -20,7 +20,7 @@ _MODULES = {
     "update": "exchange",
     "bundle": "exchange",
     "merge": "exchange",
-    "laptops": "exchange",
+    "restore": "vaults",
     "analyse": "analysis",
     "export": "analysis",
     "rehearse": "rehearse",

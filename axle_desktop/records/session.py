@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
-from typing import Self, TypeVar
+from typing import Annotated, Self, TypeVar
+
+from pydantic import Field
 
 from axle_desktop.records import events as ev
 from axle_desktop.records.log import Lines, canonical
@@ -11,6 +13,7 @@ from axle_desktop.records.receipt import session_id
 from axle_desktop.study.terms import Arm
 
 E = TypeVar("E", bound=ev.BaseEvent)
+SessionId = Annotated[str, Field(pattern="^[0-9a-f]{32}$")]
 
 
 class Status(StrEnum):
@@ -31,7 +34,7 @@ class Turn:
 class Tombstone(ev.Record):
     """All that is left of a withdrawn session. The details are unknown until a vault has met it."""
 
-    session: str
+    session: SessionId
     arm: Arm | None = None
     scenario: str | None = None
     stage: ev.Stage | None = None

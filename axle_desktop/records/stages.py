@@ -73,3 +73,13 @@ def tombstone_of(session: Session, study: Study) -> Tombstone:
         stage=current_stage(session, study),
         practice=start.practice,
     )
+
+
+def fuller(*tombstones: Tombstone) -> Tombstone:
+    """Of several for one session, the one that knows most. The order in which they come doesn't matter."""
+
+    def knowledge(tombstone: Tombstone) -> tuple[int, str]:
+        order = [*ORDER[tombstone.arm], Stage.DONE] if tombstone.arm else []
+        return order.index(tombstone.stage) if tombstone.stage in order else -1, tombstone.model_dump_json()
+
+    return max(tombstones, key=knowledge)

@@ -1,0 +1,1 @@
+"""The encrypted file that holds one study, and its backups."""

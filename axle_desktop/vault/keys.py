@@ -1,0 +1,108 @@
+"""Passphrases, age keys and recovery files."""
+
+import hashlib
+import json
+import secrets
+import unicodedata
+from collections.abc import Iterable
+from pathlib import Path
+
+import pyrage
+from pyrage import x25519
+from xkcdpass import xkcd_password
+
+from axle_desktop import files
+from axle_desktop.errors import BadInput, NewerFormat
+
+RECOVERY_FORMAT = 1
+AGE_HEADER = b"age-encryption.org/"
+
+
+def new_passphrase() -> str:
+    """Six words from the EFF's long list: about 77 bits."""
+    words = xkcd_password.generate_wordlist("eff-long", min_length=3, max_length=9, valid_chars="[a-z]")
+    return " ".join(secrets.choice(words) for _ in range(6))
+
+
+def spellings(typed: str) -> list[str]:
+    """What a typed passphrase may stand for: itself, then generated words with case and spacing forgiven."""
+    exact = unicodedata.normalize("NFC", typed)
+    return list(dict.fromkeys([exact, " ".join(exact.lower().replace("-", " ").replace(",", " ").split())]))
+
+
+def new_identity() -> str:
+    return str(x25519.Identity.generate())
+
+
+def public_key(identity: str) -> str:
+    return str(x25519.Identity.from_str(identity).to_public())
+
+
+def is_public_key(key: str) -> bool:
+    try:
+        x25519.Recipient.from_str(key)
+    except pyrage.RecipientError:
+        return False
+    return True
+
+
+def fingerprint(key: str) -> str:
+    """A public key, short enough to read out over the phone."""
+    digits = f"{int.from_bytes(hashlib.sha256(key.encode()).digest()[:8]) % 10**12:012}"
+    return f"{digits[:4]}-{digits[4:8]}-{digits[8:]}"
+
+
+def seal(data: bytes, public_keys: Iterable[str]) -> bytes:
+    return pyrage.encrypt(data, [x25519.Recipient.from_str(key) for key in public_keys])
+
+
+class NotForThisKey(BadInput):
+    """An age file that was encrypted to someone else."""
+
+
+def unseal(data: bytes, identities: Iterable[str], name: str) -> bytes:
+    try:
+        return pyrage.decrypt(data, [x25519.Identity.from_str(identity) for identity in identities])
+    except (pyrage.DecryptError, OSError) as error:
+        if "no matching keys" in str(error).lower():
+            raise NotForThisKey(f"{name} belongs to another study. Use that study's key.") from error
+        raise BadInput(f"{name} is cut short or altered. Copy it again, or ask for a new one.") from error
+
+
+def write_key(path: Path, identity: str) -> None:
+    """Write the study key as the stock `age` tool expects it."""
+    note = "# An axle study key. It opens every bundle of its study: store it away from every vault."
+    files.write_text(path, f"{note}\n# public key: {public_key(identity)}\n{identity}\n", private=True)
+
+
+def read_key(path: Path) -> str:
+    for word in files.read_text(path, files.MB).upper().split():
+        try:
+            return str(x25519.Identity.from_str(word))
+        except pyrage.IdentityError:
+            continue
+    raise BadInput(f"{path.name} holds no study key. Choose the file that was saved with the lead vault.")
+
+
+def recovery_path(vault: Path) -> Path:
+    return vault.with_name(f"{vault.name}.recovery")
+
+
+def write_recovery(vault: Path, passphrase: str, study_public_key: str) -> None:
+    content = json.dumps({"format": RECOVERY_FORMAT, "passphrase": passphrase})
+    files.write_bytes(recovery_path(vault), seal(content.encode(), [study_public_key]))
+
+
+def recover(path: Path, study_key: str) -> str:
+    """The passphrase in a recovery file."""
+    wrong_file = BadInput(f"{path.name} isn't a recovery file. Choose the one whose name ends in .recovery.")
+    data = files.read_bytes(path, files.MB)
+    if not data.startswith(AGE_HEADER):
+        raise wrong_file
+    try:
+        content = json.loads(unseal(data, [study_key], path.name))
+        if content["format"] > RECOVERY_FORMAT:
+            raise NewerFormat(path.name, content["format"], RECOVERY_FORMAT)
+        return str(content["passphrase"])
+    except (ValueError, KeyError, TypeError, RecursionError) as error:
+        raise wrong_file from error
