@@ -1,0 +1,132 @@
+"""Real vaults, and made-up sessions to put in them."""
+
+import os
+import random
+from pathlib import Path
+
+import pytest
+
+from axle_desktop.records import events as ev
+from axle_desktop.records import receipt
+from axle_desktop.records.session import Session
+from axle_desktop.study.folder import built_in
+from axle_desktop.study.terms import Arm, Move
+from axle_desktop.study.versions import StudyVersion
+from axle_desktop.vault import keys
+from axle_desktop.vault.settings import Role, Settings
+from axle_desktop.vault.vault import Vault
+
+PASSPHRASE = "amber river stone cloud tiger piano"
+_WORDS = "the town my family bus work school street friend fair worry rent home people change often remember"
+
+
+def amended(study=None, **design):
+    """A study, by default the built-in one, with fields of its design changed; a dict changes part of a field."""
+    values = (study or built_in()).model_dump()
+    for name, value in design.items():
+        values["design"][name] = values["design"][name] | value if isinstance(value, dict) else value
+    return type(built_in()).model_validate(values)
+
+
+def scripted_study(**design):
+    return amended(model={"name": "none"}, **design)
+
+
+def make_lead(path, study=None):
+    key = keys.new_identity()
+    about = Settings(role=Role.LEAD, site="Lead", study_public_key=keys.public_key(key), study_key=key)
+    return Vault.create(path, PASSPHRASE, StudyVersion.of(study or scripted_study()), about)
+
+
+def prose(rng, words):
+    return " ".join(rng.choices(_WORDS.split(), k=words)).capitalize() + "."
+
+
+def made_up_session(
+    version, seed, *, arm=None, scenario=None, stratum=None, site="Lead", practice=False, mark=""
+):
+    """A complete session. `mark` is put in every piece of free text."""
+    rng, study = random.Random(seed), version.study
+    design = study.design
+
+    def say(words):
+        return f"{prose(rng, words)} {mark}".strip()
+
+    start = ev.Started(
+        receipt=receipt.from_bytes(rng.randbytes(12)),
+        study_version=version.hash,
+        app_version="0",
+        site=site,
+        scenario=scenario or rng.choice(design.scenarios).id,
+        arm=arm or rng.choice(design.arms),
+        stratum=stratum or (rng.choice(design.strata).id if design.strata else None),
+        practice=practice,
+        at="2026-01-05T10:00:00+00:00",
+        seconds=40,
+    )
+    disclosed = ev.Disclosed(
+        connection=rng.choice(design.connections).id, duration="years", description=say(8)
+    )
+    labels = [
+        ev.Labelled(
+            item=item.id,
+            harm=rng.randint(1, len(design.harm)),
+            target=rng.choice(design.targets).id,
+            rationale=say(55),
+            resonance=rng.randint(1, len(design.resonance)),
+            seconds=rng.uniform(60, 200),
+        )
+        for item in study.items_of(start.scenario)
+    ]
+    middle = [*labels, disclosed]
+    if start.arm is Arm.ELICITATION:
+        answers = [say(30) for _ in range(study.interview.answers)]
+        middle = [disclosed, ev.Read(stage=ev.Stage.VIGNETTE, seconds=50)]
+        for number, answer in enumerate(answers):
+            move = Move.DEEPEN if number else Move.OPEN
+            middle += [
+                ev.Asked(text="What came next?", move=move, source="scripted"),
+                ev.Answered(text=answer, seconds=90),
+            ]
+        sentences = [
+            ev.Sentence(text=text, answer=number, source="verbatim") for number, text in enumerate(answers)
+        ]
+        middle += [
+            ev.Asked(text="Thank you.", move=Move.CLOSE, source="fixed"),
+            ev.InterviewEnded(reason="closed"),
+            ev.NarrativeDrafted(sentences=sentences),
+            ev.NarrativeReviewed(decision="accepted", seconds=45),
+            *labels,
+        ]
+    ending = [
+        ev.CardsShown(cards=[ev.CardReference(item=label.item) for label in labels[:3]]),
+        ev.Reflected(text=say(85), seconds=200),
+        ev.Described(),
+        ev.Debriefed(shared_items=[label.item for label in labels], quotable=True, seconds=30),
+    ]
+    return Session((start, ev.Read(stage=ev.Stage.INTRODUCTION, seconds=20), *middle, *ending))
+
+
+def add_sessions(vault, seeds, **details):
+    sessions = [
+        made_up_session(vault.versions.current, seed, **{"site": vault.settings.site, **details})
+        for seed in seeds
+    ]
+    with vault.transaction():
+        for session in sessions:
+            vault.merge_session(session, local=True)
+    return sessions
+
+
+@pytest.fixture
+def lead(tmp_path):
+    """An open lead vault of the built-in study, with scripted interviews."""
+    with make_lead(tmp_path / "lead.axle") as vault:
+        yield vault
+
+
+@pytest.fixture(scope="session")
+def published():
+    if not os.environ.get("AXLE_PUBLISHED"):
+        pytest.skip("AXLE_PUBLISHED doesn't name a copy of the published study")
+    return Path(os.environ["AXLE_PUBLISHED"])

@@ -1,0 +1,69 @@
+"""Using real widgets as a person would."""
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QAbstractButton, QLabel, QLineEdit, QPlainTextEdit, QTextEdit, QWidget
+
+from axle_ui import dialogs, theme
+from axle_ui.tasks import Task
+
+
+class Person:
+    """Clicks by caption, and answers dialogs from `replies`; `told` keeps what the dialogs said."""
+
+    def __init__(self, qtbot):
+        self.qtbot = qtbot
+        self.replies = []
+        self.told = []
+
+    def show(self, widget):
+        self.qtbot.addWidget(widget)
+        widget.resize(1366, 768)
+        widget.show()
+        self.qtbot.waitExposed(widget)
+        return widget
+
+    def settle(self):
+        self.qtbot.wait(1)
+        self.qtbot.waitUntil(lambda: not Task.running, timeout=240_000)
+
+    def find(self, root, caption, kind=QWidget):
+        def captions(widget):
+            return widget.accessibleName(), widget.text() if isinstance(widget, QAbstractButton) else ""
+
+        found = [each for each in root.findChildren(kind) if each.isVisible() and caption in captions(each)]
+        assert found, f"no {caption!r} among: {self.reads(root)}"
+        return found[0]
+
+    def click(self, root, caption):
+        widget = self.find(root, caption, QAbstractButton)
+        assert widget.isEnabled(), f"{caption!r} is disabled"
+        self.qtbot.mouseClick(widget, Qt.MouseButton.LeftButton)
+        self.settle()
+
+    def reads(self, root):
+        """Every word on show."""
+        words = []
+        for widget in root.findChildren(QWidget):
+            if widget.isVisible():
+                if isinstance(widget, QLabel | QAbstractButton | QLineEdit):
+                    words.append(widget.text())
+                elif isinstance(widget, QTextEdit | QPlainTextEdit):
+                    words.append(widget.toPlainText())
+        return "\n".join(filter(None, words))
+
+
+@pytest.fixture
+def person(qtbot, monkeypatch):
+    theme.apply(dark=False)
+    user = Person(qtbot)
+
+    def answer(parent, *words, **options):
+        user.told.append(" ".join(words))
+        return user.replies.pop(0)
+
+    for name in ("confirm", "ask_text", "open_file", "open_files", "save_file", "choose_folder"):
+        monkeypatch.setattr(dialogs, name, answer)
+    monkeypatch.setattr(dialogs, "tell", lambda parent, *words: user.told.append(" ".join(words)))
+    yield user
+    user.settle()

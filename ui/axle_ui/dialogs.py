@@ -1,0 +1,103 @@
+"""Questions, messages and file choosers. This is the one place where an error becomes a dialog."""
+
+import traceback
+from pathlib import Path
+
+from PySide6.QtWidgets import QDialog, QFileDialog, QVBoxLayout, QWidget
+
+from axle_desktop.errors import AxleError, Cancelled
+from axle_ui import theme
+from axle_ui.layouts import Column
+from axle_ui.widgets import button, field, label, line, row
+
+
+def describe(error: BaseException) -> str:
+    """An unexpected error's own message may quote a participant, so only its kind and place are given."""
+    if isinstance(error, AxleError):
+        return str(error)
+    place = "".join(
+        f" in {Path(f.filename).name}, line {f.lineno}"
+        for f in traceback.extract_tb(error.__traceback__)[-1:]
+    )
+    return f"axle met a fault of its own ({type(error).__name__}{place}). What was saved is safe. Please report it."
+
+
+def _ask(
+    parent: QWidget | None, title: str, parts: list[QWidget], action: str, *, cancel: bool, danger: bool
+) -> bool:
+    dialog = QDialog(parent)
+    dialog.setWindowTitle(title)
+    column = Column(2_000)
+    column.add(label(title, "heading"), *parts)
+    column.body.addStretch()
+    buttons = [button(action, dialog.accept, "danger" if danger else "primary")]
+    buttons += [button("Cancel", dialog.reject)] if cancel else []
+    layout = QVBoxLayout(dialog)
+    layout.setContentsMargins(0, 0, 0, 20)
+    layout.addWidget(column)
+    layout.addWidget(bar := row(*buttons))
+    bar.setContentsMargins(24, 0, 24, 0)
+    buttons[-1 if danger else 0].setDefault(True)
+    room = dialog.screen().availableSize() * 0.9
+    width = min(theme.px(580), room.width())
+    dialog.ensurePolished()
+    dialog.resize(width, min(column.body.totalHeightForWidth(width - 48) + theme.px(50) + 80, room.height()))
+    try:
+        return dialog.exec() == QDialog.DialogCode.Accepted
+    finally:
+        dialog.deleteLater()
+
+
+def tell(parent: QWidget | None, title: str, text: str) -> None:
+    _ask(parent, title, [label(text)], "OK", cancel=False, danger=False)
+
+
+def show_error(parent: QWidget | None, error: BaseException) -> None:
+    if not isinstance(error, Cancelled):
+        tell(parent, "That didn’t work", describe(error))
+
+
+def confirm(parent: QWidget, title: str, text: str, action: str, *, danger: bool = False) -> bool:
+    return _ask(parent, title, [label(text)], action, cancel=True, danger=danger)
+
+
+def ask_text(
+    parent: QWidget,
+    title: str,
+    text: str,
+    name: str,
+    action: str,
+    *,
+    secret: bool = False,
+    danger: bool = False,
+) -> str | None:
+    entry = line(name, secret=secret)
+    accepted = _ask(parent, title, [label(text), field(name, entry)], action, cancel=True, danger=danger)
+    return entry.text() if accepted else None
+
+
+def open_file(parent: QWidget, title: str, kinds: str = "") -> Path | None:
+    """`kinds` is a Qt name filter, such as "Kits (*.axlekit)"."""
+    name, _ = QFileDialog.getOpenFileName(parent, title, str(Path.home()), kinds)
+    return Path(name) if name else None
+
+
+def open_files(parent: QWidget, title: str, kinds: str = "") -> list[Path]:
+    return [Path(name) for name in QFileDialog.getOpenFileNames(parent, title, str(Path.home()), kinds)[0]]
+
+
+def save_file(parent: QWidget, title: str, name: str) -> Path | None:
+    """Suggests `name`, and keeps its ending."""
+    dialog = QFileDialog(parent, title, str(Path.home()))
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(Path(name).suffix)
+    dialog.selectFile(name)
+    try:
+        return Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+    finally:
+        dialog.deleteLater()
+
+
+def choose_folder(parent: QWidget, title: str) -> Path | None:
+    name = QFileDialog.getExistingDirectory(parent, title, str(Path.home()))
+    return Path(name) if name else None

@@ -1,0 +1,1 @@
+"""The pages of a host, who sees counts and never answers."""

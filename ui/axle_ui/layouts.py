@@ -1,0 +1,121 @@
+"""Layouts that hold at any text size."""
+
+from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QApplication, QLayout, QLayoutItem, QScrollArea, QStyle, QVBoxLayout, QWidget
+
+from axle_ui import theme
+
+
+class Flow(QLayout):
+    """A row that wraps."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._items: list[QLayoutItem] = []
+        self.setContentsMargins(0, 0, 0, 0)
+        self.setSpacing(10)
+
+    def addItem(self, item: QLayoutItem) -> None:
+        self._items.append(item)
+
+    def count(self) -> int:
+        return len(self._items)
+
+    def itemAt(self, index: int) -> QLayoutItem | None:
+        return self._items[index] if index < len(self._items) else None
+
+    def takeAt(self, index: int) -> QLayoutItem | None:
+        return self._items.pop(index) if index < len(self._items) else None
+
+    def expandingDirections(self) -> Qt.Orientation:
+        return Qt.Orientation(0)
+
+    def hasHeightForWidth(self) -> bool:
+        return True
+
+    def heightForWidth(self, width: int) -> int:
+        return max((place.bottom() + 1 for _, place in self._places(width)), default=0)
+
+    def sizeHint(self) -> QSize:
+        width = max((place.right() + 1 for _, place in self._places(1 << 20)), default=0)
+        return QSize(width, self.heightForWidth(width))
+
+    def minimumSize(self) -> QSize:
+        return QSize(0, self.sizeHint().height())
+
+    def setGeometry(self, area: QRect) -> None:
+        super().setGeometry(area)
+        parent = self.parentWidget()
+        assert parent is not None
+        for item, place in self._places(area.width()):
+            item.setGeometry(
+                QStyle.visualRect(parent.layoutDirection(), area, place.translated(area.topLeft()))
+            )
+
+    def _places(self, width: int) -> list[tuple[QLayoutItem, QRect]]:
+        lines: list[list[tuple[QLayoutItem, QRect]]] = [[]]
+        left = 0
+        for item in self._items:
+            if not item.isEmpty():
+                wide = min(item.sizeHint().width(), width)
+                high = item.heightForWidth(wide) if item.hasHeightForWidth() else item.sizeHint().height()
+                if left and left + wide > width:
+                    lines.append([])
+                    left = 0
+                lines[-1].append((item, QRect(QPoint(left, 0), QSize(wide, high))))
+                left += wide + self.spacing()
+        top = 0
+        for line in filter(None, lines):
+            height = max(place.height() for _, place in line)
+            for _, place in line:
+                place.moveTop(top + (height - place.height()) // 2)
+            top += height + self.spacing()
+        return [entry for line in lines for entry in line]
+
+
+class Column(QScrollArea):
+    """One centred column that scrolls, and keeps the focused widget in view. Fill `body`."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self._width = width
+        self.setWidgetResizable(True)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        content = QWidget()
+        self.body = QVBoxLayout(content)
+        self.body.setSpacing(14)
+        self.setWidget(content)
+        app = QApplication.instance()
+        assert isinstance(app, QApplication)
+        app.focusChanged.connect(self._follow)
+
+    def add(self, *widgets: QWidget, stretch: int = 0) -> None:
+        for widget in widgets:
+            self.body.addWidget(widget, stretch)
+
+    def _follow(self, old: QWidget | None, new: QWidget | None) -> None:
+        by_mouse = QApplication.mouseButtons() != Qt.MouseButton.NoButton
+        if old and new and not by_mouse and self.isAncestorOf(old) and self.isAncestorOf(new):
+            self.ensureWidgetVisible(new, 0, 40)
+
+    def _centre(self) -> None:
+        side = max(24, (self.width() - theme.px(self._width)) // 2)
+        self.body.setContentsMargins(side, 24, side, 24)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._centre()
+        super().resizeEvent(event)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.StyleChange and hasattr(self, "body"):
+            self._centre()
+        super().changeEvent(event)
+
+
+def clear(layout: QLayout) -> None:
+    """Remove and destroy a layout's widgets."""
+    while item := layout.takeAt(0):
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()

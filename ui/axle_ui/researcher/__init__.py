@@ -1,0 +1,1 @@
+"""The pages of researchers, analysts and coders."""

@@ -1,0 +1,114 @@
+"""Colours and text size. Every pair of text and ground meets WCAG AA, in light and in dark."""
+
+from dataclasses import asdict, dataclass
+from string import Template
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QPalette
+from PySide6.QtWidgets import QApplication
+
+from axle_desktop.assets import RESOURCES
+
+SCALES = (1.0, 1.25, 1.5, 1.75, 2.0)
+
+
+@dataclass(frozen=True)
+class Colours:
+    window: str
+    surface: str
+    tint: str
+    amber: str
+    text: str
+    quiet: str
+    link: str
+    danger: str
+    accent: str
+    edge: str
+    rule: str
+    focus: str
+
+
+LIGHT = Colours(
+    window="#f6f5f1",
+    surface="#ffffff",
+    tint="#e4edf7",
+    amber="#fcecc8",
+    text="#1d2329",
+    quiet="#535d68",
+    link="#1f5288",
+    danger="#a12a1c",
+    accent="#24598f",
+    edge="#7b8591",
+    rule="#dadcdd",
+    focus="#b8620a",
+)
+DARK = Colours(
+    window="#191c20",
+    surface="#23272d",
+    tint="#2a3a4d",
+    amber="#4a3a17",
+    text="#e9ecef",
+    quiet="#b0b9c3",
+    link="#9cc6f2",
+    danger="#ffa79a",
+    accent="#326ca8",
+    edge="#7b8591",
+    rule="#3a4048",
+    focus="#f2b95c",
+)
+
+
+def _app() -> QApplication:
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    return app
+
+
+def colours() -> Colours:
+    return DARK if _app().property("dark") else LIGHT
+
+
+def scale() -> float:
+    return float(_app().property("scale") or 1.0)
+
+
+def px(size: float) -> int:
+    """A length that grows with the text."""
+    return round(size * scale())
+
+
+def apply(*, text_scale: float = 1.0, dark: bool | None = None) -> None:
+    """Style the whole app. Without `dark`, it follows the desktop."""
+    app = _app()
+    if app.property("scale") is None:
+        app.setStyle("Fusion")
+    app.setProperty("scale", text_scale)
+    app.setProperty("dark", app.styleHints().colorScheme() == Qt.ColorScheme.Dark if dark is None else dark)
+    shades = colours()
+    palette = QPalette(QColor(shades.surface), QColor(shades.window))
+    role = QPalette.ColorRole
+    for roles, colour in (
+        ((role.WindowText, role.Text, role.ButtonText, role.ToolTipText), shades.text),
+        ((role.Base, role.ToolTipBase), shades.surface),
+        ((role.AlternateBase,), shades.window),
+        ((role.PlaceholderText,), shades.quiet),
+        ((role.Highlight, role.Accent), shades.accent),
+        ((role.HighlightedText,), "#ffffff"),
+        ((role.Link,), shades.link),
+    ):
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    app.setPalette(palette)
+    sizes = {"small": 12, "body": 16, "large": 19, "title": 26, "mark": 16}
+    values = {name: f"{px(size)}px" for name, size in sizes.items()} | asdict(shades)
+    sheet = Template((RESOURCES / "window.qss").read_text(encoding="utf-8"))
+    app.setStyleSheet(
+        sheet.substitute(values, round=f"{px(16) // 2 + 2}px", icons=(RESOURCES / "icons").as_posix())
+    )
+
+
+def resize_text(steps: int) -> None:
+    """Make all text larger or smaller, between 100% and 200%."""
+    index = min(max(SCALES.index(scale()) + steps, 0), len(SCALES) - 1)
+    if SCALES[index] != scale():
+        apply(text_scale=SCALES[index], dark=colours() is DARK)

@@ -1,0 +1,107 @@
+"""The small parts that every page is made of. All text in them is plain text."""
+
+from collections.abc import Callable
+from typing import Literal
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import (
+    QFrame,
+    QLabel,
+    QLineEdit,
+    QPushButton,
+    QSizePolicy,
+    QVBoxLayout,
+    QWidget,
+)
+
+from axle_ui.layouts import Flow
+
+LabelRole = Literal[
+    "", "title", "heading", "strong", "large", "quiet", "problem", "code", "notice", "warning"
+]
+
+
+def label(text: str = "", role: LabelRole = "", *, wrap: bool = True) -> QLabel:
+    widget = QLabel()
+    widget.setTextFormat(Qt.TextFormat.PlainText)
+    widget.setText(text)
+    widget.setWordWrap(wrap)
+    widget.setProperty("role", role)
+    if wrap:
+        widget.setMinimumWidth(1)  # One very long word mustn't widen the page.
+    return widget
+
+
+def say(widget: QLabel, text: str) -> None:
+    """Show a message in a label, or hide the label when there is none."""
+    widget.setText(text)
+    widget.setVisible(bool(text))
+
+
+def message(role: LabelRole = "problem") -> QLabel:
+    """A label that stays hidden until `say` gives it words."""
+    widget = label("", role)
+    widget.hide()
+    return widget
+
+
+class Button(QPushButton):
+    def setText(self, text: str) -> None:
+        super().setText(text.replace("&", "&&"))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            super().keyPressEvent(event)
+        elif not event.isAutoRepeat():
+            self.click()
+
+
+def button(
+    text: str, action: Callable[[], object], role: Literal["", "primary", "link", "danger"] = ""
+) -> Button:
+    widget = Button()
+    widget.setText(text)
+    widget.setProperty("role", role)
+    widget.setCursor(Qt.CursorShape.PointingHandCursor)
+    widget.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
+    widget.clicked.connect(lambda: action())
+    return widget
+
+
+def line(name: str, text: str = "", *, secret: bool = False) -> QLineEdit:
+    """A one-line field; `name` is what a screen reader calls it."""
+    widget = QLineEdit(text)
+    widget.setAccessibleName(name)
+    if secret:
+        widget.setEchoMode(QLineEdit.EchoMode.Password)
+    return widget
+
+
+def row(*widgets: QWidget) -> QWidget:
+    """Side by side, wrapping when they don't fit."""
+    holder = QWidget()
+    layout = Flow(holder)
+    for widget in widgets:
+        layout.addWidget(widget)
+    return holder
+
+
+class Card(QFrame):
+    """A box of widgets, one under another. Fill `body`."""
+
+    def __init__(self, *widgets: QWidget, role: Literal["card", "tinted", "plain"] = "card") -> None:
+        super().__init__()
+        self.setProperty("role", role)
+        self.body = QVBoxLayout(self)
+        margin = 0 if role == "plain" else 16
+        self.body.setContentsMargins(margin, margin, margin, margin)
+        self.body.setSpacing(8)
+        for widget in widgets:
+            self.body.addWidget(widget)
+
+
+def field(name: str, widget: QWidget, hint: str = "") -> Card:
+    """A widget under its name."""
+    widget.setAccessibleName(name)
+    return Card(label(name, "strong"), *([label(hint, "quiet")] if hint else []), widget, role="plain")
