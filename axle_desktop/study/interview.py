@@ -127,6 +127,10 @@ class EditWords(Part):
     """Spellings and forms that mean the same, each as `dont = do not`."""
     replies: Phrases = ()
     """Words that only answer a question, such as yes. They are cut from the start of an answer."""
+    bare_replies: Phrases = ()
+    """Those of them that are cut even when no comma follows."""
+    joiners: Phrases = ()
+    """Words such as but and because, which are cut when an answer begins with them."""
     pointers: Phrases = ()
     """Words that, at the start of an answer, point back at the question, such as it and that."""
     not_pointers: Phrases = ()

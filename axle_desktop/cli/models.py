@@ -1,0 +1,70 @@
+"""`axle models`: the models on this computer."""
+
+from pathlib import Path
+
+import click
+
+from axle_desktop.cli.common import PATH, progress_bar
+from axle_desktop.llm import catalogue, devices
+
+_AUTOMATIC = "auto"
+
+
+@click.group()
+def models() -> None:
+    """List, download and add language models."""
+
+
+@models.command("list")
+def list_models() -> None:
+    """Show the models on offer, and which are on this computer."""
+    entries = catalogue.listing()
+    width = max(len(entry.name) for entry in entries)
+    for entry in entries:
+        note = (
+            f"{entry.pin.title}, {entry.pin.licence}. {entry.pin.note}" if entry.pin else "Added from a file."
+        )
+        click.echo(
+            f"{entry.name:{width}}  {catalogue.size_in_words(entry.size):>7}  {entry.state:17}  {note}"
+        )
+
+
+@models.command()
+@click.argument("name")
+def get(name: str) -> None:
+    """Download a model. A download that was interrupted goes on where it stopped."""
+    with progress_bar() as progress:
+        model = catalogue.get(name, progress)
+    _announce(model)
+
+
+@models.command()
+@click.argument("file", type=PATH)
+def add(file: Path) -> None:
+    """Copy in a GGUF model from a file, or from the folder or stick that holds it."""
+    with progress_bar() as progress:
+        model = catalogue.add(file, progress)
+    _announce(model)
+
+
+@models.command()
+@click.argument("name", required=False)
+def device(name: str | None) -> None:
+    """Show where models can run, or choose: auto, CPU or a GPU's name."""
+    choices = {
+        _AUTOMATIC: "the fastest that `axle doctor` timed, or else by free memory",
+        devices.CPU: "the processor",
+    }
+    choices |= {
+        gpu.name: f"{gpu.description}, {catalogue.size_in_words(gpu.free)} free" for gpu in devices.gpus()
+    }
+    if name:
+        chosen = click.Choice(list(choices), case_sensitive=False).convert(name, None, None)
+        devices.set_override(None if chosen == _AUTOMATIC else chosen)
+    current = devices.preference().override or _AUTOMATIC
+    for each, meaning in choices.items():
+        click.echo(f"{'*' if each == current else ' '} {each:8} {meaning}")
+
+
+def _announce(model: catalogue.ModelFile) -> None:
+    click.echo(f"{model.name} is ready: {model.path} (identity {model.sha256})")

@@ -1,0 +1,1 @@
+"""Language models on this computer: getting them, and running one in a worker process."""

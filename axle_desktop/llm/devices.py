@@ -1,0 +1,124 @@
+"""Where a model runs: the GPUs, how many layers fit on one, and this laptop's saved choice."""
+
+import multiprocessing
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from multiprocessing.connection import Connection
+from pathlib import Path
+
+import psutil
+from pydantic import BaseModel, ValidationError
+
+from axle_desktop import assets, files
+from axle_desktop.errors import BadInput
+
+CPU = "CPU"
+RESERVE = 768 * files.MB
+"""GPU memory left for the screen and for llama.cpp's working buffers."""
+SHARES = (1.0, 0.5, 0.0)
+"""The share of the layers that fit which is offloaded at first, and after each failure."""
+_PROBE_SECONDS = 30
+
+
+@dataclass(frozen=True)
+class Device:
+    name: str
+    description: str
+    free: int
+    integrated: bool = False
+
+
+@dataclass(frozen=True)
+class Placement:
+    device: str = CPU
+    description: str = ""
+    layers: int = 0
+    """How many layers are on the GPU."""
+    of_layers: int = 0
+
+    def __str__(self) -> str:
+        if not self.layers:
+            return "the processor (CPU)"
+        return f"{self.description} ({self.device}), {self.layers} of {self.of_layers} layers"
+
+
+class Preference(BaseModel):
+    override: str | None = None
+    """The host's choice: a device's name, or `CPU`."""
+    fastest: dict[str, str] = {}
+    """What the readiness check found, by model hash."""
+
+
+def place(gpus: Iterable[Device], wanted: str | None, size: int, layers: int, share: float) -> Placement:
+    """As many layers as fit on the wanted GPU, or else on the best. `size` counts weights and caches."""
+    best = max(gpus, key=lambda gpu: (gpu.name == wanted, not gpu.integrated, gpu.free), default=None)
+    if best is None or wanted == CPU:
+        return Placement()
+    fitting = int(min(layers, max(best.free - RESERVE, 0) * layers // size) * share)
+    return Placement(best.name, best.description, fitting, layers) if fitting else Placement()
+
+
+def threads() -> int:
+    """`AXLE_THREADS`, or one for each real core up to eight, past which memory is the limit."""
+    given = os.environ.get("AXLE_THREADS", "")
+    if given.isdecimal() and int(given):
+        return int(given)
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(max(psutil.cpu_count(logical=False) or 0, 2), usable, 8)
+
+
+def gpus() -> list[Device]:
+    """Asks in another process, which takes a moment. A missing or crashing driver gives none."""
+    context = multiprocessing.get_context("spawn")
+    ours, theirs = context.Pipe(duplex=False)
+    process = context.Process(target=_report_gpus, args=(theirs,), daemon=True)
+    process.start()
+    theirs.close()
+    found: list[Device] = []
+    with ours, suppress(EOFError, OSError):
+        if ours.poll(_PROBE_SECONDS):
+            found = ours.recv()
+    process.kill()
+    process.join()
+    return found
+
+
+def _report_gpus(connection: Connection) -> None:
+    from axle_desktop.llm import native
+
+    native.start(gpu=True)
+    connection.send(list(native.gpus()))
+
+
+def _preference_file() -> Path:
+    return assets.home() / "devices.json"
+
+
+def preference() -> Preference:
+    try:
+        return Preference.model_validate_json(files.read_bytes(_preference_file(), files.MB))
+    except (BadInput, ValidationError):
+        return Preference()
+
+
+def preferred(model_hash: str) -> str | None:
+    """The host's choice, else the fastest device that was timed, else `None` to go by free memory."""
+    saved = preference()
+    return saved.override or saved.fastest.get(model_hash)
+
+
+def set_override(device: str | None) -> None:
+    _save(Preference(override=device, fastest=preference().fastest))
+
+
+def set_fastest(model_hash: str, device: str) -> None:
+    saved = preference()
+    saved.fastest[model_hash] = device
+    _save(saved)
+
+
+def _save(saved: Preference) -> None:
+    files.make_folder(assets.home())
+    files.write_text(_preference_file(), saved.model_dump_json(indent=1))

@@ -1,0 +1,107 @@
+"""Moving large files with progress and a hash. `download` is the only code in axle that uses a network."""
+
+import hashlib
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from axle_desktop import files
+from axle_desktop.errors import AxleError, BadInput, DriveError
+from axle_desktop.llm.manifest import Pin, PinnedFile
+from axle_desktop.progress import Progress
+
+TIMEOUT_SECONDS = 30
+_BY_STICK = "or add the model from a stick"
+
+
+class DownloadFailed(AxleError):
+    """What has arrived is kept, and the next try goes on from there."""
+
+
+def _chunks(path: Path, step: str, progress: Progress) -> Iterator[bytes]:
+    try:
+        size = path.stat().st_size
+        with path.open("rb") as file:
+            while chunk := file.read(8 * files.MB):
+                yield chunk
+                progress(step, file.tell(), size)
+    except OSError as error:
+        raise BadInput(f"{path} can't be read ({error.strerror}). Check the name and the drive.") from error
+
+
+def measure(path: Path, progress: Progress) -> PinnedFile:
+    digest, size = hashlib.sha256(), 0
+    for chunk in _chunks(path, f"Checking {path.name}", progress):
+        digest.update(chunk)
+        size += len(chunk)
+    return PinnedFile(name=path.name, size=size, sha256=digest.hexdigest())
+
+
+def copy(source: Path, target: Path, sha256: str, progress: Progress) -> None:
+    with files.replacing(target) as temporary:
+        with temporary.open("wb") as file:
+            file.writelines(_chunks(source, f"Copying {source.name}", progress))
+        files.sync(temporary)
+        if measure(temporary, lambda _, *done: progress("Checking the copy", *done)).sha256 != sha256:
+            raise DriveError(f"The copy of {source.name} differs from it. Try again, or use another stick.")
+
+
+def download(pin: Pin, file: PinnedFile, folder: Path, progress: Progress) -> None:
+    """Fetch one pinned file into `folder`, going on from where an earlier try stopped."""
+    target = folder / file.name
+    partial = target.with_name(f"{file.name}.part")
+    with files.writing(target):
+        if target.exists():
+            target.replace(partial)
+        partial.touch()
+        if partial.stat().st_size < file.size:
+            _fetch(pin, file, partial, progress)
+        if measure(partial, progress).sha256 != file.sha256:
+            partial.unlink()
+            raise DownloadFailed(
+                f"What arrived isn't the pinned {file.name}: it was damaged, or the network wants a sign-in. "
+                f"Try again on another network, {_BY_STICK}."
+            )
+        files.sync(partial)
+        partial.replace(target)
+
+
+def _fetch(pin: Pin, file: PinnedFile, partial: Path, progress: Progress) -> None:
+    import requests
+
+    hub = os.environ.get("HF_ENDPOINT", "https://huggingface.co").rstrip("/")
+    url = f"{hub}/{pin.repository}/resolve/{pin.revision}/{file.name}"
+    have = partial.stat().st_size
+    headers = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={have}-"} if have else {})
+    progress(f"Downloading {file.name}", have, file.size)
+    try:
+        with requests.get(url, headers=headers, stream=True, timeout=TIMEOUT_SECONDS) as response:
+            if not response.ok:
+                raise DownloadFailed(
+                    f"{hub} didn't hand over {pin.name} (HTTP {response.status_code}): this network may "
+                    f"block it. Try another network, choose another model, {_BY_STICK}."
+                )
+            # A sign-in page in place of the file must not cost the gigabytes that have already arrived.
+            if response.headers.get("Content-Type", "").startswith("text/html"):
+                raise DownloadFailed(
+                    f"The network sent a web page instead of {pin.name}. Sign in to it and try again, "
+                    f"{_BY_STICK}."
+                )
+            with partial.open(
+                "ab" if response.status_code == requests.codes.partial_content else "wb"
+            ) as out:
+                for chunk in response.iter_content(files.MB // 4):
+                    out.write(chunk)
+                    progress(f"Downloading {file.name}", out.tell(), file.size)
+                    if out.tell() > file.size:
+                        return
+    except requests.exceptions.SSLError as error:
+        raise DownloadFailed(
+            f"The certificate of {hub} isn't trusted. Check this computer's date, try another network, "
+            f"{_BY_STICK}."
+        ) from error
+    except requests.RequestException as error:
+        raise DownloadFailed(
+            f"{hub} couldn't be reached, or the connection broke. Check the network and try again "
+            f"(the download goes on where it stopped), {_BY_STICK}."
+        ) from error

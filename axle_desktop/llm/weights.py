@@ -1,0 +1,161 @@
+"""A loaded GGUF and its contexts: thin handles on llama.cpp, for the worker process."""
+
+import ctypes
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from axle_desktop.llm import devices, native
+from axle_desktop.llm.model import ModelFailed
+from axle_desktop.llm.native import llama
+
+Pulse = Callable[[], None]
+"""Called between short steps, as a sign of life. It may raise `Cancelled`."""
+
+_MARKER = llama.LLAMA_TOKEN_ATTR_CONTROL | llama.LLAMA_TOKEN_ATTR_USER_DEFINED
+_CPU_BATCH, _GPU_BATCH = 32, 256
+
+
+def _load(path: Path, settings: llama.llama_model_params) -> llama.llama_model_p:
+    handle = llama.llama_model_load_from_file(os.fsencode(path), settings)
+    if not handle:
+        raise ModelFailed(f"{path.name} can't be loaded. Free some memory, or download or add it again.")
+    return handle
+
+
+def footprint(path: Path, tokens: int) -> tuple[int, int]:
+    """A model's layers, counting the output, and the bytes of cache that it needs for so many tokens."""
+    settings = llama.llama_model_default_params()
+    settings.vocab_only = True
+    handle = _load(path, settings)
+
+    def value(key: str) -> str:
+        buffer = ctypes.create_string_buffer(64)
+        llama.llama_model_meta_val_str(handle, key.encode(), buffer, len(buffer))
+        return buffer.value.decode()
+
+    def number(key: str, default: int) -> int:
+        found = value(f"{value('general.architecture')}.{key}")
+        return int(found) if found.isdecimal() else default
+
+    layers, heads = number("block_count", 1), number("attention.head_count", 1)
+    head = number("attention.key_length", number("embedding_length", 0) // heads)
+    # A key and a value, of two bytes a number.
+    cache = 4 * tokens * layers * head * number("attention.head_count_kv", heads)
+    llama.llama_model_free(handle)
+    return layers + 1, cache
+
+
+class Weights:
+    def __init__(self, path: Path, placement: devices.Placement, pulse: Pulse) -> None:
+        self.placement = placement
+        chosen = [handle for gpu, handle in native.gpus().items() if gpu.name == placement.device]
+        self._devices = (ctypes.c_void_p * 2)(*chosen)
+
+        @llama.llama_progress_callback
+        def loading(done: float, data: object) -> bool:
+            pulse()
+            return True
+
+        settings = llama.llama_model_default_params()
+        settings.devices = ctypes.addressof(self._devices)  # type: ignore[assignment]
+        settings.n_gpu_layers = placement.layers
+        settings.progress_callback = loading
+        self.handle = _load(path, settings)
+        self._vocabulary = llama.llama_model_get_vocab(self.handle)
+        self.size = llama.llama_vocab_n_tokens(self._vocabulary)
+        self.bos, self.eos = llama.llama_vocab_bos(self._vocabulary), llama.llama_vocab_eos(self._vocabulary)
+        self.wants_bos = llama.llama_vocab_get_add_bos(self._vocabulary)
+        self.template = (llama.llama_model_chat_template(self.handle, None) or b"").decode()
+
+    def tokens(self, text: str, *, markers: bool = False) -> list[int]:
+        data = text.encode(errors="replace")
+        buffer = (llama.llama_token * (len(data) + 2))()
+        count = llama.llama_tokenize(self._vocabulary, data, len(data), buffer, len(buffer), False, markers)
+        if markers or len(text) == 1:
+            return buffer[:count]
+        # llama.cpp matches user-defined markers such as <think> even when told not to: spell those out.
+        return [
+            each
+            for token in buffer[:count]
+            for each in (self._spelled(token) if self.is_marker(token) else [token])
+        ]
+
+    def _spelled(self, token: int) -> list[int]:
+        return [each for letter in self.piece(token).decode(errors="replace") for each in self.tokens(letter)]
+
+    def piece(self, token: int) -> bytes:
+        if token < 0:
+            return b""
+        buffer = ctypes.create_string_buffer(512)
+        length = llama.llama_token_to_piece(self._vocabulary, token, buffer, len(buffer), 0, True)
+        return buffer.raw[: max(length, 0)]
+
+    def is_marker(self, token: int) -> bool:
+        return bool(llama.llama_vocab_get_attr(self._vocabulary, token) & _MARKER)
+
+    def is_stop(self, token: int) -> bool:
+        return bool(llama.llama_vocab_is_eog(self._vocabulary, token))
+
+
+class Context:
+    """A cache of the tokens that were last read. A new prompt costs only what differs from them."""
+
+    def __init__(self, weights: Weights, length: int) -> None:
+        self.length = length
+        self.cached: list[int] = []
+        self.decoded = 0
+        self._width = weights.size
+        # Small batches cost a CPU nothing, and let work be cancelled within a moment.
+        self._step = _GPU_BATCH if weights.placement.layers else _CPU_BATCH
+        settings = llama.llama_context_default_params()
+        settings.n_ctx = length
+        settings.n_batch = settings.n_ubatch = self._step
+        settings.n_threads = settings.n_threads_batch = devices.threads()
+        handle = llama.llama_init_from_model(weights.handle, settings)
+        if not handle:
+            raise ModelFailed("There isn't enough memory for the model. Close other programs and try again.")
+        self._handle = handle
+        self._memory = llama.llama_get_memory(handle)
+        self._batch = llama.llama_batch_init(self._step, 0, 1)
+
+    def read(self, tokens: Sequence[int], outputs: int, pulse: Pulse) -> list[np.ndarray]:
+        """Bring the cache to `tokens`, and give the logits that follow each of the last `outputs`."""
+        first_output = len(tokens) - outputs
+        self._keep(tokens[:first_output])
+        rows = []
+        while (done := len(self.cached)) < len(tokens):
+            pulse()
+            chunk = tokens[done : done + self._step]
+            batch = self._batch
+            batch.n_tokens = len(chunk)
+            for n, token in enumerate(chunk):
+                batch.token[n], batch.pos[n], batch.logits[n] = token, done + n, done + n >= first_output
+                batch.n_seq_id[n], batch.seq_id[n][0] = 1, 0
+            if llama.llama_decode(self._handle, batch):
+                raise ModelFailed("The model stopped working. Close other programs and try again.")
+            self.cached += chunk
+            self.decoded += len(chunk)
+            for n in range(max(first_output - done, 0), len(chunk)):
+                logits = llama.llama_get_logits_ith(self._handle, n)
+                rows.append(np.ctypeslib.as_array(logits, (self._width,)).copy())
+        return rows
+
+    def wipe(self, fixed: Sequence[int]) -> None:
+        """Removing tokens only marks their cells as free, so zero them all and put `fixed` back."""
+        self._keep(fixed)
+        state = (ctypes.c_uint8 * llama.llama_state_seq_get_size(self._handle, 0))()
+        size = llama.llama_state_seq_get_data(self._handle, state, len(state), 0)
+        llama.llama_memory_clear(self._memory, True)
+        if not llama.llama_state_seq_set_data(self._handle, state, size, 0):
+            self.cached = []
+
+    def _keep(self, tokens: Sequence[int]) -> None:
+        pairs = enumerate(zip(self.cached, tokens, strict=False))
+        same = next((n for n, (old, new) in pairs if old != new), min(len(self.cached), len(tokens)))
+        if same < len(self.cached) and not llama.llama_memory_seq_rm(self._memory, 0, same, -1):
+            same = 0  # A recurrent model can't step back.
+            llama.llama_memory_clear(self._memory, True)
+        del self.cached[same:]
