@@ -21,12 +21,8 @@ def list_models() -> None:
     entries = catalogue.listing()
     width = max(len(entry.name) for entry in entries)
     for entry in entries:
-        note = (
-            f"{entry.pin.title}, {entry.pin.licence}. {entry.pin.note}" if entry.pin else "Added from a file."
-        )
-        click.echo(
-            f"{entry.name:{width}}  {catalogue.size_in_words(entry.size):>7}  {entry.state:17}  {note}"
-        )
+        size = catalogue.size_in_words(entry.size)
+        click.echo(f"{entry.name:{width}}  {size:>7}  {entry.state:17}  {entry.note}")
 
 
 @models.command()
@@ -51,13 +47,7 @@ def add(file: Path) -> None:
 @click.argument("name", required=False)
 def device(name: str | None) -> None:
     """Show where models can run, or choose: auto, CPU or a GPU's name."""
-    choices = {
-        _AUTOMATIC: "the fastest that `axle doctor` timed, or else by free memory",
-        devices.CPU: "the processor",
-    }
-    choices |= {
-        gpu.name: f"{gpu.description}, {catalogue.size_in_words(gpu.free)} free" for gpu in devices.gpus()
-    }
+    choices = {each or _AUTOMATIC: meaning for each, meaning in devices.choices(devices.gpus()).items()}
     if name:
         chosen = click.Choice(list(choices), case_sensitive=False).convert(name, None, None)
         devices.set_override(None if chosen == _AUTOMATIC else chosen)

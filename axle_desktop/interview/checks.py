@@ -42,12 +42,13 @@ def forbidden(language: Language) -> dict[str, tuple[str, ...]]:
 
 
 def lexicon(language: Language, setting: Setting) -> frozenset[str]:
-    """The words that a question may be made of; empty if the study allows any."""
+    """The words that a question may be made of, and their stems; empty if the study allows any."""
     interview = language.interview
     if not interview.questions.vocabulary:
         return frozenset()
     topic = (setting.axis.topic, *setting.axis.cues) if setting.axis else ()
-    return language.function | word_set((*interview.questions.vocabulary, *topic, setting.said))
+    own = word_set((*topic, setting.said))
+    return language.neutral | own | set(map(language.stem, own))
 
 
 def faults(language: Language, question: str, setting: Setting, opening: str = "") -> list[str]:
@@ -55,7 +56,7 @@ def faults(language: Language, question: str, setting: Setting, opening: str = "
     own = question.replace(setting.quote, " ", 1) if setting.quote else question
     written = question.removeprefix(opening)
     words = text.tokens(written)
-    allowed = {language.stem(word) for word in lexicon(language, setting)}
+    allowed = lexicon(language, setting)
     echo = SequenceMatcher(None, text.tokens(question), text.tokens(setting.said), autojunk=False)
     one_question = sum(map(question.count, text.QUESTION_MARKS)) == 1 and question[-1] in text.QUESTION_MARKS
     broken = {
@@ -66,20 +67,16 @@ def faults(language: Language, question: str, setting: Setting, opening: str = "
         "markup": MARKUP.search(question),
         "stutters": _stutters(words),
         "parrots": echo.find_longest_match().size > max(_LONGEST_ECHO, language.interview.quote_words),
-        "repeats": any(fuzz.partial_ratio(written, each) > 90 for each in setting.earlier),
+        "repeats": any(fuzz.ratio(written, each[-len(written) :]) > 90 for each in setting.earlier),
         "unanchored": not setting.quote and not language.stems(question) & language.stems(setting.said),
         "invents": allowed and any(language.stem(word) not in allowed for word in words),
         "presumes": any(_presumptions(language, own, setting)),
-        "speaks as the person": language.first_person.intersection(words) - word_set(_asking(language)),
+        "speaks as the person": language.first_person.intersection(words)
+        - word_set(language.interview.questions.vocabulary),
         "off the axis": setting.axis and setting.axis.cues and not text.find_phrases(own, setting.axis.cues),
     }
     broken |= {fault: text.find_phrases(own, phrases) for fault, phrases in forbidden(language).items()}
     return [fault for fault, found in broken.items() if found]
-
-
-def _asking(language: Language) -> tuple[str, ...]:
-    """The vocabulary may let in a first-person word, as in "tell me"."""
-    return language.interview.questions.vocabulary
 
 
 def _stutters(words: Sequence[str]) -> bool:

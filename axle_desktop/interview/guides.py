@@ -8,6 +8,7 @@ import regex
 
 from axle_desktop import text
 from axle_desktop.interview.checks import MARKUP
+from axle_desktop.interview.language import stem
 
 _ENDS_IN_A_WORD = regex.compile(r"[\p{L}\p{N}\p{M}]['’]?$")
 _NOT_IN_A_QUESTION = regex.compile(r"[.!;:。！\"“”«»]|\s\s|,\s*,")
@@ -36,28 +37,36 @@ class Question:
     lead: str
     """The question's first words, which are already written."""
     words: tuple[str, ...]
-    """Sorted. None at all allows any."""
+    """Words and stems, sorted. None at all allows any."""
+    stemmer: str
     forbidden: tuple[str, ...]
 
     def allows(self, written: bytes) -> bool:
         try:
-            so_far, _ = utf_8_decode(written, "strict", False)
+            so_far, used = utf_8_decode(written, "strict", False)
         except UnicodeDecodeError:
             return False
         if MARKUP.search(so_far) or _NOT_IN_A_QUESTION.search(so_far):
             return False
-        words = text.tokens(self.lead + so_far)[max(len(text.tokens(self.lead)) - 1, 0) :]
-        if self.words and words:
-            *complete, last = words
-            if not all(self._next(word) == word for word in complete[1:]):
-                return False
-            known = self._next(last)
-            if known != last and not (_ENDS_IN_A_WORD.search(so_far) and known.startswith(last)):
-                return False
+        if self.words and not (self._is_in_words(so_far) and self._may_become_a_letter(written[used:])):
+            return False
         return not text.find_phrases(self.lead + so_far, self.forbidden)
 
     def finished(self, written: bytes) -> bool:
         return any(mark.encode() in written for mark in text.QUESTION_MARKS)
+
+    def _is_in_words(self, so_far: str) -> bool:
+        given = text.tokens(self.lead)
+        words = text.tokens(self.lead + so_far)
+        if words[: len(given)] != given:
+            return False
+        new = words[len(given) :]
+        if new and _ENDS_IN_A_WORD.search(so_far) and self._next(new[-1]).startswith(new[-1]):
+            new.pop()
+        return all(self._next(root) == root for root in (stem(self.stemmer, word) for word in new))
+
+    def _may_become_a_letter(self, unfinished: bytes) -> bool:
+        return not unfinished or unfinished in "".join((*self.words, text.QUESTION_MARKS, "，،")).encode()
 
     def _next(self, word: str) -> str:
         return self.words[min(bisect_left(self.words, word), len(self.words) - 1)]

@@ -1,6 +1,7 @@
 """A study's word lists, ready to be applied to text."""
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 import regex
 import snowballstemmer
@@ -9,6 +10,11 @@ from axle_desktop import text
 from axle_desktop.study.interview import Interview
 
 _PAUSE = regex.compile(r"(?<=[,;:،؛](?!\d)|[，；：、—–]|\s-\s)")
+
+
+def stem(stemmer: str, word: str) -> str:
+    # A stemmer keeps its last word, and isn't safe to share between threads: make one each time.
+    return snowballstemmer.stemmer(stemmer.lower()).stemWord(word) if stemmer else word
 
 
 def word_set(phrases: Iterable[str]) -> frozenset[str]:
@@ -39,11 +45,15 @@ class Language:
         self.second_person = word_set(grammar.second_person)
         self.negations = word_set(grammar.negations)
         self.feelings = word_set(grammar.feelings)
-        self._stemmer = interview.stemmer.lower()
 
     def stem(self, word: str) -> str:
-        # A stemmer keeps its last word, and isn't safe to share between threads: make one each time.
-        return snowballstemmer.stemmer(self._stemmer).stemWord(word) if self._stemmer else word
+        return stem(self.interview.stemmer, word)
+
+    @cached_property
+    def neutral(self) -> frozenset[str]:
+        """The words that anyone may be asked in, and their stems."""
+        words = self.function | word_set(self.interview.questions.vocabulary)
+        return words | set(map(self.stem, words))
 
     def content(self, passage: str) -> list[str]:
         return [word for word in text.tokens(passage) if word not in self.function]

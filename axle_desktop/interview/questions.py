@@ -11,7 +11,7 @@ from axle_desktop.interview.language import Language
 from axle_desktop.llm.model import Completion, Lane, Message, Request
 from axle_desktop.records import events as ev
 from axle_desktop.records.session import Turn
-from axle_desktop.study.interview import QUOTE, dialogue
+from axle_desktop.study.interview import QUOTE, TOPIC, dialogue
 from axle_desktop.study.schema import Study
 from axle_desktop.study.terms import Move
 
@@ -29,6 +29,7 @@ class Questioner:
         self._study = study
         self._scenario_id = scenario_id
         self._language = Language(study.interview)
+        self._quoter = quotes.Quoter(self._language)
         self._fixed = tuple(dialogue(study.prompts["interviewer"]))
 
     def plan(self, turns: Sequence[Turn]) -> policy.Plan:
@@ -87,12 +88,15 @@ class Questioner:
             guide = guides.Question(
                 lead,
                 tuple(sorted(checks.lexicon(self._language, setting))),
+                interview.stemmer,
                 sum(checks.forbidden(self._language).values(), ()),
             )
             most = _TOKENS_PER_WORD * max(interview.question_words - text.count_words(opening), 1)
-            written = complete(replace(request, start=opening, guide=guide, max_tokens=most))
+            written = complete(
+                replace(request, start=opening, guide=guide, max_tokens=most, least_ease=LEAST_EASE)
+            )
             question = (opening + written.text).strip()
-            forced = ["forced"] if written.ease < LEAST_EASE or not question else []
+            forced = [] if written.whole and question else ["forced"]
             yield question, forced or checks.faults(self._language, question, setting, opening)
 
     def _openings(self, move: Move, earlier: Sequence[str], seed: int) -> Iterator[str]:
@@ -111,7 +115,7 @@ class Questioner:
                 break
             heard = self._heard(turn.answer)
             # What a person has just drawn a line around isn't brought up again.
-            if not reading.refused and (offered := quotes.offer(self._language, heard, earlier)):
+            if not reading.refused and (offered := self._quoter.offer(heard, earlier)):
                 return text.join_sentences(heard), offered
             if reading.refused:
                 break
@@ -130,7 +134,7 @@ class Questioner:
         topic = next(
             (axis.topic or axis.label for axis in self._study.interview.axes if axis.id == axis_id), ""
         )
-        return self._study.prompts[move].replace("{topic}", topic).strip()
+        return self._study.prompts[move].replace(TOPIC, topic).strip()
 
     def _history(self, turns: Sequence[Turn], latest: ev.Asked) -> tuple[Message, ...]:
         """Each earlier answer with the model's question after it. It only grows, so the cache holds."""

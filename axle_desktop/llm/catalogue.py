@@ -57,6 +57,14 @@ class Entry:
         return self.installed.size if self.installed else self.pin.size if self.pin else 0
 
     @property
+    def sha256(self) -> str:
+        return self.pin.sha256 if self.pin else self.installed.sha256 if self.installed else ""
+
+    @property
+    def note(self) -> str:
+        return f"{self.pin.licence}. {self.pin.note}" if self.pin else "Added from a file."
+
+    @property
     def state(self) -> str:
         return "installed" if self.installed else "partly downloaded" if self.downloaded else "not installed"
 
@@ -79,8 +87,7 @@ def find(sha256: str) -> ModelFile | None:
 
 def identity(name: str) -> str:
     """The hash that a study records for a model. A pinned one needn't be installed."""
-    entry = _entry(name)
-    return entry.pin.sha256 if entry.pin else resolve(name).sha256
+    return _entry(name).sha256
 
 
 def resolve(name_or_path: str | Path, progress: Progress = silent) -> ModelFile:

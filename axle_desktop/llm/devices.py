@@ -2,7 +2,7 @@
 
 import multiprocessing
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
@@ -51,10 +51,31 @@ class Preference(BaseModel):
     """What the readiness check found, by model hash."""
 
 
+def _best(gpus: Iterable[Device], wanted: str | None) -> Device | None:
+    usable = [] if wanted == CPU else gpus
+    return max(usable, key=lambda gpu: (gpu.name == wanted, not gpu.integrated, gpu.free), default=None)
+
+
+def choices(gpus: Iterable[Device]) -> dict[str | None, str]:
+    """What a host may choose, with its name for people. `None` leaves it to axle."""
+    named = {gpu.name: f"{gpu.description}, with {gpu.free / 1e9:.1f} GB free" for gpu in gpus}
+    return {None: "Automatic: the fastest that was timed", CPU: "The processor", **named}
+
+
+def summary(gpus: Sequence[Device], model_hash: str) -> str:
+    """Where this model will run, in a sentence or two."""
+    if not gpus:
+        return "Sessions use the processor: there is no graphics card that this build of axle can use."
+    best = _best(gpus, preferred(model_hash))
+    if best is None:
+        return "Sessions use the processor."
+    return f"Sessions use {best.description}, for as much of the model as fits. If it fails, the processor takes over."
+
+
 def place(gpus: Iterable[Device], wanted: str | None, size: int, layers: int, share: float) -> Placement:
     """As many layers as fit on the wanted GPU, or else on the best. `size` counts weights and caches."""
-    best = max(gpus, key=lambda gpu: (gpu.name == wanted, not gpu.integrated, gpu.free), default=None)
-    if best is None or wanted == CPU:
+    best = _best(gpus, wanted)
+    if best is None:
         return Placement()
     fitting = int(min(layers, max(best.free - RESERVE, 0) * layers // size) * share)
     return Placement(best.name, best.description, fitting, layers) if fitting else Placement()

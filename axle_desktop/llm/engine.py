@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from axle_desktop.llm import chat, devices, native
-from axle_desktop.llm.model import Completion, Guide, Lane, Message, ModelFailed, Request
+from axle_desktop.llm.model import Completion, Lane, Message, ModelFailed, Request
 from axle_desktop.llm.weights import Context, Pulse, Weights, footprint
 
 CONTEXT = {Lane.QUESTION: 2560, Lane.NARRATIVE: 1024}
@@ -67,16 +67,15 @@ class Engine:
         expected = self.weights.tokens(request.expected)
         tokens: list[int] = []
         guesses: list[int] = []
-        written, ease, whole = b"", 1.0, False
+        written, whole = b"", False
         while not whole and len(tokens) < request.max_tokens:
             if not rows:
                 guesses = guess(tokens, expected)
                 rows = self.contexts[request.lane].read(prompt + tokens + guesses, len(guesses) + 1, pulse)
-            options, chances = self._options(rows.pop(0), written, request.guide)
-            if not options:
+            options, chances = self._options(rows.pop(0), written, request)
+            if not options or chances.sum() < request.least_ease:
                 break
             token = options[draw(chances, request.temperature, random)]
-            ease = min(ease, float(chances.sum()))
             tokens.append(token)
             if not guesses or guesses.pop(0) != token:
                 rows = []
@@ -86,17 +85,16 @@ class Engine:
                 written += self.weights.piece(token)
                 whole = bool(request.guide and request.guide.finished(written))
         text = chat.without_thinking(written.decode(errors="replace"))
-        return Completion(text, whole, ease, read, len(tokens))
+        return Completion(text, whole, read, len(tokens))
 
-    def _options(
-        self, logits: np.ndarray, written: bytes, guide: Guide | None
-    ) -> tuple[list[int], np.ndarray]:
+    def _options(self, logits: np.ndarray, written: bytes, request: Request) -> tuple[list[int], np.ndarray]:
         """The likeliest tokens that may come next. A grammar would test the whole vocabulary each time."""
         chances = np.exp(logits.astype(np.float64) - logits.max())
         chances /= chances.sum()
+        guide, floor = request.guide, request.least_ease / 4
         options: list[int] = []
         for rank, token in enumerate(_likeliest(logits)):
-            if options and (rank >= TOP_K or chances[token] < _NEGLIGIBLE * chances[options[0]]):
+            if chances[token] < floor or (options and rank >= TOP_K):
                 break
             if self.weights.is_stop(token):
                 allowed = guide is None
@@ -105,6 +103,7 @@ class Engine:
                 allowed = bool(piece) and (guide is None or guide.allows(written + piece))
             if allowed:
                 options.append(token)
+                floor = max(floor, _NEGLIGIBLE * chances[token])
         return options, chances[options]
 
 

@@ -43,6 +43,8 @@ class Request:
     temperature: float = 0.0
     seed: int = 0
     guide: Guide | None = None
+    least_ease: float = 0.0
+    """Give up at a token where the guide leaves the model less probability than this."""
     expected: str = ""
     """Text that the reply is likely to copy from. It changes the speed, not the reply."""
 
@@ -53,8 +55,6 @@ class Completion:
     """What the model wrote after `start`."""
     whole: bool = True
     """It ended by itself or where the guide said, and wasn't cut off."""
-    ease: float = 1.0
-    """The least probability, at any token, that the guide left to the model. Low means forced."""
     read: int = 0
     """The prompt's tokens that weren't cached."""
     written: int = 0

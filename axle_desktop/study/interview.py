@@ -1,7 +1,6 @@
 """A study's interview settings, as `interview.toml` holds them, and the form of its prompts."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from pydantic import Field
@@ -9,7 +8,12 @@ from pydantic import Field
 from axle_desktop.study.terms import Id, Line, Move, Part, Phrases, at_least
 from axle_desktop.text import QUESTION_MARKS
 
-QUOTE = "{quote}"
+Place = tuple[str | int, ...]
+Problem = tuple[Place, str]
+"""The path to a field of the study, and what is wrong with it."""
+
+QUOTE, TOPIC = "{quote}", "{topic}"
+_PLACEHOLDER = re.compile(r"\{.*?\}")
 ASKING_MOVES = (Move.ANCHOR, Move.BROADEN, Move.DEEPEN, Move.REPAIR, Move.INTEGRATE)
 _SPEAKER = re.compile(r"^\[(user|assistant)\][ \t]*\r?$", re.MULTILINE | re.IGNORECASE)
 
@@ -74,10 +78,16 @@ class Grammar(Part):
     """Numbers written as words."""
     clause_words: Phrases = ()
     """Words that begin a new clause, such as but and because. A quotation doesn't run across one."""
-    phrase_words: Phrases = ()
-    """Words that a quoted phrase may begin with, such as the and my."""
-    links: Phrases = ()
-    """Words that a quoted phrase may stop just before, such as in, with and and."""
+    subjects: Phrases = ()
+    """Words with which people begin a clause about themselves, such as I and we."""
+    determiners: Phrases = ()
+    """Words that begin a noun phrase, such as the and my."""
+    prepositions: Phrases = ()
+    """Words such as in, with and of."""
+    conjunctions: Phrases = ()
+    """Words such as and and or."""
+    bland: Phrases = ()
+    """Words that say too little to end a quotation, such as especially and think."""
 
 
 class Signals(Part):
@@ -152,7 +162,7 @@ class Interview(Part):
     """With this many axes covered, a person may finish instead of answering the last question."""
     question_words: int = at_least(10, 45, 200)
     """The most words in a question."""
-    quote_words: int = at_least(2, 8, 40)
+    quote_words: int = at_least(2, 9, 40)
     """The most words that a question quotes from an answer."""
     narrative_words: int = at_least(0, 120)
     """A narrative of fewer words is recorded as short. It is never padded."""
@@ -191,60 +201,67 @@ def dialogue(prompt: str) -> list[tuple[str, str]]:
     return [(role.lower(), content.strip()) for role, content in pairs]
 
 
-def problems(interview: Interview, prompts: Mapping[str, str]) -> list[str]:
-    """What would keep an interview from running as the protocol says. Each line begins with its file."""
-    found = [f"interview.toml: {problem}" for problem in _setting_problems(interview)]
-    return found + list(_prompt_problems(prompts))
+def problems(interview: Interview, prompts: Mapping[str, str]) -> list[Problem]:
+    """What would keep an interview from running as the protocol says."""
+    found = [(("interview", *place), message) for place, message in _setting_problems(interview)]
+    return [*found, *((("prompts", name), message) for name, message in _prompt_problems(prompts))]
 
 
-def _setting_problems(interview: Interview) -> Iterator[str]:
+def _setting_problems(interview: Interview) -> Iterator[Problem]:
     import snowballstemmer
 
     if interview.stemmer and interview.stemmer.lower() not in snowballstemmer.algorithms():
         known = ", ".join(sorted(snowballstemmer.algorithms()))
-        yield f"there is no stemmer called {interview.stemmer}. Leave it empty or choose from: {known}."
+        yield (
+            ("stemmer",),
+            f"There is no stemmer called {interview.stemmer}. Leave it empty or choose from: {known}.",
+        )
     if not interview.closing or set(interview.closing) & set(QUESTION_MARKS):
-        yield "closing must be a sentence of thanks that asks nothing."
-    if not interview.after_distress:
-        yield "after_distress needs a question that doesn't probe."
-    ids = Counter(axis.id for axis in interview.axes)
-    yield from (f"two axes have the id {name}. Rename one." for name, count in ids.items() if count > 1)
-    scripts = {"after_distress": interview.after_distress, "after_confusion": interview.after_confusion}
-    for axis in interview.axes:
-        scripts[f"axis {axis.id}"] = axis.scripted
-        if not axis.scripted and not interview.moves.broaden.scripted:
-            yield f"axis {axis.id} needs a scripted question."
-        for neighbour in axis.neighbours:
-            if neighbour not in ids:
-                yield f"axis {axis.id} has the neighbour {neighbour}, which is no axis. Correct or remove it."
+        yield ("closing",), "The closing line must be a sentence of thanks that asks nothing."
+    yield from _script_problems(("after_distress",), interview.after_distress, needed=True)
+    yield from _script_problems(("after_confusion",), interview.after_confusion, needed=False)
+    ids = [axis.id for axis in interview.axes]
+    for n, axis in enumerate(interview.axes):
+        if axis.id in ids[:n]:
+            yield ("axes", n, "id"), f"Two axes have the id {axis.id}. Rename one."
+        for unknown in (name for name in axis.neighbours if name not in ids):
+            yield ("axes", n, "neighbours"), f"The neighbour {unknown} is no axis. Correct or remove it."
+        yield from _script_problems(
+            ("axes", n, "scripted"), axis.scripted, needed=not interview.moves.broaden.scripted
+        )
     for move in ASKING_MOVES:
         asking = interview.moves.of(move)
-        scripts[f"moves.{move}"] = asking.scripted
-        if move != Move.BROADEN and not asking.scripted:
-            yield f"moves.{move} needs a scripted question."
-        if any(
-            set(re.findall(r"\{.*?\}", each)) - {QUOTE} or each.count(QUOTE) > 1 for each in asking.openings
-        ):
-            yield f"an opening of moves.{move} may hold {QUOTE} once, and no other placeholder."
-    for place, questions in scripts.items():
-        for number, question in enumerate(questions, 1):
-            if sum(map(question.count, QUESTION_MARKS)) > 1 or not question:
-                yield f"scripted question {number} of {place} must ask exactly one thing."
+        yield from _script_problems(
+            ("moves", move.value, "scripted"), asking.scripted, needed=move != Move.BROADEN
+        )
+        if any(_PLACEHOLDER.findall(each) not in ([], [QUOTE]) for each in asking.openings):
+            yield (
+                ("moves", move.value, "openings"),
+                f"An opening may hold {QUOTE} once, and no other placeholder.",
+            )
     for line in interview.edits.same:
         if line.count("=") != 1 or not all(side.strip() for side in line.split("=")):
-            yield f"“{line}” in edits.same must be written like “dont = do not”."
+            yield ("edits", "same"), f"Write “{line}” in the form “dont = do not”."
 
 
-def _prompt_problems(prompts: Mapping[str, str]) -> Iterator[str]:
-    for name in ("interviewer", *ASKING_MOVES, "narrative"):
+def _script_problems(place: Place, questions: tuple[str, ...], *, needed: bool) -> Iterator[Problem]:
+    if needed and not questions:
+        yield place, "A scripted question is needed here. Write at least one."
+    for number, question in enumerate(questions, 1):
+        if not question or sum(map(question.count, QUESTION_MARKS)) > 1:
+            yield place, f"Scripted question {number} must ask exactly one thing."
+
+
+def _prompt_problems(prompts: Mapping[str, str]) -> Iterator[tuple[str, str]]:
+    moves = [move.value for move in ASKING_MOVES]
+    for name in ("interviewer", *moves, "narrative"):
         if not prompts.get(name, "").strip():
-            yield f"prompts/{name}.txt: it is missing or empty. Delete an empty one to use the default."
-        elif name in ASKING_MOVES:
-            wanted = {"{topic}"} if name == Move.BROADEN else set()
-            if set(re.findall(r"\{.*?\}", prompts[name])) != wanted:
-                rule = "{topic} and no other placeholder" if wanted else "no placeholder"
-                yield f"prompts/{name}.txt: it must hold {rule}."
+            yield name, "The prompt is missing or empty. Write one, or delete its file to use the default."
+        elif name in moves:
+            wanted = {TOPIC} if name == Move.BROADEN else set()
+            if set(_PLACEHOLDER.findall(prompts[name])) != wanted:
+                yield name, f"The prompt must hold {f'{TOPIC} and no other' if wanted else 'no'} placeholder."
         else:
             roles = [role for role, _ in dialogue(prompts[name])[1:]]
             if roles != ["user", "assistant"] * (len(roles) // 2):
-                yield f"prompts/{name}.txt: each example must be a [user] line, then an [assistant] line."
+                yield name, "Each example must have a [user] line and then an [assistant] line."

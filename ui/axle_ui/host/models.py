@@ -1,0 +1,126 @@
+"""The models on this laptop: getting one, and where it runs."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QComboBox
+
+from axle_desktop.errors import Cancelled
+from axle_desktop.interview import trial
+from axle_desktop.llm import catalogue, devices
+from axle_desktop.llm.catalogue import Entry, ModelFile, size_in_words
+from axle_desktop.llm.transfer import DownloadFailed
+from axle_desktop.progress import Progress
+from axle_desktop.study import folder
+from axle_desktop.study.schema import Study
+from axle_desktop.vault.vault import Vault
+from axle_ui import dialogs, tasks
+from axle_ui.layouts import clear
+from axle_ui.page import Page
+from axle_ui.widgets import Card, button, field, label, message, row, say
+
+
+class ModelsPage(Page):
+    def __init__(self, vault: Vault | None) -> None:
+        lead_in = (
+            "The model words the interview’s questions on this computer. Only a download uses the network."
+        )
+        super().__init__(vault, "Models", lead_in, width=820)  # type: ignore[arg-type]
+        self._gpus: list[devices.Device] | None = None
+        self._outcome = message("notice")
+        self._problem = message("warning")
+        self._list = Card(role="plain")
+        self._device = QComboBox()
+        self._device.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self._device.activated.connect(self._choose_device)
+        self._in_use = label("Looking for a graphics card…", "quiet")
+        self.add(
+            self._outcome,
+            self._problem,
+            row(button("Add from a file or stick…", self._add)),
+            self._list,
+            field("Where the model runs", self._device),
+            self._in_use,
+        )
+        self.body.addStretch()
+        tasks.Task(self, lambda progress: devices.gpus(), self._found_gpus)
+
+    def refresh(self) -> None:
+        clear(self._list.body)
+        wanted = self._study().design.model
+        entries = sorted(catalogue.listing(), key=lambda entry: not self._is_the_studys(entry))
+        if self.vault and wanted.sha256 and not any(map(self._is_the_studys, entries)):
+            missing = (
+                f"This study’s model, {wanted.name}, can’t be downloaded. Add it from the researcher’s stick."
+            )
+            self._list.body.addWidget(label(missing, "warning"))
+        for entry in entries:
+            self._list.body.addWidget(self._card(entry))
+        self._show_devices()
+
+    def _study(self) -> Study:
+        return self.vault.study if self.vault else folder.built_in()
+
+    def _is_the_studys(self, entry: Entry) -> bool:
+        return bool(self.vault) and entry.sha256 == self._study().design.model.sha256
+
+    def _card(self, entry: Entry) -> Card:
+        title = entry.pin.title if entry.pin else entry.name
+        facts = [entry.state.capitalize(), size_in_words(entry.size), entry.note]
+        if entry.installed:
+            action = button("Try it on this laptop", partial(self._try, entry.installed))
+        else:
+            caption = "Resume download" if entry.downloaded else "Download"
+            action = button(
+                caption, partial(self._get, entry), "primary" if self._is_the_studys(entry) else ""
+            )
+        action.setAccessibleName(f"{action.text()}: {title}")
+        heading = f"{title} (this study’s model)" if self._is_the_studys(entry) else title
+        return Card(label(heading, "strong"), label(" · ".join(facts), "quiet"), row(action))
+
+    def _run(self, title: str, work: Callable[[Progress], str]) -> None:
+        tasks.run(self, title, work, self._report, self._failed)
+
+    def _get(self, entry: Entry) -> None:
+        self._run(
+            f"Getting {entry.name}", lambda progress: f"{catalogue.get(entry.name, progress).name} is ready."
+        )
+
+    def _add(self) -> None:
+        if path := dialogs.open_file(self, "Choose a model", "GGUF models (*.gguf)"):
+            self._run("Adding the model", lambda progress: f"{catalogue.add(path, progress).name} is ready.")
+
+    def _try(self, model: ModelFile) -> None:
+        study = self._study()
+        self._run(f"Trying {model.name}", lambda progress: str(trial.run(study, model, progress)))
+
+    def _report(self, outcome: str = "", problem: str = "") -> None:
+        say(self._outcome, outcome)
+        say(self._problem, problem)
+        self.refresh()
+        self.verticalScrollBar().setValue(0)
+
+    def _failed(self, error: Exception) -> None:
+        problem = "" if isinstance(error, Cancelled) else dialogs.describe(error)
+        if isinstance(error, DownloadFailed):
+            problem += " The other models below may still download."
+            problem += " Any will do for practice; real sessions need the study’s." if self.vault else ""
+        self._report(problem=problem)
+
+    def _found_gpus(self, gpus: list[devices.Device]) -> None:
+        self._gpus = gpus
+        self._show_devices()
+
+    def _choose_device(self) -> None:
+        devices.set_override(self._device.currentData())
+        self._show_devices()
+
+    def _show_devices(self) -> None:
+        choices = devices.choices(self._gpus or [])
+        self._device.clear()
+        for name, meaning in choices.items():
+            self._device.addItem(meaning, name)
+        override = devices.preference().override
+        self._device.setCurrentIndex(list(choices).index(override if override in choices else None))
+        if self._gpus is not None:
+            self._in_use.setText(devices.summary(self._gpus, self._study().design.model.sha256))
