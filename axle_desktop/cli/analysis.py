@@ -1,0 +1,54 @@
+"""`axle analyse` and `axle export`."""
+
+from pathlib import Path
+
+import click
+
+from axle_desktop.cli.common import PATH, open_vault, progress_bar
+from axle_desktop.workflows import export as exports
+from axle_desktop.workflows import sources
+
+_PRACTICE = click.option(
+    "--practice", is_flag=True, help="Take the practice sessions instead of the real ones."
+)
+
+
+@click.command()
+@click.argument("source", type=PATH)
+@click.option("--out", type=PATH, required=True, help="The folder to write to.")
+@_PRACTICE
+def analyse(source: Path, out: Path, practice: bool) -> None:
+    """Write a report, figures, tables and results.json.
+
+    SOURCE is a vault, or the published data: its root, its dataset folder or its combined file.
+    """
+    from axle_desktop.workflows.analyse import analyse as write_report
+
+    with (
+        progress_bar() as progress,
+        sources.opened(source, open_vault, progress, practice=practice) as dataset,
+    ):
+        report = write_report(dataset, out, progress)
+    click.echo(f"Wrote {report}")
+
+
+@click.command()
+@click.argument("source", type=PATH)
+@click.option("--format", type=click.Choice(list(exports.FORMATS), case_sensitive=False), required=True)
+@click.option("--out", type=PATH, required=True, help="The file to write; for csv, the folder.")
+@click.option(
+    "--raw", is_flag=True, help="CSV for R or pandas: text as typed, unsafe to open in a spreadsheet."
+)
+@_PRACTICE
+def export(source: Path, format: str, out: Path, raw: bool, practice: bool) -> None:
+    """Write the data for other tools, unencrypted.
+
+    SOURCE is a vault, or the published data.
+    """
+    with (
+        progress_bar() as progress,
+        sources.opened(source, open_vault, progress, practice=practice) as dataset,
+    ):
+        exports.export(dataset, format, out, progress, raw=raw)
+    click.echo(f"Wrote {out}")
+    click.echo(exports.WARNING, err=True)

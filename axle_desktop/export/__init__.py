@@ -1,0 +1,1 @@
+"""Data for other tools. Nothing written here is encrypted."""

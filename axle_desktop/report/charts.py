@@ -1,0 +1,71 @@
+"""The look that all figures share, and their rendering as SVG and PNG."""
+
+import io
+import textwrap
+import threading
+from collections.abc import Sequence
+from typing import Any
+
+import matplotlib
+from matplotlib import font_manager
+from matplotlib.figure import Figure
+
+from axle_desktop.analysis.tables import CONTROL, ELICITATION
+from axle_desktop.report.parts import Chart
+
+WIDTH = 7.2
+INK, MUTED, FAINT = "#1d2733", "#5a6572", "#d9dee4"
+# From Okabe and Ito's palette. The arms also differ in lightness and in shape, for printing in grey.
+COLOURS = {ELICITATION: "#0065a0", CONTROL: "#e69f00"}
+TEXT_COLOURS = {ELICITATION: "#0065a0", CONTROL: "#935f00"}
+MARKERS = {ELICITATION: "o", CONTROL: "s"}
+SERIES = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#56b4e9", "#e69f00", "#000000")
+
+_OTHER_SCRIPTS = (
+    *("Noto Sans CJK SC", "Noto Sans CJK JP", "Microsoft YaHei", "PingFang SC", "Malgun Gothic"),
+    *("Noto Sans Devanagari", "Noto Sans Bengali", "Noto Sans Tamil", "Nirmala UI"),
+    *("Noto Sans Thai", "Leelawadee UI", "Noto Sans Ethiopic", "Ebrima", "Arial Unicode MS"),
+)
+_STYLE: dict[Any, Any] = {
+    "font.size": 8.5,
+    "text.color": INK,
+    "text.parse_math": False,
+    "axes.titlesize": 9.5,
+    "axes.titleweight": "bold",
+    "axes.titlelocation": "left",
+    "axes.labelcolor": MUTED,
+    "axes.edgecolor": MUTED,
+    "axes.linewidth": 0.6,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "grid.color": FAINT,
+    "grid.linewidth": 0.6,
+    "xtick.color": MUTED,
+    "ytick.color": MUTED,
+    "ytick.labelcolor": INK,
+    "legend.frameon": False,
+    "svg.hashsalt": "axle",
+}
+_STYLE_LOCK = threading.Lock()
+
+
+def render(chart: Chart, kinds: Sequence[str], dpi: float = 220) -> list[bytes]:
+    """The chart in each kind of file, `svg` or `png`."""
+    installed = set(font_manager.get_font_names())
+    fonts = ["DejaVu Sans", *(name for name in _OTHER_SCRIPTS if name in installed)]
+    with _STYLE_LOCK, matplotlib.rc_context(_STYLE | {"font.family": fonts}):
+        figure = Figure((WIDTH, chart.height), layout="constrained")
+        chart.draw(figure)
+        return [_save(figure, kind, dpi) for kind in kinds]
+
+
+def _save(figure: Figure, kind: str, dpi: float) -> bytes:
+    out = io.BytesIO()
+    figure.savefig(out, format=kind, dpi=dpi, metadata={"Date": None} if kind == "svg" else None)
+    return out.getvalue()
+
+
+def wrap(label: str, width: int = 20) -> str:
+    """A study's own label, which may be of any length, in two lines at most."""
+    return textwrap.fill(label, width, max_lines=2, placeholder="…")
