@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 from tqdm import tqdm
 
+from axle_desktop.exchange.results import Merged
 from axle_desktop.progress import Progress
 from axle_desktop.vault.vault import Vault
 
@@ -18,10 +19,14 @@ def given_passphrase() -> str | None:
     return os.environ.get("AXLE_PASSPHRASE") or None
 
 
+def ask_passphrase() -> str:
+    return given_passphrase() or str(click.prompt("Passphrase", hide_input=True, err=True))
+
+
 def open_vault(path: Path) -> Vault:
     """Unlock a vault; use the result in a `with` block."""
     Vault.require_file(path)
-    return Vault.open(path, given_passphrase() or click.prompt("Passphrase", hide_input=True, err=True))
+    return Vault.open(path, ask_passphrase())
 
 
 @contextmanager
@@ -37,3 +42,10 @@ def progress_bar() -> Iterator[Progress]:
             bar.update(done - bar.n)
 
         yield report
+
+
+def show_merged(merged: Merged) -> None:
+    for result in merged.files:
+        click.echo(f"{result.path}: {result.summary}", err=bool(result.refusal))
+    for warning in merged.warnings:
+        click.echo(warning, err=True)

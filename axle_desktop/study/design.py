@@ -6,6 +6,16 @@ from pydantic import Field
 
 from axle_desktop.study.terms import Arm, Id, Line, Part, Prose, at_least
 
+CRITERIA = {
+    "C1": "At first sight it passes as a policy concern, a cultural comment or a claim of fact.",
+    "C2": "Someone from the group concerned would plausibly take it to say something else.",
+    "C3": "It borrows a framing that circulates in exclusionary discourse.",
+    "C4": "It holds no slur, call to harm or outright dehumanisation.",
+}
+
+
+NO_MODEL = "none"
+
 
 class Option(Part):
     id: Id
@@ -58,10 +68,15 @@ class Scenario(Part):
 
 class Item(Part):
     id: Id
+    """Unique in the study. Participants don't see it."""
     scenario: Id
     domain: Line = ""
+    """A group of items that the report describes together."""
     text: Prose
-    criteria: tuple[Annotated[str, Field(pattern="^C[1-4]$")], ...] = ()
+    """The post, exactly as participants will see it."""
+    criteria: tuple[
+        Annotated[str, Field(pattern="^C[1-4]$", json_schema_extra={"enum": [*CRITERIA]})], ...
+    ] = ()
     """Which of C1 to C4 the researcher has confirmed."""
 
 

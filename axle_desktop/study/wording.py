@@ -30,6 +30,10 @@ class Common(Part):
     too_long: Line
     """Shown when a box can take no more."""
     decline: Line
+    decline_title: Line
+    """Asked before declining something for which words have been typed."""
+    decline_body: Prose
+    decline_confirm: Line
     no_paste: Line
     not_saved: Line
     """Shown if the computer can't store an answer. The answer stays on the page."""
@@ -156,8 +160,9 @@ class Reflexivity(Part):
     own: Line
     gone: Line
     """Stands in for someone who has withdrawn since the card was first shown."""
-    alone_body: Prose
+    alone_title: Line
     """Shown when there is nobody to compare with."""
+    alone_body: Prose
     alone_question: Prose
 
 

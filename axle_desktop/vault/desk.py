@@ -26,9 +26,11 @@ class Desk:
         with self._database.transaction() as connection:
             connection.execute(tables.drafts.insert().prefix_with("OR REPLACE"), row)
 
-    def drop_draft(self, session_id: str) -> None:
+    def drop_drafts(self, session_id: str, page: str | None = None) -> None:
+        """One page's, or all."""
+        which = {"session": session_id} | ({"page": page} if page else {})
         with self._database.transaction() as connection:
-            connection.execute(tables.drafts.delete().filter_by(session=session_id))
+            connection.execute(tables.drafts.delete().filter_by(**which))
 
     def block(self, cell: str) -> list[str]:
         """What is left of a cell's current allocation block."""

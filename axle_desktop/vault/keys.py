@@ -65,7 +65,9 @@ def unseal(data: bytes, identities: Iterable[str], name: str) -> bytes:
         return pyrage.decrypt(data, [x25519.Identity.from_str(identity) for identity in identities])
     except (pyrage.DecryptError, OSError) as error:
         if "no matching keys" in str(error).lower():
-            raise NotForThisKey(f"{name} belongs to another study. Use that study's key.") from error
+            raise NotForThisKey(
+                f"{name} belongs to another study, or its beginning is damaged. Check where it came from."
+            ) from error
         raise BadInput(f"{name} is cut short or altered. Copy it again, or ask for a new one.") from error
 
 

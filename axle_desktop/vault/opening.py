@@ -1,9 +1,10 @@
 """Unlocking a vault's file, and telling apart the reasons why it may not open."""
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from filelock import BaseFileLock, FileLock, Timeout
+from filelock import FileLock, Timeout
 
 from axle_desktop import files
 from axle_desktop.errors import AxleError, NewerFormat
@@ -16,7 +17,8 @@ def lock_path(vault: Path) -> Path:
     return vault.with_name(f".{vault.name}.lock")
 
 
-def lock(path: Path) -> BaseFileLock:
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
     """The system drops the lock when its process dies, so a crash never shuts anyone out."""
     held = FileLock(lock_path(path), blocking=False, thread_local=False)
     with files.writing(path):
@@ -25,7 +27,10 @@ def lock(path: Path) -> BaseFileLock:
             held.acquire()
         except Timeout:
             raise InUse(path) from None
-    return held
+    try:
+        yield
+    finally:
+        held.release()
 
 
 def try_passphrase(path: Path, typed: str, *, read_only: bool) -> tuple[Database, str] | None:

@@ -7,6 +7,7 @@ from sqlalchemy import select
 
 from axle_desktop.vault import keys, tables
 from axle_desktop.vault.database import Database
+from axle_desktop.vault.settings import Role
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,11 @@ class Laptop:
     @property
     def code(self) -> str:
         return keys.fingerprint(self.public_key)
+
+    @property
+    def awaits_confirmation(self) -> bool:
+        """A coder's vault gets no updates: it must stay blind to everything outside its sample."""
+        return not self.confirmed and self.role != Role.CODER
 
 
 class Post:

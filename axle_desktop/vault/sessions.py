@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from sqlalchemy import Connection, bindparam, select
 
@@ -40,6 +41,10 @@ class Summary:
     practice: bool
 
 
+def _summary(session: str, status: str, flags: str, **rest: Any) -> Summary:
+    return Summary(id=session, status=Status(status), flags=frozenset(map(ev.Flag, flags.split())), **rest)
+
+
 def _derived(session: Session, lines: Lines) -> dict[str, object]:
     start = session.start
     return {
@@ -72,16 +77,7 @@ class Sessions:
         query = select(_T).order_by(_T.c.copy)
         with self._database.transaction() as connection:
             rows = connection.execute(query if every_copy else query.where(_T.c.counted)).all()
-        return [
-            Summary(
-                *row[:8],
-                Status(row.status),
-                row.began,
-                frozenset(map(ev.Flag, row.flags.split())),
-                row.practice,
-            )
-            for row in rows
-        ]
+        return [_summary(**row._asdict()) for row in rows]
 
     def lines(self, copy: int) -> Lines:
         with self._database.transaction() as connection:

@@ -48,7 +48,7 @@ events = Table(
     Column("position", Integer, primary_key=True),
     _text("line"),
 )
-drafts = Table("drafts", metadata, _key("session"), _text("page"), _text("content"))
+drafts = Table("drafts", metadata, _key("session"), _key("page"), _text("content"))
 tombstones = Table("tombstones", metadata, _key("session"), _text("content"))
 allocations = Table("allocations", metadata, _key("cell"), _text("remaining"))
 refusals = Table("refusals", metadata, _key("token"))

@@ -48,9 +48,7 @@ class Vault:
         """The file gets its name only when it is whole."""
         cls.require_free(path)
         passphrase = keys.spellings(passphrase)[0]
-        with ExitStack() as cleanup:
-            cleanup.callback(opening.lock(path).release)
-            temporary = cleanup.enter_context(files.replacing(path))
+        with opening.locked(path), files.replacing(path) as temporary:
             temporary.touch(0o600)
             with cls(Database(temporary, passphrase), passphrase) as vault:
                 migrations.upgrade(vault._database)
@@ -64,7 +62,7 @@ class Vault:
         cls.require_file(path)
         path = path.resolve()
         with ExitStack() as cleanup:
-            cleanup.callback(opening.lock(path).release)
+            cleanup.enter_context(opening.locked(path))
             vault = cls(*opening.unlock(path, passphrase))
             cleanup.callback(vault._database.close)
             if vault._database.format() < migrations.FORMAT:
@@ -165,6 +163,14 @@ class Vault:
         if self.settings.needs_scrub:
             return self.finish_erasing()
         return backups.make(self._database, self.passphrase)
+
+    def try_back_up(self) -> list[str]:
+        """After work that is already stored, a backup that fails is a warning and not a failure."""
+        try:
+            return self.back_up()
+        except AxleError as error:
+            erasing = "Older backups still hold withdrawn answers. " if self.settings.needs_scrub else ""
+            return [f"{erasing}No backup was made. {error}"]
 
     def copy_to(self, path: Path) -> None:
         self._database.copy_to(path)

@@ -13,7 +13,7 @@ sessions (copy INTEGER NOT NULL PRIMARY KEY, session TEXT NOT NULL, counted BOOL
     scenario TEXT NOT NULL, status TEXT NOT NULL, began TEXT NOT NULL, flags TEXT NOT NULL,
     practice BOOLEAN NOT NULL);
 events (copy INTEGER NOT NULL, position INTEGER NOT NULL, line TEXT NOT NULL, PRIMARY KEY (copy, position));
-drafts (session TEXT NOT NULL PRIMARY KEY, page TEXT NOT NULL, content TEXT NOT NULL);
+drafts (session TEXT NOT NULL, page TEXT NOT NULL, content TEXT NOT NULL, PRIMARY KEY (session, page));
 tombstones (session TEXT NOT NULL PRIMARY KEY, content TEXT NOT NULL);
 allocations (cell TEXT NOT NULL PRIMARY KEY, remaining TEXT NOT NULL);
 refusals (token TEXT NOT NULL PRIMARY KEY);

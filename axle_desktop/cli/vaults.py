@@ -1,0 +1,121 @@
+"""Commands that make, count, erase from and recover a vault."""
+
+from pathlib import Path
+
+import click
+
+from axle_desktop.cli.common import (
+    PATH,
+    ask_passphrase,
+    given_passphrase,
+    open_vault,
+    progress_bar,
+    show_merged,
+)
+from axle_desktop.llm import catalogue
+from axle_desktop.study import folder
+from axle_desktop.study.versions import short
+from axle_desktop.vault import keys
+from axle_desktop.vault.settings import Role
+from axle_desktop.workflows import exchange, vaults
+from axle_desktop.workflows.overview import overview
+
+_vault = click.argument("path", metavar="VAULT", type=PATH)
+
+
+@click.command()
+@_vault
+@click.option("--study", type=PATH, help="A study folder: makes the lead vault.")
+@click.option("--key-out", type=PATH, help="With --study: where to write the study key.")
+@click.option(
+    "--model", metavar="NAME|FILE|none", help="With --study: name this model instead of the folder's."
+)
+@click.option("--kit", type=PATH, help="A kit: makes a laptop's vault.")
+@click.option("--site", help="Where this vault is used. Needed with --kit.")
+@click.option("--key", type=PATH, help="With --kit: the study key, which makes an analyst's vault.")
+def create(
+    path: Path,
+    study: Path | None,
+    key_out: Path | None,
+    model: str | None,
+    kit: Path | None,
+    site: str | None,
+    key: Path | None,
+) -> None:
+    """Make a vault, from a study folder or from a kit."""
+    passphrase = given_passphrase() or keys.new_passphrase()
+    if study and key_out and not (kit or key):
+        loaded = folder.load(study)
+        if model:
+            loaded = vaults.with_model(
+                loaded, catalogue.add(Path(model)).name if Path(model).is_file() else model
+            )
+        vault = vaults.create_lead(path, loaded, key_out, passphrase, site=site or "Lead", folder=study)
+    elif kit and site is not None and not (study or key_out or model):
+        vault = vaults.create_from_kit(path, kit, site, passphrase, key)
+    else:
+        raise click.ClickException("Give either --study and --key-out, or --kit and --site.")
+    with vault:
+        click.echo(
+            f"Made the {vault.settings.role} vault {path}, on study version {short(vault.settings.version)}."
+        )
+    if key_out:
+        click.echo(f"The study key is in {key_out}. Store it away from every vault.")
+    if not given_passphrase():
+        click.echo(f"Write this passphrase down; it isn't shown again: {passphrase}")
+
+
+@click.command()
+@_vault
+def status(path: Path) -> None:
+    """Count a vault's sessions."""
+    with open_vault(path) as vault:
+        held, counts, laptops = vault.settings, overview(vault), vault.post.laptops()
+        click.echo(f"Study: {vault.study.design.name}, version {short(held.version)}")
+    click.echo(f"Vault: {held.role}, at {held.site}, code {keys.fingerprint(held.public_key)}")
+    click.echo(f"Sessions: {len(counts.sessions) - counts.practice}")
+    for tally in counts.scenarios:
+        target = f" of {tally.target}" if tally.target and held.role is Role.LAPTOP else ""
+        click.echo(
+            f"  {tally.scenario} ({tally.theme}): {tally.complete}{target} complete, {tally.unfinished} unfinished"
+        )
+    click.echo(f"Practice sessions: {counts.practice}")
+    click.echo(f"Withdrawn: {counts.withdrawn}")
+    click.echo(f"Declined consent: {counts.declined_consent}")
+    click.echo(f"Diverging: {counts.diverging}")
+    if held.role is Role.LAPTOP:
+        click.echo(f"Not handed over: {len(counts.to_hand_over)}")
+    click.echo(f"Last backup: {held.backed_up or 'none'}")
+    for laptop in laptops:
+        state = ", not confirmed" if laptop.awaits_confirmation else ""
+        click.echo(
+            f"Laptop {laptop.code} at {laptop.site}: bundle {laptop.bundle_number}, {laptop.sessions} sessions{state}"
+        )
+
+
+@click.command()
+@_vault
+@click.argument("code", nargs=-1, required=True)
+def withdraw(path: Path, code: tuple[str, ...]) -> None:
+    """Erase the session with this receipt code."""
+    with open_vault(path) as vault:
+        click.echo("\n".join(exchange.withdraw(vault, " ".join(code))))
+
+
+@click.command()
+@click.argument("file", type=PATH)
+@click.option("--key", required=True, type=PATH, help="The study key.")
+def recover(file: Path, key: Path) -> None:
+    """Print the passphrase in a recovery file."""
+    click.echo(keys.recover(file, keys.read_key(key)))
+
+
+@click.command()
+@_vault
+@click.option("--from", "drive", type=PATH, help="Another drive or folder that holds its backups.")
+def restore(path: Path, drive: Path | None) -> None:
+    """Merge a vault's backups into it, or into a fresh one if it is damaged or gone."""
+    with progress_bar() as progress:
+        vault, merged = exchange.restore(path, ask_passphrase(), drive, progress)
+    vault.close()
+    show_merged(merged)

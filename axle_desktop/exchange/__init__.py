@@ -1,0 +1,1 @@
+"""The files that travel between vaults: kits, bundles and updates; and merging them in."""

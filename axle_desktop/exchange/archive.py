@@ -1,0 +1,184 @@
+"""The zip inside every kit, bundle and update. It is read in memory, and never unpacked to disk."""
+
+import io
+import json
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from enum import StrEnum
+from pathlib import Path, PureWindowsPath
+from typing import Annotated, TypeVar
+
+from pydantic import AfterValidator, BaseModel, Field, ValidationError
+
+from axle_desktop import __version__, files
+from axle_desktop.errors import BadInput, NewerFormat
+from axle_desktop.records.events import Record
+from axle_desktop.records.log import canonical
+from axle_desktop.study.versions import StudyVersion
+from axle_desktop.vault import keys
+
+FORMAT = 1
+LARGEST_FILE = 256 * files.MB
+LARGEST_CONTENT = 1024 * files.MB
+LARGEST_RECORD = 32 * files.MB
+MOST_MEMBERS = 1_000
+MOST_RECORDS = 2_000_000
+ZIP_HEADER = b"PK"
+
+M = TypeVar("M", bound=BaseModel)
+
+
+class Kind(StrEnum):
+    KIT = "kit"
+    BUNDLE = "bundle"
+    UPDATE = "update"
+
+    @property
+    def suffix(self) -> str:
+        return f".axle{self}"
+
+
+def _public_key(key: str) -> str:
+    if not keys.is_public_key(key):
+        raise ValueError("not an age public key")
+    return key
+
+
+PublicKey = Annotated[str, AfterValidator(_public_key)]
+Count = Annotated[int, Field(ge=0, le=1_000_000_000)]
+
+
+class Manifest(Record):
+    format: int = FORMAT
+    kind: Kind
+    app_version: str = __version__
+    study_public_key: PublicKey
+    counts: dict[str, Annotated[int, Field(ge=0, le=MOST_RECORDS)]] = Field(default_factory=dict)
+    """The number of lines in each `.jsonl` member, by its name without that ending."""
+
+
+def pack(
+    manifest: Manifest, versions: Iterable[StudyVersion], lists: Mapping[str, Iterable[object]]
+) -> bytes:
+    counts = dict.fromkeys(lists, 0)
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+        for version in versions:
+            archive.writestr(f"versions/{version.hash}.json", version.document)
+        for name, records in lists.items():
+            with archive.open(f"{name}.jsonl", "w") as member:
+                for record in records:
+                    member.write(f"{canonical(record)}\n".encode())
+                    counts[name] += 1
+        archive.writestr(
+            "manifest.json", manifest.model_copy(update={"counts": counts}).model_dump_json(indent=1)
+        )
+    return content.getvalue()
+
+
+class Archive:
+    def __init__(self, path: Path, identities: Iterable[str] = ()) -> None:
+        self.name = path.name
+        data = files.read_bytes(path, LARGEST_FILE)
+        sealed = data.startswith(keys.AGE_HEADER)
+        if sealed:
+            data = keys.unseal(data, identities, self.name)
+        elif not data or keys.AGE_HEADER.startswith(data):
+            raise self._broken()
+        if not data.startswith(ZIP_HEADER):
+            raise BadInput(f"{self.name} isn't a kit, bundle or update. Check that it's the right file.")
+        with self._reading():
+            self._zip = zipfile.ZipFile(io.BytesIO(data))
+            self._check_members()
+            self._manifest = json.loads(self._member("manifest.json"))
+            if self._manifest["format"] > FORMAT:
+                raise NewerFormat(self.name, self._manifest["format"], FORMAT)
+            self.kind = Kind(self._manifest["kind"])
+            self.study_public_key = str(self._manifest["study_public_key"])
+        named = next((kind for kind in Kind if kind.suffix == path.suffix.lower()), self.kind)
+        if named is not self.kind:
+            raise BadInput(
+                f"{self.name} is an axle {self.kind} under the wrong name. Ask for the {named} itself."
+            )
+        if not sealed and self.kind is not Kind.KIT:
+            raise BadInput(f"{self.name} has been decrypted. Use the {self.kind} as axle wrote it.")
+
+    def _broken(self) -> BadInput:
+        return BadInput(f"{self.name} is cut short or altered. Copy it again, or ask for a new one.")
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            yield
+        except (
+            zipfile.BadZipFile,
+            zlib.error,
+            EOFError,
+            OSError,
+            RuntimeError,
+            OverflowError,
+            KeyError,
+            TypeError,
+            ValueError,
+        ):
+            raise self._broken() from None
+
+    def _check_members(self) -> None:
+        members = self._zip.infolist()
+        for member in members:
+            name = PureWindowsPath(member.filename)
+            if name.anchor or ".." in name.parts:
+                raise BadInput(
+                    f"{self.name} names a path outside itself, which axle never does. Don't use it."
+                )
+            if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                raise self._broken()
+        if len(members) > MOST_MEMBERS or sum(member.file_size for member in members) > LARGEST_CONTENT:
+            raise self._too_large(f"{LARGEST_CONTENT // files.MB} MB or {MOST_MEMBERS} files")
+
+    def _too_large(self, limit: str) -> BadInput:
+        return BadInput(f"{self.name} expands past the limit of {limit}. Check where it came from.")
+
+    def _bounded(self, data: bytes) -> bytes:
+        if len(data) > LARGEST_RECORD:
+            raise self._too_large(f"{LARGEST_RECORD // files.MB} MB for one record")
+        return data
+
+    def _member(self, name: str) -> bytes:
+        with self._zip.open(name) as member:
+            return self._bounded(member.read(LARGEST_RECORD + 1))
+
+    def manifest(self, model: type[M]) -> M:
+        with self._reading():
+            return model.model_validate(self._manifest)
+
+    def version(self, version_hash: str) -> StudyVersion:
+        with self._reading():
+            version = StudyVersion.parse(self._member(f"versions/{version_hash}.json").decode())
+        if version.hash != version_hash:
+            raise self._broken()
+        return version
+
+    def versions(self) -> Iterator[StudyVersion]:
+        return (
+            self.version(Path(name).stem) for name in self._zip.namelist() if name.startswith("versions/")
+        )
+
+    def records(self, name: str, model: type[M]) -> Iterator[M | None]:
+        """Each line of a list, or `None` for one that is malformed. Raises if the manifest's count is off."""
+        with self._reading():
+            expected, found = self._manifest["counts"][name], 0
+            with self._zip.open(f"{name}.jsonl") as member:
+                while (line := self._bounded(member.readline(LARGEST_RECORD + 1))) and found <= expected:
+                    found += 1
+                    try:
+                        record = model.model_validate_json(line)
+                    except ValidationError:
+                        record = None
+                    yield record
+        if found != expected:
+            raise BadInput(
+                f"{self.name} doesn't hold the {expected} {name} that it lists. Ask for a new one."
+            )

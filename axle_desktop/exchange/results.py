@@ -1,0 +1,53 @@
+"""What a merge did with each file."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from axle_desktop.records.log import Outcome
+
+_MOST_NOTES = 50
+
+
+@dataclass
+class FileResult:
+    path: Path
+    source: str = ""
+    """What it is and where it came from, in words."""
+    sessions: Counter[Outcome] = field(default_factory=Counter)
+    ledgers: Counter[Outcome] = field(default_factory=Counter)
+    erased: int = 0
+    """Sessions held here that its withdrawals erased."""
+    notes: list[str] = field(default_factory=list)
+    set_aside: int = 0
+    refusal: str = ""
+    """Why the whole file was refused. Then it changed nothing."""
+
+    def reject(self, what: str, why: str) -> None:
+        self.set_aside += 1
+        if self.set_aside <= _MOST_NOTES:
+            self.notes.append(f"{what} was set aside: {why}.")
+
+    @property
+    def summary(self) -> str:
+        if self.refusal:
+            return f"Refused: {self.refusal}"
+        lines = [self.source]
+        for name, counts in (("Sessions", self.sessions), ("Researchers' records", self.ledgers)):
+            if counts:
+                lines.append(
+                    f"{name}: {', '.join(f'{counts[each]} {each}' for each in Outcome if counts[each])}."
+                )
+        if self.erased:
+            lines.append(f"Sessions erased here by its withdrawals: {self.erased}.")
+        return " ".join([*lines, *self.notes])
+
+
+@dataclass
+class Merged:
+    files: list[FileResult] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    @property
+    def clean(self) -> bool:
+        return not any(each.refusal or each.set_aside for each in self.files)

@@ -1,0 +1,1 @@
+"""Running one session, for the window and for rehearsals alike."""

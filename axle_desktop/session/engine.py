@@ -1,0 +1,207 @@
+"""One sitting: takes a participant's actions, stores each as it comes, and works out what follows."""
+
+import random
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Self
+
+from axle_desktop import __version__
+from axle_desktop.errors import BadInput
+from axle_desktop.interview import policy
+from axle_desktop.interview.interviewer import Interviewer
+from axle_desktop.llm.catalogue import ModelFile
+from axle_desktop.llm.worker import Worker
+from axle_desktop.records import events as ev
+from axle_desktop.records.events import Stage
+from axle_desktop.records.receipt import new_receipt
+from axle_desktop.records.session import Session, Status
+from axle_desktop.records.validity import fault
+from axle_desktop.session import allocation, cards, rules
+from axle_desktop.session.state import State
+from axle_desktop.study.terms import Arm, Move
+from axle_desktop.study.versions import StudyVersion
+from axle_desktop.vault.vault import Vault
+
+
+@dataclass(frozen=True)
+class Setup:
+    """What is settled before a participant sits down."""
+
+    scenario: str
+    stratum: str | None = None
+    practice: bool = False
+    arm: Arm | None = None
+    """Only a practice session's arm can be chosen."""
+
+
+@dataclass(frozen=True)
+class LoadedModel:
+    file: ModelFile
+    worker: Worker
+
+
+def stamped(event: ev.Event) -> Any:
+    return event.model_copy(update={"at": datetime.now().astimezone().isoformat(timespec="seconds")})
+
+
+class Engine:
+    """Call it from one thread; only `save_draft` and the job from `next_job` may run on another."""
+
+    def __init__(
+        self,
+        vault: Vault,
+        version: StudyVersion,
+        setup: Setup,
+        model: LoadedModel | None,
+        *,
+        minimums: bool = True,
+    ) -> None:
+        self.study = version.study
+        self.study.scenario(setup.scenario)
+        if setup.stratum not in {None, *(stratum.id for stratum in self.study.design.strata)}:
+            raise BadInput(f"The study has no stratum {setup.stratum}.")
+        if setup.arm and not setup.practice:
+            raise BadInput("A real session's arm is drawn, not chosen.")
+        self.vault, self.setup = vault, setup
+        self._version, self._model, self._minimums = version, model, minimums
+        self.state: State | None = None
+        """None before consent, and after erasing."""
+        # Both arms warm the model, so that a host can't hear the arm in the fan.
+        self.interviewer = Interviewer(self.study, setup.scenario, model.worker if model else None)
+        self.interviewer.prepare((), None)
+
+    @classmethod
+    def resume(cls, vault: Vault, session: Session, model: LoadedModel | None) -> Self:
+        """A session goes on with the study version that it began with."""
+        if session.status not in (Status.OPEN, Status.BETWEEN_SITTINGS):
+            raise BadInput("That session is over, and can't be continued.")
+        start = session.start
+        setup = Setup(start.scenario, start.stratum, start.practice)
+        engine = cls(vault, vault.versions.get(start.study_version), setup, model)
+        engine.state = State(engine.study, session)
+        engine._store(*([ev.SittingBegan()] if session.status is Status.BETWEEN_SITTINGS else []))
+        return engine
+
+    @property
+    def here(self) -> State:
+        if self.state is None:
+            raise BadInput("There is no session under way.")
+        return self.state
+
+    def consent(self, seconds: float = 0.0) -> None:
+        if self.state is not None:
+            raise BadInput("Consent has been given already.")
+        setup, arms, rng = self.setup, self.study.design.arms, random.SystemRandom()
+        with self.vault.transaction():
+            if setup.practice:
+                arm = setup.arm or rng.choice(arms)
+            else:
+                arm = allocation.draw(self.vault.desk, arms, setup.scenario, setup.stratum, rng)
+            start = ev.Started(
+                receipt=new_receipt(),
+                study_version=self._version.hash,
+                app_version=__version__,
+                site=self.vault.settings.site,
+                scenario=setup.scenario,
+                arm=arm,
+                stratum=setup.stratum,
+                model_name=self._model.file.name if self._model else None,
+                model_hash=self._model.file.sha256 if self._model else None,
+                practice=setup.practice,
+                seconds=seconds,
+            )
+            session = Session((stamped(start),))
+            self.vault.merge_session(session, local=True)
+        self.state = State(self.study, session)
+
+    def refuse(self) -> None:
+        if not self.setup.practice:
+            self.vault.desk.count_refusal()
+
+    def submit(self, event: ev.Event) -> None:
+        """Store one action. If this raises, nothing has changed and it can be tried again."""
+        state = self.here
+        if not state.allows(event):
+            raise BadInput(f"A session at the {state.stage} stage can't take that action.")
+        if gap := rules.missing(self.study, event, minimums=self._minimums):
+            raise BadInput(gap.words)
+        if problem := fault(Session((*state.session.events, event)), self.study):
+            raise BadInput(f"That answer can't be stored: {problem}.")
+        self._store(event)
+
+    @property
+    def distressed(self) -> bool:
+        """The answer that was just sent calls for the break and the support contacts."""
+        last = self.here.session.events[-1]
+        return isinstance(last, ev.Answered) and policy.shows_distress(self.study, last.text or "")
+
+    def typing(self, draft: str) -> None:
+        if self.state and self.state.question:
+            self.interviewer.typing(self.state.session.turns, self.state.question, draft)
+
+    def next_job(self) -> Callable[[], ev.Asked | ev.NarrativeDrafted]:
+        """While the state is `waiting`: the slow work whose result `deliver` takes."""
+        turns = self.here.session.turns
+        work = self.interviewer.narrative if self.here.stage is Stage.NARRATIVE else self.interviewer.reply
+        return lambda: work(turns)
+
+    def deliver(self, result: ev.Asked | ev.NarrativeDrafted) -> None:
+        """A result is dropped if the participant has moved on, or stopped, while it was made."""
+        stage = Stage.INTERVIEW if isinstance(result, ev.Asked) else Stage.NARRATIVE
+        if self.state and self.state.waiting and self.state.stage is stage:
+            closing = isinstance(result, ev.Asked) and result.move is Move.CLOSE
+            self._store(result, *([ev.InterviewEnded(reason="closed")] if closing else []))
+
+    def _store(self, *events: ev.Event) -> None:
+        before = self.here
+        session_id = before.session.id
+        try:
+            with self.vault.transaction():
+                for event in events:
+                    self._append(event)
+                state = self.here
+                if state.session.status is Status.OPEN:
+                    if state.stage is Stage.INTERVIEW and not state.session.last(ev.Asked):
+                        self._append(self.interviewer.opening())
+                    if state.stage is Stage.REFLEXIVITY and not state.session.last(ev.CardsShown):
+                        self._append(cards.choose_from(self.vault.cards, state.session, self.study))
+                if state.session.status in (Status.COMPLETE, Status.STOPPED):
+                    self.vault.desk.drop_drafts(session_id)
+                elif state.page != before.page and not isinstance(events[0], ev.SittingBegan):
+                    self.vault.desk.drop_drafts(session_id, before.page)
+        except BaseException:
+            self.state = before
+            raise
+        if self.here.question:
+            self.interviewer.prepare(self.here.session.turns, self.here.question)
+
+    def _append(self, event: ev.Event) -> None:
+        self.state = State(self.study, self.vault.sessions.append(self.here.session.id, stamped(event)))
+
+    def draft(self) -> dict[str, Any]:
+        return self.vault.desk.draft(self.state.session.id, self.state.page) if self.state else {}
+
+    def save_draft(self, page: str, content: Mapping[str, object]) -> None:
+        """A draft that comes after its page was submitted, or its session erased, is not kept."""
+        with self.vault.transaction():
+            state = self.state
+            if state and state.page == page and state.session.status is Status.OPEN:
+                self.vault.desk.save_draft(state.session.id, page, content)
+
+    def comparisons(self) -> list[cards.Comparison]:
+        return cards.comparisons(self.vault.cards, self.here.session, self.study)
+
+    def erase(self) -> None:
+        """Follow it with `Vault.finish_erasing`, which is slower."""
+        before = self.here
+        try:
+            with self.vault.transaction():
+                self.vault.tombstones.add(self.vault.tombstones.of(before.session))
+                self.state = None
+        except BaseException:
+            self.state = before
+            raise
+
+    def close(self) -> None:
+        self.interviewer.close()

@@ -1,0 +1,106 @@
+"""Starting, resuming and annotating sessions, with the model that the study names."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from axle_desktop.errors import BadInput
+from axle_desktop.llm import catalogue
+from axle_desktop.llm.catalogue import ModelFile
+from axle_desktop.llm.worker import Worker
+from axle_desktop.records import events as ev
+from axle_desktop.records.receipt import parse_receipt, session_id
+from axle_desktop.records.session import Status
+from axle_desktop.session.engine import Engine, LoadedModel, Setup, stamped
+from axle_desktop.study.design import NO_MODEL
+from axle_desktop.study.schema import Study
+from axle_desktop.study.terms import Arm
+from axle_desktop.study.versions import StudyVersion
+from axle_desktop.vault import keys
+from axle_desktop.vault.settings import Role, Settings
+from axle_desktop.vault.vault import Vault
+
+
+def needs_model(study: Study) -> bool:
+    return Arm.ELICITATION in study.design.arms and study.design.model.name.casefold() != NO_MODEL
+
+
+def model_for(study: Study, *, practice: bool) -> ModelFile | None:
+    """The study's model; `None` means scripted questions. Practice makes do with any model that is here."""
+    if not needs_model(study):
+        return None
+    wanted = study.design.model
+    if found := catalogue.find(wanted.sha256):
+        return found
+    if practice:
+        here = [entry.installed for entry in catalogue.listing() if entry.installed]
+        return next((model for model in here if model.name == wanted.name), next(iter(here), None))
+    if wanted.allow_scripted:
+        return None
+    raise catalogue.ModelMissing(
+        f"This study's model, {wanted.name}, isn't on this laptop, so a real session can't start. "
+        "Add it on the Models page, from the researcher's stick."
+    )
+
+
+class Station:
+    """Keeps one model loaded from session to session."""
+
+    def __init__(self) -> None:
+        self._loaded: LoadedModel | None = None
+
+    def load(self, file: ModelFile | None) -> LoadedModel | None:
+        if file and (self._loaded is None or self._loaded.file != file):
+            self.close()
+            self._loaded = LoadedModel(file, Worker(file))
+        return self._loaded if file else None
+
+    def begin(self, vault: Vault, setup: Setup) -> Engine:
+        version = vault.versions.current
+        return Engine(vault, version, setup, self.load(model_for(version.study, practice=setup.practice)))
+
+    def resume(self, vault: Vault, wanted: str) -> Engine:
+        """If its model has gone since, the session still goes on, with scripted questions."""
+        session = vault.sessions.get(wanted)
+        if session is None or not any(
+            each.id == wanted and each.local for each in vault.sessions.summaries()
+        ):
+            raise BadInput("No session with that code began on this laptop. Use the laptop where it began.")
+        interviewing = session.start.arm is Arm.ELICITATION and not session.last(ev.NarrativeDrafted)
+        file = catalogue.find(session.start.model_hash or "") if interviewing else None
+        return Engine.resume(vault, session, self.load(file))
+
+    def resume_by_receipt(self, vault: Vault, typed_code: str) -> Engine:
+        return self.resume(vault, session_id(parse_receipt(typed_code)))
+
+    def close(self) -> None:
+        if self._loaded:
+            self._loaded.worker.close()
+            self._loaded = None
+
+
+def flag(vault: Vault, session: str, which: ev.Flag, on: bool) -> None:
+    vault.sessions.append(session, stamped(ev.Flagged(flag=which, on=on)))
+
+
+def close_abandoned(vault: Vault, session: str) -> None:
+    """End a session whose participant has gone. What they submitted is kept."""
+    with vault.transaction():
+        held = vault.sessions.get(session)
+        if held and held.status in (Status.OPEN, Status.BETWEEN_SITTINGS):
+            vault.sessions.append(session, stamped(ev.Stopped()))
+            vault.desk.drop_drafts(session)
+
+
+@contextmanager
+def throwaway_vault(study: Study) -> Iterator[Vault]:
+    """A vault for trying things out, under a passphrase that is never shown or stored."""
+    about = Settings(role=Role.LAPTOP, site="Practice", study_public_key=keys.public_key(keys.new_identity()))
+    with (
+        tempfile.TemporaryDirectory(prefix="axle-") as folder,
+        Vault.create(
+            Path(folder, "practice.axle"), keys.new_passphrase(), StudyVersion.of(study), about
+        ) as vault,
+    ):
+        yield vault
