@@ -19,7 +19,10 @@ from axle_ui import theme
 from axle_ui.layouts import Flow
 from axle_ui.widgets import Card, label
 
-_Base = QAbstractButton if TYPE_CHECKING else object
+if TYPE_CHECKING:
+    _Base = QAbstractButton
+else:
+    _Base = object
 
 
 class _Wrapping(_Base):

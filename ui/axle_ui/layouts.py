@@ -77,9 +77,9 @@ class Flow(QLayout):
 class Column(QScrollArea):
     """One centred column that scrolls, and keeps the focused widget in view. Fill `body`."""
 
-    def __init__(self, width: int) -> None:
+    def __init__(self, width: int, *, margin: int = 24) -> None:
         super().__init__()
-        self._width = width
+        self._width, self._margin = width, margin
         self.setWidgetResizable(True)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         content = QWidget()
@@ -99,9 +99,15 @@ class Column(QScrollArea):
         if old and new and not by_mouse and self.isAncestorOf(old) and self.isAncestorOf(new):
             self.ensureWidgetVisible(new, 0, 40)
 
-    def _centre(self) -> None:
-        side = max(24, (self.width() - theme.px(self._width)) // 2)
-        self.body.setContentsMargins(side, 24, side, 24)
+    def _centre(self, width: int | None = None) -> None:
+        side = max(24, ((width or self.width()) - theme.px(self._width)) // 2)
+        self.body.setContentsMargins(side, self._margin, side, self._margin)
+
+    def height_for(self, width: int) -> int:
+        """The height at which it needn't scroll."""
+        self.ensurePolished()
+        self._centre(width)
+        return self.body.totalHeightForWidth(width) + 2
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._centre()

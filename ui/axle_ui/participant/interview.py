@@ -1,0 +1,70 @@
+"""The vignette and the interview."""
+
+from PySide6.QtWidgets import QProgressBar
+
+from axle_desktop.records import events as ev
+from axle_desktop.session.state import State
+from axle_desktop.study.wording import fill
+from axle_ui.participant.base import Fold, SessionPage
+from axle_ui.participant.textbox import Answer
+from axle_ui.widgets import Card, label
+
+
+class VignettePage(SessionPage):
+    def __init__(self, state: State) -> None:
+        words = state.study.text.vignette
+        super().__init__(state.study, words.title)
+        self.column.add(label(words.body, "quiet"), Card(label(state.scenario.vignette, "large")))
+        skip = ev.InterviewEnded(reason="declined")
+        self.finish(self.words.common.next, (self.words.interview.skip, lambda: self.declined.emit(skip)))
+
+    def answer(self) -> ev.Event:
+        return ev.Read(stage=ev.Stage.VIGNETTE)
+
+
+class WaitingPage(SessionPage):
+    """While the interviewer finishes a question or the narrative."""
+
+    def __init__(self, state: State) -> None:
+        words = state.study.text
+        talking = state.stage is ev.Stage.INTERVIEW
+        super().__init__(state.study, words.interview.title if talking else words.narrative.title)
+        waiting = words.interview.waiting if talking else words.narrative.waiting
+        bar = QProgressBar(maximum=0)
+        bar.setAccessibleName(waiting)
+        self.column.add(label(waiting, "quiet"), bar)
+        self.finish("")
+
+
+class QuestionPage(SessionPage):
+    def __init__(self, state: State) -> None:
+        words, turns, question = state.study.text.interview, state.session.turns, state.question
+        assert question is not None
+        super().__init__(state.study, words.title)
+        self.column.add(
+            label(fill(words.progress, number=len(turns) + 1, total=state.study.interview.answers), "quiet"),
+            Card(label(question.text, "large"), role="tinted"),
+        )
+        self._answer = self.ask("text", Answer(self.words.common, words.answer, lines=6))
+        self._answer.box.setAccessibleDescription(question.text)
+        self.setFocusProxy(self._answer)
+        self.column.add(Fold(words.show_vignette, Card(label(state.scenario.vignette))))
+        if turns:
+            earlier = [
+                (label(turn.question.text, "quiet"), label(turn.answer or words.declined)) for turn in turns
+            ]
+            self.column.add(Fold(words.show_earlier, Card(*(each for pair in earlier for each in pair))))
+        early = state.may_finish_interview
+        end = ev.InterviewEnded(reason="finished_early" if early else "declined")
+        self.finish(
+            words.send,
+            (self.words.common.decline, lambda: self.declined.emit(ev.Answered())),
+            (words.finish if early else words.skip, lambda: self.declined.emit(end)),
+        )
+
+    @property
+    def typed(self) -> str:
+        return self._answer.typed
+
+    def answer(self) -> ev.Event:
+        return ev.Answered(text=self._answer.value)

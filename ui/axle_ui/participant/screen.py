@@ -1,0 +1,284 @@
+"""The full-screen session: the current page, the bar above it, and the ways out."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
+
+from axle_desktop.errors import AxleError
+from axle_desktop.records import events as ev
+from axle_desktop.records.session import Status
+from axle_desktop.session.engine import Engine
+from axle_ui import theme
+from axle_ui.dialogs import describe
+from axle_ui.participant.base import SessionPage, direction, receipt_card
+from axle_ui.participant.closing import DebriefPage
+from axle_ui.participant.drafts import DraftKeeper
+from axle_ui.participant.interview import QuestionPage
+from axle_ui.participant.notices import HostGate, Notice, contacts
+from axle_ui.participant.opening import ConsentPage
+from axle_ui.participant.pages import page_for
+from axle_ui.tasks import Task
+from axle_ui.widgets import Button, button, label, row, say
+
+
+class SessionScreen(QWidget):
+    left = Signal(list)
+    """The host has the computer back. Carries warnings for them, such as a backup that failed."""
+
+    def __init__(self, engine: Engine, *, guarded: bool = True) -> None:
+        """Unless `guarded`, leaving takes no passphrase: for a try-out in which nothing is kept."""
+        super().__init__()
+        self.engine, self._guarded = engine, guarded
+        self._words = words = engine.study.text
+        self.page: SessionPage | None = None
+        self.notice: Notice | None = None
+        self._ending = ""
+        self._working = self._tidying = self._leaving = False
+        self._warnings: list[str] | None = None
+        self._drafts = DraftKeeper(self, engine)
+        self.setLayoutDirection(direction(engine.study))
+
+        self._break = button(words.pause.take_break, self._pause, "link")
+        self._stop = button(words.stop.button, self._ask_to_stop, "link")
+        tools = row(
+            self._break,
+            button(words.support.button, self._support, "link"),
+            self._stop,
+            self._size_button("A−", words.common.smaller_text, -1, QKeySequence.StandardKey.ZoomOut),
+            self._size_button("A+", words.common.larger_text, 1, QKeySequence.StandardKey.ZoomIn),
+        )
+        bar = QFrame()
+        bar.setProperty("role", "bar")
+        across = QHBoxLayout(bar)
+        across.setContentsMargins(16, 4, 16, 4)
+        across.addWidget(tools, 1)
+        if engine.setup.practice:
+            across.addWidget(label(words.handover.practice, "strong", wrap=False))
+        across.addWidget(
+            button(words.handover.host if guarded else words.handover.leave, self.ask_to_leave, "link")
+        )
+        self._layout = QVBoxLayout(self)
+        self._layout.setContentsMargins(0, 0, 0, 0)
+        self._layout.setSpacing(0)
+        self._layout.addWidget(bar)
+
+        if engine.state is None:
+            self._show_page()
+        else:
+            go_on = button(words.handover.resume, self._back, "primary")
+            self._show_notice(Notice(words.handover.title, words.handover.body, go_on))
+
+    def _size_button(self, sign: str, name: str, steps: int, keys: QKeySequence.StandardKey) -> Button:
+        sizer = button(sign, lambda: theme.resize_text(steps), "link")
+        sizer.setAccessibleName(name)
+        QShortcut(keys, self, sizer.click)
+        return sizer
+
+    def _show_page(self) -> None:
+        state = self.engine.state
+        page = page_for(state, self.engine.comparisons) if state else ConsentPage(self.engine.study)
+        self._replace_page(page)
+        page.submitted.connect(self._submit)
+        page.declined.connect(self._decline)
+        if isinstance(page, ConsentPage):
+            page.refused.connect(self._refuse)
+        elif isinstance(page, DebriefPage):
+            page.erase_requested.connect(self._ask_to_erase)
+        elif isinstance(page, QuestionPage):
+            page.edited.connect(self._typing)
+        self._drafts.watch(page)
+        self._stop.setVisible(state is not None)
+        page.setVisible(self.notice is None)
+        (self.notice or page).setFocus()
+        if state and state.waiting and not self._working:
+            self._working = True
+            job = self.engine.next_job()
+            Task(self, lambda _: job(), self._deliver)
+
+    def _replace_page(self, page: SessionPage | None) -> None:
+        self._drafts.watch(None)
+        _swap(self._layout, self.page, page)
+        self.page = page
+
+    def _show_notice(self, notice: Notice | None) -> None:
+        _swap(self._layout, self.notice, notice)
+        self.notice = notice
+        if self.page:
+            self.page.setVisible(notice is None)
+        if front := notice or self.page:
+            front.setFocus(Qt.FocusReason.OtherFocusReason)
+
+    def _back(self) -> None:
+        if self._ending:
+            self._show_ending()
+            return
+        self._show_notice(None)
+        if self.page is None:
+            self._show_page()
+
+    def _back_button(self) -> Button:
+        return button(self._words.common.back, self._back, "primary")
+
+    def _typing(self) -> None:
+        if isinstance(self.page, QuestionPage):
+            self.engine.typing(self.page.typed)
+
+    def _stored(self, action: Callable[[], object]) -> bool:
+        """On a failure the page stays as it is, with every word on it."""
+        try:
+            action()
+        except AxleError as error:
+            front = self.notice or self.page
+            assert front is not None
+            say(front.problem, f"{self._words.common.not_saved}\n{error}")
+            return False
+        return True
+
+    def _timed(self, event: Any) -> Any:
+        return event.model_copy(update={"seconds": self.page.stopwatch.read() if self.page else 0.0})
+
+    def _submit(self, event: ev.Event | None) -> None:
+        if event is None:
+            assert self.page is not None
+            seconds = self.page.stopwatch.read()
+            stored = self._stored(lambda: self.engine.consent(seconds))
+        elif isinstance(
+            event, ev.SittingEnded
+        ):  # The item's draft waits for the next sitting, time included.
+            stored = self._stored(self._drafts.flush) and self._stored(lambda: self.engine.submit(event))
+        else:
+            stored = self._stored(lambda: self.engine.submit(self._timed(event)))
+        if not stored:
+            return
+        words = self._words.ending
+        endings = {
+            Status.COMPLETE: words.complete,
+            Status.STOPPED: words.stopped,
+            Status.BETWEEN_SITTINGS: words.another_day,
+        }
+        if ending := endings.get(self.engine.here.session.status):
+            self._end(ending)
+            return
+        self._show_notice(None)
+        self._show_page()
+        if self.engine.distressed:
+            self._pause(distress=True)
+
+    def _deliver(self, result: ev.Asked | ev.NarrativeDrafted) -> None:
+        self._working = False
+        if self._ending or self._leaving:
+            return
+        if self._stored(lambda: self.engine.deliver(self._timed(result))):
+            self._show_page()
+        else:
+            retry = button(self._words.common.next, self._back, "primary")
+            self._replace_page(None)
+            self._show_notice(Notice(self._words.handover.title, self._words.common.not_saved, retry))
+
+    def _decline(self, event: ev.Event) -> None:
+        common, items = self._words.common, self._words.items
+        if isinstance(event, ev.ItemsEnded):
+            title, body, action = items.enough_title, items.enough_body, items.enough
+        elif self.page and self.page.has_typing:
+            title, body, action = common.decline_title, common.decline_body, common.decline_confirm
+        else:
+            self._submit(event)
+            return
+        self._show_notice(
+            Notice(title, body, row(self._back_button(), button(action, lambda: self._submit(event))))
+        )
+
+    def _refuse(self) -> None:
+        if self._stored(self.engine.refuse):
+            self._end(self._words.ending.refused)
+
+    def _pause(self, *, distress: bool = False) -> None:
+        words = self._words.pause
+        title, body = (words.distress_title, words.distress_body) if distress else (words.title, words.body)
+        buttons = [button(self._words.handover.resume, self._back, "primary")]
+        buttons += [button(self._words.stop.button, self._ask_to_stop)] if distress else []
+        self._show_notice(Notice(title, body, contacts(self._words.support), row(*buttons)))
+
+    def _support(self) -> None:
+        self._show_notice(
+            Notice(self._words.support.title, self._words.support.contacts, self._back_button())
+        )
+
+    def _ask_to_stop(self) -> None:
+        words = self._words.stop
+        keep = button(words.keep, lambda: self._submit(ev.Stopped()))
+        erase = button(words.erase, self._ask_to_erase, "danger")
+        self._show_notice(Notice(words.title, words.body, self._back_button(), keep, erase))
+
+    def _ask_to_erase(self) -> None:
+        words = self._words.stop
+        erase = button(words.erase_confirm, self._erase, "danger")
+        self._show_notice(Notice(words.erase_title, words.erase_body, row(self._back_button(), erase)))
+
+    def _erase(self) -> None:
+        if self._stored(self.engine.erase):
+            self._end(self._words.ending.erased)
+
+    def _end(self, ending: str) -> None:
+        self._ending = ending
+        self._break.hide()
+        self._stop.hide()
+        self._replace_page(None)
+        self._show_ending()
+        self._tidy()
+
+    def _show_ending(self) -> None:
+        words, state = self._words, self.engine.state
+        receipt = [receipt_card(words.introduction, state.session.start.receipt)] if state else []
+        leave = button(words.handover.host if self._guarded else words.handover.leave, self.ask_to_leave)
+        self._show_notice(
+            Notice(words.ending.title, self._ending, *receipt, label(words.ending.hand_back), leave)
+        )
+
+    def _tidy(self) -> None:
+        """Clear the model's memory of this person, finish any erasing, and back up."""
+        engine = self.engine
+
+        def work(_: object) -> list[str]:
+            engine.close()
+            return engine.vault.try_back_up()
+
+        def done(warnings: list[str]) -> None:
+            self._warnings = warnings
+            if self._leaving:
+                self.left.emit(warnings)
+
+        self._tidying = True
+        Task(self, work, done, lambda error: done([describe(error)]))
+
+    def ask_to_leave(self) -> None:
+        if not self._guarded:
+            self._leave()
+        elif not self._leaving:
+            back = button(self._words.common.back, self._back)
+            self._show_notice(HostGate(self._words.handover, self.engine.vault.accepts, self._leave, back))
+
+    def _leave(self) -> None:
+        if self._leaving:
+            return
+        with suppress(AxleError):  # A full disk mustn't shut the host out: they are the one who can mend it.
+            self._drafts.flush()
+        self._leaving = True
+        self.setEnabled(False)
+        if self._warnings is not None:
+            self.left.emit(self._warnings)
+        elif not self._tidying:
+            self._tidy()
+
+
+def _swap(layout: QVBoxLayout, old: QWidget | None, new: QWidget | None) -> None:
+    if old:
+        layout.removeWidget(old)
+        old.hide()
+        old.deleteLater()
+    if new:
+        layout.addWidget(new, 1)
