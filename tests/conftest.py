@@ -16,7 +16,13 @@ settings.register_profile(
 )
 settings.load_profile("quick")
 
-pytest_plugins = ["tests.support.vaults", "tests.support.window"]
+pytest_plugins = [
+    "tests.support.hub",
+    "tests.support.models",
+    "tests.support.studies",
+    "tests.support.vaults",
+    "tests.support.window",
+]
 
 
 @pytest.fixture(autouse=True)

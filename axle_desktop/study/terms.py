@@ -1,9 +1,10 @@
 """The protocol's fixed words, and the base of every part of a study."""
 
+import re
 from enum import StrEnum
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 
 class Arm(StrEnum):
@@ -21,9 +22,15 @@ class Move(StrEnum):
     CLOSE = "close"
 
 
-Id = Annotated[str, Field(min_length=1, max_length=80)]
-Line = Annotated[str, Field(max_length=2_000)]
-Prose = Annotated[str, Field(max_length=20_000, json_schema_extra={"multiline": True})]
+_LINE_BREAK = re.compile("\r+\n|[\r\v\f\u2028\u2029]")
+# Programs differ in how they end a line, and that mustn't make another version.
+_PLAIN_BREAKS = AfterValidator(lambda text: _LINE_BREAK.sub("\n", text))
+
+Id = Annotated[str, Field(min_length=1, max_length=80), _PLAIN_BREAKS]
+Line = Annotated[str, Field(max_length=2_000), _PLAIN_BREAKS]
+Prose = Annotated[str, Field(max_length=20_000, json_schema_extra={"multiline": True}), _PLAIN_BREAKS]
+Place = tuple[str | int, ...]
+"""The way to one value in a study, such as ("design", "scenarios", 0, "vignette")."""
 Phrases = Annotated[tuple[Line, ...], Field(max_length=5_000)]
 """Matched as whole words, in any case; see `text.find_phrases`."""
 

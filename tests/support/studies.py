@@ -1,0 +1,28 @@
+"""Study folders, and studies that differ from the built-in one."""
+
+import pytest
+
+from axle_desktop.study import folder
+from axle_desktop.study.fields import value_at
+from axle_desktop.study.schema import Study
+
+
+def edited(changes, study=None):
+    """A study with the value at each place replaced."""
+    values = (study or folder.built_in()).model_dump(mode="json")
+    for place, value in changes.items():
+        value_at(values, place[:-1])[place[-1]] = value
+    return Study.model_validate(values)
+
+
+def rewrite(path, old, new):
+    """Change a file as a text editor would. Returns the row."""
+    text = path.read_bytes().decode()
+    path.write_bytes(text.replace(old, new, 1).encode())
+    return text.count("\n", 0, text.index(old)) + 1
+
+
+@pytest.fixture
+def study_folder(tmp_path):
+    folder.create(tmp_path / "study", folder.built_in())
+    return tmp_path / "study"
