@@ -9,20 +9,15 @@ from axle_desktop import files
 from axle_desktop.errors import AxleError, BadInput
 from axle_desktop.exchange import copies
 from axle_desktop.exchange.results import FileResult
-from axle_desktop.vault import backups, opening
+from axle_desktop.vault import opening, places
 from axle_desktop.vault.errors import Damaged, WrongPassphrase
 from axle_desktop.vault.sessions import Summary
 from axle_desktop.vault.vault import Vault
 
 
-def damaged_files(vault: Path) -> list[Path]:
-    """Earlier files of this vault. Restoring never deletes one."""
-    return sorted(path for path in vault.parent.iterdir() if path.name.startswith(f"{vault.name}.damaged-"))
-
-
 def backups_under(folder: Path) -> list[Path]:
     """The backups in a folder of them, or on the drive that holds such a folder."""
-    return [path for each in (folder, *folder.glob("*.backups")) for path in backups.in_folder(each)]
+    return [path for each in (folder, *folder.glob("*.backups")) for path in places.backups_in(each)]
 
 
 def open_afresh(path: Path, passphrase: str, candidates: list[Path]) -> Vault:
@@ -39,7 +34,7 @@ def open_afresh(path: Path, passphrase: str, candidates: list[Path]) -> Vault:
                 with Vault.peek(backup, passphrase) as source:
                     if path.exists():
                         with files.writing(path):
-                            path.rename(f"{path}.damaged-{len(damaged_files(path)) + 1}")
+                            path.rename(f"{path}.damaged-{len(places.damaged(path)) + 1}")
                     source.copy_to(path)
                     break
             except (Damaged, WrongPassphrase) as error:
@@ -73,7 +68,9 @@ def salvage(vault: Vault, damaged: Path) -> FileResult:
     listed: list[Summary] = []
     attempt(withdrawals)
     if not attempt(lambda source: listed.extend(source.sessions.summaries(every_copy=True))):
-        result.notes.append("Its list of sessions is unreadable: work since the last backup may be missing.")
+        result.reject(
+            "Its list of sessions", "it is unreadable, so work since the last backup may be missing"
+        )
     held = {copy.digest for copy in vault.sessions.summaries(every_copy=True)}
     for copy in listed:
         if copy.digest not in held and not attempt(

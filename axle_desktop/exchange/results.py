@@ -49,5 +49,11 @@ class Merged:
     warnings: list[str] = field(default_factory=list)
 
     @property
+    def troubles(self) -> list[str]:
+        """All that a person should be told, leaving out the files that went in whole."""
+        spoiled = (each for each in self.files if each.refusal or each.set_aside)
+        return [*(f"{each.path.name}: {each.summary}" for each in spoiled), *self.warnings]
+
+    @property
     def clean(self) -> bool:
         return not any(each.refusal or each.set_aside for each in self.files)

@@ -6,15 +6,11 @@ from pathlib import Path
 
 from axle_desktop import files
 from axle_desktop.errors import AxleError
-from axle_desktop.vault import keys, settings, tombstones
+from axle_desktop.vault import keys, places, settings, tombstones
 from axle_desktop.vault.database import Database
 
 KEEP = 5
 WITHDRAWN = "withdrawn"
-
-
-def folder_beside(vault: Path) -> Path:
-    return vault.with_name(f"{vault.name}.backups")
 
 
 def second_folder(held: settings.Settings) -> Path | None:
@@ -26,11 +22,6 @@ def second_folder(held: settings.Settings) -> Path | None:
     )
 
 
-def in_folder(folder: Path) -> list[Path]:
-    """Newest first."""
-    return sorted(folder.glob(f"backup-{'[0-9]' * 6}.axle"), reverse=True)
-
-
 def _number(backup: Path) -> int:
     return int(backup.stem.removeprefix("backup-"))
 
@@ -38,8 +29,8 @@ def _number(backup: Path) -> int:
 def make(database: Database, passphrase: str) -> list[str]:
     """Back up. A failure beside the vault is raised; one on the second drive is returned as a warning."""
     held = settings.read(database)
-    beside, second = folder_beside(database.path), second_folder(held)
-    existing = in_folder(beside) + (in_folder(second) if second else [])
+    beside, second = places.backup_folder(database.path), second_folder(held)
+    existing = places.backups_in(beside) + (places.backups_in(second) if second else [])
     number = max([held.backup_number, *map(_number, existing)]) + 1
     stale = number - 1 if held.needs_scrub else held.stale_backups
     settings.write(database, backup_number=number, stale_backups=stale)
@@ -50,15 +41,13 @@ def make(database: Database, passphrase: str) -> list[str]:
             for leftover in folder.glob(".*.part*"):
                 leftover.unlink()
             path = folder / f"backup-{number:06}.axle"
-            tombstones.write_list(
-                folder / WITHDRAWN, tombstones.read_list(tombstones.list_path(database.path))
-            )
+            tombstones.write_list(folder / WITHDRAWN, tombstones.read_list(places.withdrawn(database.path)))
             database.copy_to(path)
             keys.write_recovery(path, passphrase, held.study_public_key)
-            for rank, old in enumerate(in_folder(folder)):
+            for rank, old in enumerate(places.backups_in(folder)):
                 if rank >= KEEP or _number(old) <= stale:
                     old.unlink()
-                    keys.recovery_path(old).unlink(missing_ok=True)
+                    places.recovery(old).unlink(missing_ok=True)
 
     warnings = []
     if second:

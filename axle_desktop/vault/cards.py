@@ -23,8 +23,9 @@ class Cards:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def _where(self, *conditions: ColumnElement[bool], limit: int | None = None) -> list[Card]:
-        query = select(_T).where(*conditions).order_by(*_T.primary_key).limit(limit)
+    def _where(self, *conditions: ColumnElement[bool], only: int | None = None) -> list[Card]:
+        query = select(_T).where(*conditions).order_by(*_T.primary_key)
+        query = query if only is None else query.offset(only).limit(1)
         with self._database.transaction() as connection:
             return [_card(row) for row in connection.execute(query)]
 
@@ -41,8 +42,11 @@ class Cards:
         with self._database.transaction() as connection:
             return [(session, harm) for session, harm in connection.execute(query)]
 
-    def decided(self, decision: bool | None, limit: int | None = None) -> list[Card]:
-        return self._where(_REAL, _T.c.approved.is_(decision), limit=limit)
+    def decided(self, decision: bool) -> list[Card]:
+        return self._where(_REAL, _T.c.approved.is_(decision))
+
+    def nth(self, decision: bool | None, position: int) -> Card | None:
+        return next(iter(self._where(_REAL, _T.c.approved.is_(decision), only=position)), None)
 
     def counts(self) -> dict[bool | None, int]:
         query = select(_T.c.approved, func.count()).where(_REAL).group_by(_T.c.approved)

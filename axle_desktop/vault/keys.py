@@ -13,6 +13,7 @@ from xkcdpass import xkcd_password
 
 from axle_desktop import files
 from axle_desktop.errors import BadInput, NewerFormat
+from axle_desktop.vault import places
 
 RECOVERY_FORMAT = 1
 AGE_HEADER = b"age-encryption.org/"
@@ -86,13 +87,9 @@ def read_key(path: Path) -> str:
     raise BadInput(f"{path.name} holds no study key. Choose the file that was saved with the lead vault.")
 
 
-def recovery_path(vault: Path) -> Path:
-    return vault.with_name(f"{vault.name}.recovery")
-
-
 def write_recovery(vault: Path, passphrase: str, study_public_key: str) -> None:
     content = json.dumps({"format": RECOVERY_FORMAT, "passphrase": passphrase})
-    files.write_bytes(recovery_path(vault), seal(content.encode(), [study_public_key]))
+    files.write_bytes(places.recovery(vault), seal(content.encode(), [study_public_key]))
 
 
 def recover(path: Path, study_key: str) -> str:

@@ -8,19 +8,15 @@ from filelock import FileLock, Timeout
 
 from axle_desktop import files
 from axle_desktop.errors import AxleError, NewerFormat
-from axle_desktop.vault import backups, keys, migrations
+from axle_desktop.vault import keys, migrations, places
 from axle_desktop.vault.database import PAGE_SIZE, Database
 from axle_desktop.vault.errors import Damaged, InUse, WrongPassphrase
-
-
-def lock_path(vault: Path) -> Path:
-    return vault.with_name(f".{vault.name}.lock")
 
 
 @contextmanager
 def locked(path: Path) -> Iterator[None]:
     """The system drops the lock when its process dies, so a crash never shuts anyone out."""
-    held = FileLock(lock_path(path), blocking=False, thread_local=False)
+    held = FileLock(places.lock(path), blocking=False, thread_local=False)
     with files.writing(path):
         path.parent.stat()  # The lock would make a missing folder, where a stick used to be.
         try:
@@ -67,7 +63,7 @@ def _first_page_is_at_fault(path: Path, typed: str) -> bool:
     """SQLCipher gives one error for a wrong key and for a damaged first page; a backup can tell which."""
     if path.stat().st_size % PAGE_SIZE:
         return True
-    for backup in backups.in_folder(backups.folder_beside(path))[:1]:
+    for backup in places.backups(path)[:1]:
         with suppress(AxleError):
             if opened := try_passphrase(backup, typed, read_only=True):
                 opened[0].close()

@@ -17,11 +17,6 @@ from axle_desktop.vault.versions import Versions
 _T = tables.tombstones
 
 
-def list_path(vault: Path) -> Path:
-    """Ids of withdrawn sessions are also kept beside the vault, so that a restore can't bring them back."""
-    return vault.with_name(f"{vault.name}.withdrawn")
-
-
 def read_list(path: Path) -> set[str]:
     content = files.read_bytes(path, 100 * files.MB) if path.exists() else b""
     return {found.decode() for found in re.findall(rb"\b[0-9a-f]{32}\b", content)}

@@ -15,7 +15,7 @@ from axle_desktop.records.log import Lines, Outcome
 from axle_desktop.records.session import Session, Tombstone
 from axle_desktop.study.schema import Study
 from axle_desktop.study.versions import StudyVersion
-from axle_desktop.vault import backups, keys, migrations, opening, settings, tombstones
+from axle_desktop.vault import backups, keys, migrations, opening, places, settings, tombstones
 from axle_desktop.vault.cards import Cards
 from axle_desktop.vault.database import Database
 from axle_desktop.vault.desk import Desk
@@ -61,6 +61,10 @@ class Vault:
     def open(cls, path: Path, passphrase: str) -> Self:
         cls.require_file(path)
         path = path.resolve()
+        if places.is_backup(path):
+            raise BadInput(
+                f"{path.name} is a backup, which is never changed. Merge it, or use `axle restore`."
+            )
         with ExitStack() as cleanup:
             cleanup.enter_context(opening.locked(path))
             vault = cls(*opening.unlock(path, passphrase))
@@ -68,11 +72,11 @@ class Vault:
             if vault._database.format() < migrations.FORMAT:
                 vault.back_up()
                 migrations.upgrade(vault._database)
-            for session_id in tombstones.read_list(tombstones.list_path(path)):
+            for session_id in tombstones.read_list(places.withdrawn(path)):
                 vault.tombstones.add(Tombstone(session=session_id))
             with suppress(AxleError):  # A full disk mustn't keep the vault shut; this is tried again later.
                 vault.finish_erasing()
-                if not keys.recovery_path(path).exists():
+                if not places.recovery(path).exists():
                     keys.write_recovery(path, vault.passphrase, vault.settings.study_public_key)
             vault._cleanup = cleanup.pop_all()
         return vault
@@ -87,8 +91,8 @@ class Vault:
                 yield vault
                 return
             with tempfile.TemporaryDirectory() as folder:
-                vault.copy_to(Path(folder, path.name))
-                with cls.open(Path(folder, path.name), passphrase) as migrated:
+                vault.copy_to(copy := Path(folder, "copy.axle"))
+                with cls.open(copy, passphrase) as migrated:
                     yield migrated
 
     @staticmethod
@@ -100,7 +104,7 @@ class Vault:
     def require_free(path: Path) -> None:
         if path.exists():
             raise BadInput(f"{path} already exists, and is never written over. Choose another name.")
-        if backups.in_folder(backups.folder_beside(path)):
+        if places.backups(path):
             raise BadInput(
                 f"Backups of an earlier {path.name} are there. Restore them, or choose another name."
             )
@@ -150,9 +154,7 @@ class Vault:
         """After a withdrawal: list it beside the vault, rewrite the file, and replace the older backups."""
         if not self.settings.needs_scrub:
             return []
-        tombstones.write_list(
-            tombstones.list_path(self.path), (each.session for each in self.tombstones.all())
-        )
+        tombstones.write_list(places.withdrawn(self.path), (each.session for each in self.tombstones.all()))
         self._database.scrub()
         warnings = backups.make(self._database, self.passphrase)
         self.change(needs_scrub=False)

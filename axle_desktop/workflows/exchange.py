@@ -15,12 +15,11 @@ from axle_desktop.published import importing, reader
 from axle_desktop.records.receipt import parse_receipt, session_id
 from axle_desktop.records.session import Tombstone
 from axle_desktop.study.versions import StudyVersion
-from axle_desktop.vault import backups, keys
+from axle_desktop.vault import backups, keys, places
 from axle_desktop.vault.errors import WrongPassphrase
 from axle_desktop.vault.vault import Vault
 
-VAULT_SUFFIX = ".axle"
-SUFFIXES = (*(kind.suffix for kind in Kind), VAULT_SUFFIX)
+SUFFIXES = (*(kind.suffix for kind in Kind), places.SUFFIX)
 _DEEPEST_FOLDER = 4
 
 
@@ -61,7 +60,7 @@ def merge(vault: Vault, paths: Iterable[Path], progress: Progress = silent) -> M
     """Each file goes in whole or not at all, and a bad one blocks no other."""
     merged, known = Merged(), set(vault.post.arrivals(withdrawn_only=True))
     try:
-        for path in dict.fromkeys(file for path in paths for file in _files(path, vault)):
+        for path in dict.fromkeys(file for given in paths for file in _files(given, vault)):
             result = FileResult(path)
             try:
                 with vault.transaction():
@@ -104,7 +103,7 @@ def _take_in(vault: Vault, path: Path, result: FileResult, progress: Progress) -
         _take_published(vault, path, result, progress)
     elif path.is_dir():
         raise BadInput(f"{path} holds no bundle, update, kit or backup. Choose another folder.")
-    elif path.suffix.lower() == VAULT_SUFFIX:
+    elif path.suffix.lower() == places.SUFFIX:
         _take_vault(vault, path, result, progress)
     else:
         archive = _open_archive(vault, path)
@@ -175,8 +174,8 @@ def withdraw(vault: Vault, typed_code: str) -> list[str]:
 
 
 def backups_of(vault: Vault) -> list[Path]:
-    folders = (backups.folder_beside(vault.path), backups.second_folder(vault.settings))
-    return [path for folder in folders if folder for path in backups.in_folder(folder)]
+    folders = (places.backup_folder(vault.path), backups.second_folder(vault.settings))
+    return [path for folder in folders if folder for path in places.backups_in(folder)]
 
 
 def restore(
@@ -184,10 +183,10 @@ def restore(
 ) -> tuple[Vault, Merged]:
     """Open a vault, afresh if it is damaged or gone, and merge every backup into it."""
     elsewhere = restoring.backups_under(drive) if drive else []
-    beside = backups.in_folder(backups.folder_beside(path))
+    beside = places.backups(path)
     vault = restoring.open_afresh(path, passphrase, beside + elsewhere)
     try:
-        salvaged = [restoring.salvage(vault, damaged) for damaged in restoring.damaged_files(vault.path)]
+        salvaged = [restoring.salvage(vault, damaged) for damaged in places.damaged(vault.path)]
         merged = merge(vault, [*backups_of(vault), *elsewhere], progress)
     except BaseException:
         vault.close()

@@ -2,7 +2,7 @@
 
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from axle_desktop.errors import BadInput
@@ -14,12 +14,14 @@ from axle_desktop.records.receipt import parse_receipt, session_id
 from axle_desktop.records.session import Status
 from axle_desktop.session.engine import Engine, LoadedModel, Setup, stamped
 from axle_desktop.study.design import NO_MODEL
+from axle_desktop.study.folder import built_in
 from axle_desktop.study.schema import Study
 from axle_desktop.study.terms import Arm
 from axle_desktop.study.versions import StudyVersion
 from axle_desktop.vault import keys
 from axle_desktop.vault.settings import Role, Settings
 from axle_desktop.vault.vault import Vault
+from axle_desktop.workflows.vaults import pinned
 
 
 def needs_model(study: Study) -> bool:
@@ -104,3 +106,13 @@ def throwaway_vault(study: Study) -> Iterator[Vault]:
         ) as vault,
     ):
         yield vault
+
+
+def try_out(station: Station, study: Study | None = None) -> tuple[Engine, ExitStack]:
+    """A practice session of the fullest arm, with nothing to choose. Closing the stack deletes it."""
+    study = study or pinned(built_in())
+    arm = Arm.ELICITATION if Arm.ELICITATION in study.design.arms else Arm.CONTROL
+    with ExitStack() as cleanup:
+        vault = cleanup.enter_context(throwaway_vault(study))
+        engine = station.begin(vault, Setup(study.design.scenarios[0].id, practice=True, arm=arm))
+        return engine, cleanup.pop_all()

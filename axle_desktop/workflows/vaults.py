@@ -1,18 +1,20 @@
 """Making vaults, amending their study, and wiping them."""
 
 import shutil
+from itertools import count
 from pathlib import Path
 
-from axle_desktop import files
+from axle_desktop import assets, files
 from axle_desktop.errors import BadInput
-from axle_desktop.exchange import kits, restoring
+from axle_desktop.exchange import kits
 from axle_desktop.llm import catalogue
 from axle_desktop.study.design import NO_MODEL
 from axle_desktop.study.schema import Study
 from axle_desktop.study.versions import StudyVersion
-from axle_desktop.vault import backups, keys, opening, tombstones
+from axle_desktop.vault import backups, keys, places
 from axle_desktop.vault.settings import Role, Settings
 from axle_desktop.vault.vault import Vault
+from axle_desktop.workflows.exchange import file_stem
 
 LONGEST_SITE_NAME = 80
 
@@ -35,11 +37,19 @@ def pinned(study: Study) -> Study:
         return study
 
 
-def _site(typed: str) -> str:
+def site_name(typed: str) -> str:
     site = " ".join(typed.split())
     if not 0 < len(site) <= LONGEST_SITE_NAME:
         raise BadInput(f"Give the site a name, of at most {LONGEST_SITE_NAME} characters.")
     return site
+
+
+def free_path(name: str) -> Path:
+    """Where the app puts a new vault: in this user's own folder, under a name that has never been used."""
+    folder = assets.home() / "vaults"
+    files.make_folder(folder)
+    paths = (folder / f"{file_stem(name)}{f'-{n}' * (n > 1)}{places.SUFFIX}" for n in count(1))
+    return next(path for path in paths if not path.exists() and not places.backup_folder(path).exists())
 
 
 def create_lead(
@@ -60,7 +70,7 @@ def create_lead(
     version, key = StudyVersion.of(pinned(study)), keys.new_identity()
     about = Settings(
         role=Role.LEAD,
-        site=_site(site),
+        site=site_name(site),
         study_public_key=keys.public_key(key),
         study_key=key,
         study_folder=str(folder.resolve()) if folder else None,
@@ -84,7 +94,7 @@ def create_from_kit(
         raise BadInput(f"That key belongs to another study than {kit_path.name}. Choose this study's key.")
     about = Settings(
         role=Role.ANALYST if key else Role.LAPTOP,
-        site=_site(site),
+        site=site_name(site),
         study_public_key=kit.study_public_key,
         study_key=key,
         amendment=kit.amendment,
@@ -118,11 +128,11 @@ def wipe(vault: Vault) -> list[str]:
         )
     vault.close()
     with files.writing(path):
-        for folder in (second, backups.folder_beside(path)):
+        for folder in (second, places.backup_folder(path)):
             if folder and folder.is_dir():
                 shutil.rmtree(folder)
         leftovers = [each for each in path.parent.iterdir() if each.name.startswith(f".{path.name}.")]
-        beside = [keys.recovery_path(path), tombstones.list_path(path), opening.lock_path(path)]
-        for file in (*restoring.damaged_files(path), *leftovers, path, *beside):
+        beside = [places.recovery(path), places.withdrawn(path), places.lock(path)]
+        for file in (*places.damaged(path), *leftovers, path, *beside):
             file.unlink(missing_ok=True)
     return warnings

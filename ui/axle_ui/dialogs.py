@@ -76,9 +76,9 @@ def ask_text(
     return entry.text() if accepted else None
 
 
-def open_file(parent: QWidget, title: str, kinds: str = "") -> Path | None:
+def open_file(parent: QWidget, title: str, kinds: str = "", *, start: Path | None = None) -> Path | None:
     """`kinds` is a Qt name filter, such as "Kits (*.axlekit)"."""
-    name, _ = QFileDialog.getOpenFileName(parent, title, str(Path.home()), kinds)
+    name, _ = QFileDialog.getOpenFileName(parent, title, str(start or Path.home()), kinds)
     return Path(name) if name else None
 
 

@@ -27,3 +27,8 @@ class Page(Column):
     def may_close(self) -> bool:
         """Called before the vault locks or the app quits. A page with unsaved work asks here."""
         return True
+
+    @property
+    def unsaved(self) -> bool:
+        """Whether locking the vault now, with nobody there to ask, would lose work."""
+        return False

@@ -1,0 +1,139 @@
+"""Whether this laptop is ready for sessions. Each failure says what to do."""
+
+import shutil
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from enum import StrEnum
+from pathlib import Path
+
+import psutil
+
+from axle_desktop import assets
+from axle_desktop.errors import AxleError, Cancelled
+from axle_desktop.interview import trial
+from axle_desktop.llm import catalogue
+from axle_desktop.llm.catalogue import size_in_words
+from axle_desktop.progress import Progress, silent
+from axle_desktop.study.schema import Study
+from axle_desktop.vault import backups, places
+from axle_desktop.vault.vault import Vault
+from axle_desktop.workflows import hosting
+
+_NOT_BEFORE = datetime(2026, 12, 1, tzinfo=UTC)
+"""No clock that is right reads earlier than the month in which this check was written."""
+_LONGEST_GAP = timedelta(days=366)
+_SPARE_MEMORY = 1_500_000_000
+_SPARE_DISK = 200_000_000
+_LOW_BATTERY = 50
+
+
+class Verdict(StrEnum):
+    OK = "ok"
+    WARNING = "warning"
+    FAILED = "failed"
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    verdict: Verdict
+    detail: str
+
+
+def examine(study: Study, vault: Vault | None, progress: Progress = silent) -> list[Check]:
+    model = catalogue.find(study.design.model.sha256) if hosting.needs_model(study) else None
+    last_backup = (
+        datetime.fromisoformat(vault.settings.backed_up) if vault and vault.settings.backed_up else None
+    )
+    return [
+        _memory(model.size if model else 0),
+        *_model(study, progress),
+        _disk(vault.path if vault else None),
+        _battery(),
+        clock(datetime.now().astimezone(), last_backup),
+        *([_backup(vault, last_backup)] if vault else []),
+    ]
+
+
+def _model(study: Study, progress: Progress) -> Iterator[Check]:
+    try:
+        model = hosting.model_for(study, practice=False)
+        if model is None:
+            if hosting.needs_model(study):
+                advice = f"{study.design.model.name} isn't here, so questions will be scripted. Add it on the Models page."
+                yield Check("Model", Verdict.WARNING, advice)
+            else:
+                yield Check("Model", Verdict.OK, "This study uses no model.")
+            return
+        catalogue.verify(model, progress)
+        yield Check("Model", Verdict.OK, f"{model.name} has the hash that the study names.")
+        timed = trial.run(study, model, progress)
+        yield Check("Trial question", Verdict.OK if timed.comfortable else Verdict.WARNING, str(timed))
+    except Cancelled:
+        raise
+    except AxleError as error:
+        yield Check("Model", Verdict.FAILED, str(error))
+
+
+def _memory(model_size: int) -> Check:
+    free, needed = psutil.virtual_memory().available, model_size + _SPARE_MEMORY
+    if free >= needed:
+        return Check("Memory", Verdict.OK, f"{size_in_words(free)} free.")
+    advice = f"{size_in_words(free)} free, of the {size_in_words(needed)} needed. Close other programs."
+    return Check("Memory", Verdict.WARNING, advice)
+
+
+def _disk(vault: Path | None) -> Check:
+    place = vault or next(
+        path for path in (assets.home(), *assets.home().absolute().parents) if path.exists()
+    )
+    free = shutil.disk_usage(place).free
+    needed = _SPARE_DISK + (vault.stat().st_size * (backups.KEEP + 2) if vault else 0)
+    if free >= needed:
+        return Check("Disk", Verdict.OK, f"{size_in_words(free)} free.")
+    advice = f"Only {size_in_words(free)} free. Delete other files until {size_in_words(needed)} is free."
+    return Check("Disk", Verdict.FAILED, advice)
+
+
+def _battery() -> Check:
+    battery = psutil.sensors_battery()
+    if battery is None or battery.power_plugged:
+        return Check("Power", Verdict.OK, "Plugged in." if battery else "No battery was found.")
+    if battery.percent >= _LOW_BATTERY:
+        return Check("Power", Verdict.OK, f"The battery is at {battery.percent:.0f}%.")
+    advice = (
+        f"The battery is at {battery.percent:.0f}%, and a session takes about an hour. Plug the laptop in."
+    )
+    return Check("Power", Verdict.WARNING, advice)
+
+
+def clock(now: datetime, last_backup: datetime | None) -> Check:
+    reads = f"The clock reads {now:%d %B %Y, %H:%M}"
+    if now < max(_NOT_BEFORE, (last_backup or now) - timedelta(days=1)):
+        doubt = "which is too early"
+    elif last_backup and now - last_backup > _LONGEST_GAP:
+        doubt = "over a year after the last backup"
+    else:
+        return Check("Clock", Verdict.OK, f"{reads}.")
+    return Check(
+        "Clock", Verdict.WARNING, f"{reads}, {doubt}. Set it in the system's settings. No answer is at risk."
+    )
+
+
+def _backup(vault: Vault, last: datetime | None) -> Check:
+    second = vault.settings.second_drive
+    if last is None or not places.backups(vault.path):
+        return Check("Backup", Verdict.FAILED, "There is no backup. Press “Back up now” on the Backups page.")
+    made = f"Last made {last:%d %B %Y, %H:%M}"
+    if second is None:
+        return Check(
+            "Backup",
+            Verdict.WARNING,
+            f"{made}, on this laptop only. Choose a second drive on the Backups page.",
+        )
+    if not Path(second).is_dir():
+        return Check(
+            "Backup", Verdict.WARNING, f"{made}. The second drive, {second}, isn't there. Plug it in."
+        )
+    return Check("Backup", Verdict.OK, f"{made}.")

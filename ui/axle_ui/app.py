@@ -1,0 +1,45 @@
+"""Starting the app."""
+
+import sys
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtCore import QEvent, QTimer, Signal
+from PySide6.QtGui import QFileOpenEvent, QIcon
+from PySide6.QtWidgets import QApplication
+
+from axle_desktop.assets import RESOURCES
+from axle_ui import dialogs, preferences, theme
+from axle_ui.window import Window
+
+
+class _App(QApplication):
+    file_opened = Signal(list)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent):  # How macOS passes on a double click.
+            self.file_opened.emit([Path(event.file())])
+        return super().event(event)
+
+
+def _show(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+    """In place of a traceback, which could put a participant's words in a log."""
+    if isinstance(error, KeyboardInterrupt):
+        QApplication.exit(130)
+    elif QApplication.activeModalWidget() is None:
+        dialogs.show_error(QApplication.activeWindow(), error)
+
+
+def run(file: Path | None = None) -> int:
+    app = _App(["axle"])
+    app.setDesktopFileName("axle")
+    app.setWindowIcon(QIcon(str(RESOURCES / "icons" / "axle.svg")))
+    sys.excepthook = _show
+    theme.apply(text_scale=preferences.text_scale())
+    app.styleHints().colorSchemeChanged.connect(lambda: theme.apply(text_scale=theme.scale()))
+    window = Window()
+    app.file_opened.connect(window.open_files)
+    window.show()
+    if file:
+        QTimer.singleShot(0, window, lambda: window.open_files([file]))
+    return app.exec()

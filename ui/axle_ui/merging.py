@@ -1,0 +1,47 @@
+"""Taking files into the vault, and saying what became of each."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from axle_desktop.exchange.results import Merged
+from axle_desktop.vault.vault import Vault
+from axle_desktop.workflows import exchange
+from axle_ui import dialogs, tasks
+from axle_ui.layouts import clear
+from axle_ui.page import Page
+from axle_ui.widgets import Card, label
+
+
+class MergingPage(Page):
+    """Files that are dropped on the window come to the role's page of this kind. It places `outcomes`."""
+
+    def __init__(self, vault: Vault, title: str, lead_in: str) -> None:
+        super().__init__(vault, title, lead_in, width=900)
+        self.outcomes = Card(role="plain")
+
+    def choose_files(self, title: str) -> None:
+        kinds = " ".join(f"*{suffix}" for suffix in exchange.SUFFIXES)
+        self.take(dialogs.open_files(self, title, f"axle files ({kinds});;All files (*)"))
+
+    def take(self, paths: Sequence[Path]) -> None:
+        if paths:
+            tasks.run(
+                self,
+                "Merging",
+                lambda progress: exchange.merge(self.vault, paths, progress),
+                self._show,
+                self._stopped,
+            )
+
+    def _stopped(self, error: Exception) -> None:
+        self.refresh()
+        dialogs.show_error(self, error)
+
+    def _show(self, merged: Merged) -> None:
+        clear(self.outcomes.body)
+        for warning in merged.warnings:
+            self.outcomes.body.addWidget(label(warning, "warning"))
+        for result in sorted(merged.files, key=lambda each: not (each.refusal or each.set_aside)):
+            summary = label(result.summary, "problem" if result.refusal or result.set_aside else "")
+            self.outcomes.body.addWidget(Card(label(result.path.name, "strong"), summary))
+        self.refresh()

@@ -1,0 +1,122 @@
+"""The sites: merging their bundles, confirming their laptops, and sending them updates."""
+
+from functools import partial
+
+from axle_desktop.exchange.archive import Kind
+from axle_desktop.vault.post import Laptop
+from axle_desktop.vault.settings import Role
+from axle_desktop.vault.vault import Vault
+from axle_desktop.workflows import exchange
+from axle_ui import dates, dialogs, tasks
+from axle_ui.layouts import clear
+from axle_ui.merging import MergingPage
+from axle_ui.table import Table
+from axle_ui.widgets import Card, button, label, message, row, say
+
+
+class SitesPage(MergingPage):
+    def __init__(self, vault: Vault) -> None:
+        super().__init__(
+            vault, "Sites", "Drop bundles, or a whole stick, on this window. Order and repeats don’t matter."
+        )
+        self._lead = vault.settings.role is Role.LEAD
+        self._laptops: list[Laptop] = []
+        self._new, self._sent = Card(role="plain"), message("notice")
+        self._table = Table(
+            "Sites", ["Site", "Complete", "Begun", "Last bundle", "Written", "Laptop’s code", "Updates"]
+        )
+        self._table.chosen.connect(self._show_chosen)
+        self._revoke = button("Stop sending it updates", self._withdraw_trust, "link")
+        self._empty = label("No bundle has been merged yet.", "quiet")
+        self.add(
+            row(
+                button("Merge files…", lambda: self.choose_files("Choose bundles"), "primary"),
+                button("Merge a folder…", self._choose_folder),
+            ),
+            self._new,
+            self._empty,
+            self._table,
+            self._revoke,
+            self.outcomes,
+        )
+        if self._lead:
+            text = (
+                "A kit sets up a new laptop. An update takes the study’s current version, approved cards and "
+                "withdrawals to the confirmed laptops, and tells them which sessions have arrived."
+            )
+            buttons = row(
+                button("Write an update…", self._write_update), button("Write a kit…", self._write_kit)
+            )
+            self.add(Card(label("To the laptops", "heading"), label(text), buttons, self._sent))
+        self.body.addStretch()
+
+    def refresh(self) -> None:
+        self._laptops = self.vault.post.laptops()
+        self._table.fill([self._row(laptop) for laptop in self._laptops])
+        self._table.setVisible(bool(self._laptops))
+        self._empty.setVisible(not self._laptops)
+        clear(self._new.body)
+        for laptop in self._laptops:
+            if self._lead and laptop.awaits_confirmation:
+                ask = (
+                    f"A new laptop calls itself {laptop.site}. Anyone with the kit could have made its bundle, so ask "
+                    f"the host to read you the code on their Hand over page. It should be {laptop.code}."
+                )
+                confirm = button(f"Confirm {laptop.site}", partial(self._confirm, laptop, True))
+                self._new.body.addWidget(Card(label(ask), row(confirm), role="tinted"))
+
+    def _row(self, laptop: Laptop) -> list[object]:
+        state = (
+            "Confirmed"
+            if laptop.confirmed
+            else "Not confirmed"
+            if laptop.awaits_confirmation
+            else "None: a coder"
+        )
+        written = dates.shown(laptop.written)
+        return [
+            laptop.site,
+            laptop.complete,
+            laptop.sessions,
+            laptop.bundle_number,
+            written,
+            laptop.code,
+            state if self._lead else "",
+        ]
+
+    def _show_chosen(self) -> None:
+        self._revoke.setVisible(
+            self._table.current is not None and self._laptops[self._table.current].confirmed
+        )
+
+    def _withdraw_trust(self) -> None:
+        self._confirm(self._laptops[self._table.current or 0], False)
+
+    def _confirm(self, laptop: Laptop, confirmed: bool) -> None:
+        self.vault.post.confirm(laptop, confirmed)
+        self.refresh()
+
+    def _choose_folder(self) -> None:
+        if folder := dialogs.choose_folder(self, "Choose a stick or a folder"):
+            self.take([folder])
+
+    def _name(self, kind: Kind, ending: str = "") -> str:
+        return f"{exchange.file_stem(self.vault.study.design.name)}{ending}{kind.suffix}"
+
+    def _write_kit(self) -> None:
+        if path := dialogs.save_file(self, "Save the kit", self._name(Kind.KIT)):
+            exchange.write_kit(self.vault, path)
+            say(self._sent, f"The kit is in {path}. “Prepare a stick” also copies the app and the model.")
+
+    def _write_update(self) -> None:
+        name = self._name(Kind.UPDATE, f"-update-{self.vault.settings.update_number + 1}")
+        if path := dialogs.save_file(self, "Save the update", name):
+            tasks.run(
+                self,
+                "Writing the update",
+                lambda _: exchange.write_update(self.vault, path),
+                lambda number: say(
+                    self._sent, f"Update {number} is in {path}. One file serves every confirmed laptop."
+                ),
+                cancellable=False,
+            )

@@ -1,0 +1,27 @@
+"""Showing a new vault's passphrase, before there is a vault that needs it."""
+
+from axle_desktop.errors import BadInput
+from axle_desktop.vault import keys
+from axle_ui.widgets import Card, field, label, line
+
+
+class NewPassphrase(Card):
+    def __init__(self) -> None:
+        self.words = keys.new_passphrase()
+        self._entry = line("Type the words from your note")
+        super().__init__(
+            label("Your passphrase", "heading"),
+            label(self.words, "code"),
+            label(
+                "Write these six words down, and keep them apart from the computer. They aren’t shown again."
+            ),
+            field("Type the words from your note", self._entry),
+        )
+
+    def confirmed(self) -> str:
+        if self.words not in keys.spellings(self._entry.text()):
+            self._entry.setFocus()
+            raise BadInput(
+                "The words that you typed aren’t the six shown. Check your note, and type them again."
+            )
+        return self.words

@@ -1,0 +1,104 @@
+"""Unlocking a vault, and restoring one that won't open."""
+
+from pathlib import Path
+
+from axle_desktop import files
+from axle_desktop.exchange.results import Merged
+from axle_desktop.vault import places
+from axle_desktop.vault.errors import Damaged, WrongPassphrase
+from axle_desktop.vault.vault import Vault
+from axle_desktop.workflows import exchange
+from axle_ui import dialogs, tasks
+from axle_ui.start.base import StartPage
+from axle_ui.widgets import Card, button, field, label, line, message, row, say
+
+
+class UnlockPage(StartPage):
+    def __init__(self, path: Path, *, drive: Path | None = None, still_open: Vault | None = None) -> None:
+        """With `drive`, the vault is gone and its backups are there. `still_open` only needs showing again."""
+        super().__init__(f"Unlock {path.name}" if path.exists() else f"Restore {path.name}", str(path.parent))
+        self._path, self._drive, self._still_open = path, drive, still_open
+        self._entry = line("Passphrase", secret=True)
+        self._entry.returnPressed.connect(self._try)
+        self._problem = message()
+        self._restoring = Card(
+            label(
+                "Restoring makes a fresh vault from the backups, adds whatever can still be read from the damaged file, and deletes nothing."
+            ),
+            row(
+                button("Restore from backups", self._restore),
+                button("Restore from another drive…", self._restore_from),
+            ),
+        )
+        self._restoring.hide()
+        self.add(
+            field("Passphrase", self._entry),
+            self._problem,
+            row(
+                button("Unlock" if path.exists() else "Restore", self._try, "primary"),
+                button("I’ve forgotten it", self._forgotten, "link"),
+                button("Back to the start", self.cancelled.emit, "link"),
+            ),
+            self._restoring,
+        )
+        self.body.addStretch()
+        self.setFocusProxy(self._entry)
+
+    def _try(self) -> None:
+        typed = self._entry.text()
+        if self._still_open and self._still_open.accepts(typed):
+            self.opened.emit(self._still_open)
+        elif self._still_open:
+            self._failed(WrongPassphrase(self._path))
+        elif self._path.exists():
+            tasks.run(
+                self,
+                "Unlocking",
+                lambda _: Vault.open(self._path, typed),
+                self.opened.emit,
+                self._failed,
+                cancellable=False,
+            )
+        else:
+            self._restore()
+
+    def _failed(self, error: Exception) -> None:
+        say(self._problem, dialogs.describe(error))
+        if isinstance(error, Damaged) or not self._path.exists():
+            self._restoring.show()
+        self._entry.selectAll()
+
+    def _restore_from(self) -> None:
+        if drive := dialogs.choose_folder(self, "Choose the drive that holds the backups"):
+            self._drive = drive
+            self._restore()
+
+    def _restore(self) -> None:
+        typed = self._entry.text()
+        tasks.run(
+            self,
+            "Restoring",
+            lambda progress: exchange.restore(self._path, typed, self._drive, progress),
+            self._restored,
+            self._failed,
+            cancellable=False,
+        )
+
+    def _restored(self, outcome: tuple[Vault, Merged]) -> None:
+        vault, merged = outcome
+        count = f"Sessions in the vault: {len(vault.sessions.summaries())}."
+        dialogs.tell(self, "The vault is restored", "\n\n".join([count, *merged.troubles]))
+        self.opened.emit(vault)
+
+    def _forgotten(self) -> None:
+        recovery = places.recovery(self._path)
+        text = (
+            "Save this vault’s recovery file, and send it to the researcher in any way you like. It holds no "
+            "answers, and only the study key opens it. They will read the passphrase back to you.\n\n"
+            "If you are the researcher, go back to the start and choose “Recover a passphrase”."
+        )
+        if dialogs.confirm(self, "Forgotten passphrase", text, "Save the recovery file…"):
+            content = files.read_bytes(recovery, files.MB)
+            if target := dialogs.save_file(self, "Save the recovery file", recovery.name):
+                files.write_bytes(target, content)
+                dialogs.tell(self, "Saved", f"Send {target} to the researcher.")
