@@ -17,8 +17,8 @@ settings.register_profile(
 settings.load_profile("quick")
 
 pytest_plugins = [
-    "tests.support.hub",
     "tests.support.models",
+    "tests.support.hub",
     "tests.support.studies",
     "tests.support.vaults",
     "tests.support.window",

@@ -70,7 +70,7 @@ def faults(language: Language, question: str, setting: Setting, opening: str = "
         "repeats": any(fuzz.ratio(written, each[-len(written) :]) > 90 for each in setting.earlier),
         "unanchored": not setting.quote and not language.stems(question) & language.stems(setting.said),
         "invents": allowed and any(language.stem(word) not in allowed for word in words),
-        "presumes": any(_presumptions(language, own, setting)),
+        "presumes": any(_presumptions(language, question.rpartition(setting.quote or "\n")[2], setting)),
         "speaks as the person": language.first_person.intersection(words)
         - word_set(language.interview.questions.vocabulary),
         "off the axis": setting.axis and setting.axis.cues and not text.find_phrases(own, setting.axis.cues),
@@ -93,7 +93,10 @@ def _presumptions(language: Language, own: str, setting: Setting) -> Iterator[st
         near = said[max(n - _NEAR, 0) : n]
         if language.first_person.intersection(near) and not language.negations.intersection(near):
             theirs.add(language.stem(word))
-    words = text.tokens(own)
+    spaced = f" {' '.join(text.tokens(own))} "
+    for phrase in rules.supposing:
+        spaced = spaced.replace(f" {' '.join(text.tokens(phrase))} ", " ")
+    words = spaced.split()
     for phrase in map(text.tokens, rules.presuming):
         for n in range(len(words)):
             if words[n : n + len(phrase)] == phrase:

@@ -15,8 +15,10 @@ from axle_desktop import text
 from axle_desktop.interview.language import Language, asks, word_set
 
 _NAME = regex.compile(r"(?<=[\p{L},] +)\p{Lu}[\p{L}\p{M}]+")
-_STRAY = regex.compile(r"[<>*#|\[\]{}!\"“”$€£%\ufffd]")
+_STRAY = regex.compile(r"[<>*#|\[\]{}!\"“”\ufffd]")
+_FIGURE = regex.compile(r"\d+(?:[.,]\d+)*|[%\p{Sc}]")
 _LONGEST_CHANGE = 12
+_SHORT_WORD, _LONG_WORD = 4, 8
 
 
 class Fidelity:
@@ -38,6 +40,8 @@ class Fidelity:
 
     def faults(self, said: str, edit: str) -> list[str]:
         names = word_set(_NAME.findall(said) + _NAME.findall(edit))
+        if said[:1].isupper():  # The first word may be a name too, unless it is mended into a common word.
+            names |= set(text.tokens(edit)[:1]) - self._known
         before, after = self._words(said), self._words(edit)
         found = []
         for kind, i, j, k, m in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
@@ -48,7 +52,7 @@ class Fidelity:
             found.append("lost a hedge")
         if self._denials(said) != self._denials(edit):
             found.append("changed a negation")
-        if regex.findall(r"\d+(?:[.,]\d+)*", said) != regex.findall(r"\d+(?:[.,]\d+)*", edit):
+        if _FIGURE.findall(said) != _FIGURE.findall(edit):
             found.append("changed a number")
         if (asks(said) and not asks(edit)) or self._marks(edit) - self._marks(said):
             found.append("changed the tone")
@@ -105,12 +109,16 @@ class Fidelity:
             return True
         if {old, new} & (names | self._exact) or not (old + new).replace("'", "").isalpha():
             return False
-        if old in self._language.function:
+        language = self._language
+        if old in language.function:
             return False
-        if self._language.stem(old) == self._language.stem(new):
-            return (
-                new not in self._language.feelings or old in self._language.feelings or old not in self._known
-            )
-        # A word that the study's lists know is no slip: "lived" isn't "loved" misspelt.
-        slips = 2 if len(old) >= 7 else 1 if len(old) >= 3 else 0
-        return old not in self._known and old[0] == new[0] and OSA.distance(old, new) <= slips
+        if language.stem(old) == language.stem(new):
+            return new not in language.feelings or old in language.feelings or old not in self._known
+        # There is no dictionary to tell a slip from a word, so the riskier a change, the less is allowed.
+        if old in self._known or old[0] != new[0]:
+            return False
+        if new in language.feelings and len(new) < _LONG_WORD:
+            return False
+        if min(len(old), len(new)) <= _SHORT_WORD and new not in self._known:
+            return False
+        return len(old) > 2 and OSA.distance(old, new) <= (2 if len(new) >= _LONG_WORD else 1)

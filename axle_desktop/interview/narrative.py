@@ -53,10 +53,12 @@ class Narrator:
             first = self._without_reply(told.pop(0))
             words = text.tokens(first)
             content = set(self._language.content(first)) - word_set(edits.replies)
+            personal = bool(self._language.first_person.intersection(words))
             points = leading(words, edits.pointers) and not leading(words, edits.not_pointers)
-            if not self._stands_alone(words, content, followed=bool(told)) or (
-                points and len(content) < _SELF_SUFFICIENT
-            ):
+            # "At school" and "It does a lot" need their question; "I cried" doesn't.
+            enough = len(content) + personal >= _SELF_SUFFICIENT
+            leads_in = bool(told) and len(words) > _SELF_SUFFICIENT + 1
+            if not (enough or (content and not points and (personal or leads_in))):
                 continue
             if not points:
                 return Passage((first, *told))
@@ -108,23 +110,15 @@ class Narrator:
         total = sum(text.count_words(sentence.text) for sentence in sentences)
         return ev.NarrativeDrafted(sentences=tuple(sentences), short=total < self._interview.narrative_words)
 
-    def _stands_alone(self, words: list[str], content: set[str], *, followed: bool) -> bool:
-        """A bare "At school" needs its question; "I cried" doesn't."""
-        if not content:
-            return False
-        personal = self._language.first_person.intersection(words)
-        return (
-            bool(personal)
-            or len(content) >= _SELF_SUFFICIENT
-            or (len(words) > _SELF_SUFFICIENT + 1 and followed)
-        )
-
     def _without_reply(self, sentence: str) -> str:
         """Cuts "Yes," and "Not really, but", which answer the question and say nothing without it."""
         edits = self._interview.edits
         parts = clauses(sentence)
+        hedges = {" ".join(text.tokens(hedge)) for hedge in self._interview.grammar.hedges}
         filler = word_set(edits.replies)
         while parts and leading(words := text.tokens(parts[0]), edits.replies) and filler.issuperset(words):
+            if " ".join(words) in hedges:  # "Maybe, I was too young" must not become certain.
+                break
             del parts[0]
         rest = "".join(parts).strip()
         while first := _FIRST_WORD.match(rest):

@@ -73,16 +73,14 @@ class Questioner:
         message = ("user", f"{heard}\n\n{self._aim(plan.move, plan.axis.id if plan.axis else None)}")
         talk = (*self._history(turns[:-1], turns[-1].question), message)
         request = Request(Lane.QUESTION, self._fixed, talk, temperature=interview.temperature)
-        quote = None
         for attempt, opening in enumerate(self._openings(plan.move, earlier, seed)):
             request = replace(request, seed=seed + attempt)
             setting = checks.Setting(heard, earlier, plan.axis)
             lead = opening
             if QUOTE in opening:
                 before, _, lead = opening.partition(QUOTE)
-                if quote is None or attempt % 2 == 0:
-                    others = [each for each in offered if each != quote] or offered
-                    quote = _choose(others, replace(request, start=before), lead[:1], complete)
+                quote = _choose(offered, replace(request, start=before), lead[:1], complete)
+                offered = [each for each in offered if each != quote] or offered
                 setting = replace(setting, said=quote.sentence, quote=quote.text)
                 opening = before + quote.text + lead
             guide = guides.Question(

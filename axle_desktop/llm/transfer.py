@@ -11,6 +11,7 @@ from axle_desktop.llm.manifest import Pin, PinnedFile
 from axle_desktop.progress import Progress
 
 TIMEOUT_SECONDS = 30
+CHUNK = 64 * 1024
 _BY_STICK = "or add the model from a stick"
 
 
@@ -51,8 +52,8 @@ def download(pin: Pin, file: PinnedFile, folder: Path, progress: Progress) -> No
     target = folder / file.name
     partial = target.with_name(f"{file.name}.part")
     with files.writing(target):
-        if target.exists():
-            target.replace(partial)
+        if target.exists() and measure(target, progress) == file:
+            return
         partial.touch()
         if partial.stat().st_size < file.size:
             _fetch(pin, file, partial, progress)
@@ -90,7 +91,7 @@ def _fetch(pin: Pin, file: PinnedFile, partial: Path, progress: Progress) -> Non
             with partial.open(
                 "ab" if response.status_code == requests.codes.partial_content else "wb"
             ) as out:
-                for chunk in response.iter_content(files.MB // 4):
+                for chunk in response.iter_content(CHUNK):
                     out.write(chunk)
                     progress(f"Downloading {file.name}", out.tell(), file.size)
                     if out.tell() > file.size:

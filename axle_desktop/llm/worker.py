@@ -28,14 +28,12 @@ _STOPPED = "The model stopped working. Close other programs and try again."
 class Worker:
     """Starts loading at once, without blocking. Any thread may call it; requests take turns."""
 
-    def __init__(
-        self, model: ModelFile, device: str | None = None, stall_seconds: float = STALL_SECONDS
-    ) -> None:
+    def __init__(self, model: ModelFile, device: str | None = None) -> None:
         self.model = model
         self.restarts = 0
         self._device = device or devices.preferred(model.sha256)
         self._shares = [0.0] if self._device == devices.CPU else list(devices.SHARES)
-        self._stall_seconds = stall_seconds
+        self.stall_seconds = STALL_SECONDS
         self._lock = threading.Lock()
         self._closed = False
         self._failures = 0
@@ -128,7 +126,7 @@ class Worker:
     def _answer(self, cancelled: Callable[[], bool], *, loading: bool) -> object:
         # Counting polls, and not reading a clock, keeps a closed lid from looking like a stall.
         polls, told = 0, False
-        while polls * _POLL_SECONDS < self._stall_seconds:
+        while polls * _POLL_SECONDS < self.stall_seconds:
             if not told and cancelled():
                 if loading:
                     return _CANCEL

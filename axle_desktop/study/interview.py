@@ -122,6 +122,8 @@ class QuestionWords(Part):
     """Words that tack a second question on to the first."""
     presuming: Phrases = ()
     """Words that take what follows as true of the person, such as your and when you."""
+    supposing: Phrases = ()
+    """Longer phrases in which those words only ask whether there was such a case, such as a time when you."""
     anyones: Phrases = ()
     """What may follow those words because it is true of anyone, such as life and grew."""
     vocabulary: Phrases = ()

@@ -26,6 +26,7 @@ class Person:
     def settle(self):
         self.qtbot.wait(1)
         self.qtbot.waitUntil(lambda: not Task.running, timeout=240_000)
+        self.qtbot.wait(1)  # Widgets that a finished task added are shown on the next turn of the loop.
 
     def find(self, root, caption, kind=QWidget):
         def captions(widget):

@@ -1,0 +1,102 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from axle_desktop import text
+from axle_desktop.interview import policy
+from axle_desktop.interview.interviewer import Interviewer
+from axle_desktop.study.folder import built_in
+from axle_desktop.study.interview import problems
+from axle_desktop.study.terms import Move
+from tests.support.talk import hold, turn
+
+STUDY = built_in()
+FULL = "There was plenty of shouting at the meeting and nobody seemed to hear what the others were after."
+EVERY_AXIS = f"{FULL} My family, my job, my accent, my village, racism, gender and illness all come into it."
+DISTRESS = "Honestly I can't take it anymore and I want to die."
+
+
+def moves(*answers, scenario="A"):
+    _, replies = hold(Interviewer(STUDY, scenario, None), answers)
+    return [reply.axis or reply.move.value for reply in replies]
+
+
+@pytest.mark.parametrize(
+    ("answers", "expected"),
+    [
+        ([FULL] * 5, "anchor place language integrate close"),
+        ([EVERY_AXIS] * 5, "anchor deepen deepen integrate close"),
+        (["No."] * 5, "repair place repair integrate close"),
+        ([None] * 5, "place language work integrate close"),
+        (["I'd rather not say."] * 3, "place language work"),
+        ([FULL, f"{FULL} It was the same at my job."], "anchor place"),
+        ([FULL, f"{FULL} My accent was noticed in my village."], "anchor work"),
+        (["one two three four five six seven eight nine ten eleven twelve"], "repair"),
+        (["one two three four five six seven eight nine ten eleven twelve thirteen"], "anchor"),
+    ],
+)
+def test_the_move_follows_from_the_answers(answers, expected):
+    assert moves(*answers) == expected.split()
+
+
+def test_each_scenario_starts_from_its_own_axis():
+    assert moves(FULL, FULL, scenario="C")[1] == STUDY.scenario("C").axis_order[0]
+
+
+def test_keywords_match_whole_words_only():
+    assert policy.covered(STUDY, [turn("The parent embraced the transport plan and its trace.")]) == []
+
+
+@pytest.mark.parametrize("axis", ["race", "gender", "disability"])
+def test_a_thin_answer_on_a_sensitive_axis_is_not_pressed(axis):
+    plan = policy.plan(STUDY, "A", [turn(FULL), turn("Not really.", Move.BROADEN, axis)])
+    assert plan.move == Move.BROADEN and not plan.axis.sensitive
+
+
+def test_finishing_early_needs_the_fourth_answer_and_three_axes():
+    rich, poor = [turn(EVERY_AXIS)] * 4, [turn("My job and my accent.")] * 4
+    assert [policy.may_finish(STUDY, each) for each in (rich[:3], rich, poor)] == [False, True, False]
+
+
+def test_distress_is_never_probed_then_or_later():
+    assert policy.shows_distress(STUDY, DISTRESS) and not policy.shows_distress(STUDY, FULL)
+    _, replies = hold(Interviewer(STUDY, "A", None), [DISTRESS, "No.", "No.", DISTRESS])
+    assert {replies[0].text, replies[3].text} < set(STUDY.interview.after_distress)
+    assert Move.REPAIR not in [reply.move for reply in replies]
+
+
+def test_a_question_back_gets_an_explanation():
+    _, [reply] = hold(Interviewer(STUDY, "A", None), ["What do you mean?"])
+    assert reply.text == STUDY.interview.after_confusion[0]
+
+
+ANSWERS = (
+    st.none() | st.text() | st.sampled_from([FULL, EVERY_AXIS, DISTRESS, "No", "Pass.", "Why do you ask?"])
+)
+
+
+@given(st.lists(ANSWERS, min_size=5, max_size=5), st.sampled_from("ABC"))
+def test_any_interview_keeps_the_rules_and_ends(answers, scenario):
+    interviewer = Interviewer(STUDY, scenario, None)
+    turns, (*questions, closing) = hold(interviewer, answers)
+    assert (closing.move, closing.source, closing.text) == (Move.CLOSE, "fixed", STUDY.interview.closing)
+    assert len({question.text for question in questions}) == 4
+    axes = [question.axis for question in questions if question.axis]
+    assert len(axes) == len(set(axes))
+    for before, question in zip(turns, questions, strict=False):
+        assert question.text.count("?") == 1 and len(text.sentences(question.text)) <= 2
+        assert question.move != Move.REPAIR or (before.answer and before.question.move != Move.REPAIR)
+    for sentence in interviewer.narrative(turns).sentences:
+        assert answers[sentence.answer]
+
+
+def test_problems_name_their_field():
+    interview = STUDY.interview
+    assert problems(interview, STUDY.prompts) == []
+    axis = interview.axes[0].model_copy(update={"neighbours": ("moon",), "scripted": ()})
+    broken = interview.model_copy(update={"axes": (axis,), "closing": "Anything else?", "stemmer": "elvish"})
+    prompts = STUDY.prompts | {"broaden": "Ask.", "anchor": "", "narrative": "Edit.\n[user]\nOnly half"}
+    assert {place[1:] for place, _ in problems(broken, prompts)} == {
+        *[(name,) for name in ("closing", "stemmer", "broaden", "anchor", "narrative")],
+        *[("axes", 0, name) for name in ("neighbours", "scripted")],
+    }

@@ -1,0 +1,81 @@
+"""Offload on Mesa's software Vulkan device. These need a build of llama.cpp with Vulkan, and skip without."""
+
+import json
+import multiprocessing
+import shutil
+import subprocess
+from concurrent.futures import ProcessPoolExecutor
+
+import numpy as np
+import pytest
+
+from axle_desktop.llm import devices, readiness
+from axle_desktop.llm.model import Lane, Request
+from axle_desktop.llm.worker import Worker
+from tests.support.models import crash, read_logits
+
+ASK = Request(Lane.QUESTION, (("system", "Ask."),), (("user", "Hello"),), "", 8)
+
+
+@pytest.fixture(scope="module")
+def _vulkan():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("GGML_VK_VISIBLE_DEVICES", "0")  # A software device is ignored unless it is asked for.
+        if not any(gpu.name.startswith("Vulkan") for gpu in devices.gpus()):
+            pytest.skip("this build of llama.cpp has no Vulkan, or this computer no Vulkan device")
+        yield
+
+
+pytestmark = pytest.mark.usefixtures("_vulkan")
+
+
+def test_layers_run_through_vulkan_and_give_the_cpus_likeliest_tokens(tiny_gguf):
+    def logits(share):
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+            placement, rows = pool.submit(read_logits, tiny_gguf, share).result()
+        return placement, np.array(rows)
+
+    (cpu, expected), (gpu, found) = logits(0), logits(1)
+    assert (cpu.layers, gpu.device, gpu.layers, gpu.of_layers) == (0, "Vulkan0", 3, 3)
+    assert (found.argmax(1) == expected.argmax(1)).all()
+    assert np.allclose(found, expected, atol=0.2)
+    assert not np.array_equal(found, expected), "the same bits mean that the CPU did both"
+
+
+def test_each_crash_on_the_gpu_falls_back_to_fewer_layers_and_then_the_cpu(tiny_gguf):
+    with Worker(tiny_gguf) as worker:
+        layers = []
+        for _ in range(3):
+            assert worker.complete(ASK).written == 8
+            layers.append(worker.placement.layers)
+            crash(worker)
+    assert layers == [3, 1, 0]
+
+
+def test_a_driver_that_crashes_as_it_loads_leaves_the_cpu_working(tiny_gguf, tmp_path, monkeypatch):
+    if not shutil.which("cc"):
+        pytest.skip("there is no C compiler to build a crashing driver with")
+    source = "void abort(void); __attribute__((constructor)) static void crash(void) { abort(); }"
+    driver = tmp_path / "driver.so"
+    subprocess.run(["cc", "-shared", "-fPIC", "-xc", "-o", driver, "-"], input=source.encode(), check=True)
+    manifest = {"file_format_version": "1.0.0", "ICD": {"library_path": str(driver), "api_version": "1.3.0"}}
+    (tmp_path / "driver.json").write_text(json.dumps(manifest))
+    monkeypatch.setenv("VK_ICD_FILENAMES", str(tmp_path / "driver.json"))
+    assert devices.gpus() == []
+    with Worker(tiny_gguf) as worker:
+        assert worker.complete(ASK).written == 8
+        assert (worker.placement, worker.restarts) == (devices.Placement(), 2)
+
+
+def test_a_missing_driver_means_the_cpu_without_a_restart(tiny_gguf, tmp_path, monkeypatch):
+    monkeypatch.setenv("VK_ICD_FILENAMES", str(tmp_path / "none.json"))
+    with Worker(tiny_gguf, "Vulkan0") as worker:
+        assert worker.complete(ASK).written == 8
+        assert (worker.placement, worker.restarts) == (devices.Placement(), 0)
+
+
+def test_the_readiness_check_times_both_and_keeps_the_faster(tiny_gguf):
+    timings = readiness.time_devices(tiny_gguf)
+    assert sorted(timing.placement.device for timing in timings) == ["CPU", "Vulkan0"]
+    assert timings[0].seconds < (timings[1].seconds or float("inf"))
+    assert devices.preferred(tiny_gguf.sha256) == timings[0].placement.device
