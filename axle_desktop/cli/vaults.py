@@ -77,7 +77,8 @@ def status(path: Path) -> None:
     for tally in counts.scenarios:
         target = f" of {tally.target}" if tally.target and held.role is Role.LAPTOP else ""
         click.echo(
-            f"  {tally.scenario} ({tally.theme}): {tally.complete}{target} complete, {tally.unfinished} unfinished"
+            f"  {tally.scenario} ({tally.theme}): {tally.complete}{target} complete, "
+            f"{tally.unfinished} unfinished"
         )
     click.echo(f"Practice sessions: {counts.practice}")
     click.echo(f"Withdrawn: {counts.withdrawn}")
@@ -89,7 +90,8 @@ def status(path: Path) -> None:
     for laptop in laptops:
         state = ", not confirmed" if laptop.awaits_confirmation else ""
         click.echo(
-            f"Laptop {laptop.code} at {laptop.site}: bundle {laptop.bundle_number}, {laptop.sessions} sessions{state}"
+            f"Laptop {laptop.code} at {laptop.site}: bundle {laptop.bundle_number}, "
+            f"{laptop.sessions} sessions{state}"
         )
 
 

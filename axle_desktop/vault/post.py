@@ -83,4 +83,4 @@ class Post:
     def delivered(self) -> dict[str, bool]:
         """Whether each delivery has been confirmed."""
         with self._database.transaction() as connection:
-            return {digest: confirmed for digest, confirmed in connection.execute(select(tables.deliveries))}  # noqa: C416
+            return {row.digest: row.confirmed for row in connection.execute(select(tables.deliveries))}

@@ -115,7 +115,10 @@ class Sessions:
             return session
 
     def put(self, session: Session, lines: Lines, *, local: bool) -> Outcome:
-        """Reconcile a copy with those held. Callers go through `Vault.merge_session`, which knows tombstones."""
+        """Reconcile a copy with those held.
+
+        Callers go through `Vault.merge_session`, which knows tombstones.
+        """
         with self._database.transaction() as connection:
             rows = connection.execute(_COPIES, {"id": session.id}).all()
             outcome, keep = reconcile([self.lines(row.copy) for row in rows], lines)

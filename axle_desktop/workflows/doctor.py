@@ -61,7 +61,10 @@ def _model(study: Study, progress: Progress) -> Iterator[Check]:
         model = hosting.model_for(study, practice=False)
         if model is None:
             if hosting.needs_model(study):
-                advice = f"{study.design.model.name} isn't here, so questions will be scripted. Add it on the Models page."
+                advice = (
+                    f"{study.design.model.name} isn't here, so questions will be scripted. Add it on "
+                    "the Models page."
+                )
                 yield Check("Model", Verdict.WARNING, advice)
             else:
                 yield Check("Model", Verdict.OK, "This study uses no model.")

@@ -19,7 +19,10 @@ def describe(error: BaseException) -> str:
         f" in {Path(f.filename).name}, line {f.lineno}"
         for f in traceback.extract_tb(error.__traceback__)[-1:]
     )
-    return f"axle met a fault of its own ({type(error).__name__}{place}). What was saved is safe. Please report it."
+    return (
+        f"axle met a fault of its own ({type(error).__name__}{place}). What was saved is safe. Please "
+        "report it."
+    )
 
 
 def _ask(

@@ -1,10 +1,11 @@
 """The small parts that every page is made of. All text in them is plain text."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Literal
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QShortcut
 from PySide6.QtWidgets import (
     QFrame,
     QLabel,
@@ -15,6 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from axle_ui import theme
 from axle_ui.layouts import Flow
 
 LabelRole = Literal[
@@ -72,6 +74,16 @@ def button(
     widget.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
     widget.clicked.connect(lambda: action())
     return widget
+
+
+def size_buttons(owner: QWidget, smaller: str, larger: str) -> list[Button]:
+    """Two buttons for the text size, with the usual keys for zooming."""
+    keys, sizers = QKeySequence.StandardKey, []
+    for sign, name, steps, key in (("A−", smaller, -1, keys.ZoomOut), ("A+", larger, 1, keys.ZoomIn)):
+        sizers.append(sizer := button(sign, partial(theme.resize_text, steps), "link"))
+        sizer.setAccessibleName(name)
+        QShortcut(key, owner, sizer.click)
+    return sizers
 
 
 def line(name: str, text: str = "", *, secret: bool = False) -> QLineEdit:

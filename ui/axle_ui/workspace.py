@@ -14,7 +14,7 @@ from axle_ui.host.backups import BackupsPage
 from axle_ui.host.home import HomePage
 from axle_ui.merging import MergingPage
 from axle_ui.page import Page
-from axle_ui.widgets import button, label, row
+from axle_ui.widgets import button, label, row, size_buttons
 
 _LEAD, _LAPTOP, _ANALYST, _CODER = Role
 PAGES: dict[str, tuple[str, Sequence[Role]]] = {
@@ -55,12 +55,7 @@ class Workspace(QWidget):
         self.sidebar.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.sidebar.addItems(self._titles)
         self.sidebar.currentTextChanged.connect(self._show)
-        sizes = [
-            button(sign, lambda steps=steps: theme.resize_text(steps), "link")
-            for sign, steps in (("A−", -1), ("A+", 1))
-        ]
-        for sizer, name in zip(sizes, ("Smaller text", "Larger text"), strict=True):
-            sizer.setAccessibleName(name)
+        sizes = size_buttons(self, "Smaller text", "Larger text")
         self._side = QFrame()
         self._side.setProperty("role", "bar")
         self._side.setFixedWidth(theme.px(180))

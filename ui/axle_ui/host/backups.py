@@ -22,7 +22,10 @@ class BackupsPage(Page):
     wiped = Signal()
 
     def __init__(self, vault: Vault) -> None:
-        lead_in = f"A backup is made after every session and merge, and the last {backups.KEEP} are kept, under the same passphrase."
+        lead_in = (
+            f"A backup is made after every session and merge, and the last {backups.KEEP} are kept, "
+            "under the same passphrase."
+        )
         super().__init__(vault, "Backups", lead_in, width=820)
         self._last, self._second, self._outcome = label(), label(), message("notice")
         self._forget = button("Stop using it", lambda: self._use(None), "link")
@@ -58,7 +61,10 @@ class BackupsPage(Page):
             else "There is no backup yet."
         )
         self._last.setText(f"{made} Restoring adds what the backups hold, and undoes nothing newer.")
-        none = "If this computer is lost, so are the backups on it. Choose a stick or a card to get a copy of each."
+        none = (
+            "If this computer is lost, so are the backups on it. Choose a stick or a card to get a "
+            "copy of each."
+        )
         self._second.setText(
             f"Each backup is also written to {held.second_drive}." if held.second_drive else none
         )
@@ -112,7 +118,8 @@ class BackupsPage(Page):
                 f"• Scenario {each.scenario}, begun {dates.shown(each.began)}" for each in counts.unconfirmed
             )
             text += (
-                "\n\nNo update has confirmed that the researcher has these sessions. If they haven’t, wiping loses "
+                "\n\nNo update has confirmed that the researcher has these sessions. If they "
+                "haven’t, wiping loses "
                 f"them. Hand over a bundle and wait for an update first.\n\n{listed}"
             )
         if counts.withdrawals_to_hand_over:

@@ -12,7 +12,10 @@ from axle_ui.widgets import Card, button, label, message, row, say
 
 class HandoverPage(MergingPage):
     def __init__(self, vault: Vault) -> None:
-        lead_in = "A bundle holds everything in this vault, and only the study key opens it. Write one as often as you like."
+        lead_in = (
+            "A bundle holds everything in this vault, and only the study key opens it. Write one as "
+            "often as you like."
+        )
         super().__init__(vault, "Hand over", lead_in)
         self._waiting, self._written, self._updates = label(), message("notice"), label()
         self.add(
@@ -31,7 +34,10 @@ class HandoverPage(MergingPage):
 
     def refresh(self) -> None:
         counts, held = overview(self.vault), self.vault.settings
-        waiting = f"Not handed over yet. Sessions: {len(counts.to_hand_over)}. Withdrawals: {counts.withdrawals_to_hand_over}."
+        waiting = (
+            f"Not handed over yet. Sessions: {len(counts.to_hand_over)}. Withdrawals: "
+            f"{counts.withdrawals_to_hand_over}."
+        )
         if not counts.to_hand_over and not counts.withdrawals_to_hand_over:
             waiting = "Every session has been written to a bundle."
         self._waiting.setText(
@@ -54,7 +60,8 @@ class HandoverPage(MergingPage):
             def done(_: int) -> None:
                 say(
                     self._written,
-                    f"{path.name} is on the stick, and was read back whole. Eject the stick before you pull it out.",
+                    f"{path.name} is on the stick, and was read back whole. Eject the stick before "
+                    "you pull it out.",
                 )
                 self.refresh()
 

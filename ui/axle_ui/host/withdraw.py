@@ -12,7 +12,10 @@ from axle_ui.widgets import button, field, line, message, row, say
 
 class WithdrawPage(Page):
     def __init__(self, vault: Vault) -> None:
-        lead_in = "Anyone may withdraw, without giving a reason. The code works even if they took part on another laptop."
+        lead_in = (
+            "Anyone may withdraw, without giving a reason. The code works even if they took part on "
+            "another laptop."
+        )
         super().__init__(vault, "Withdraw a participant", lead_in, width=680)
         self._code = line("Receipt code")
         self._code.returnPressed.connect(self._withdraw)

@@ -53,7 +53,10 @@ class DraftKeeper(QObject):
         self._saving, self._saved = False, draft
 
     def _failed(self, error: Exception) -> None:
-        """The words are still on the page, and submitting them reports the cause. The next tick tries again."""
+        """The words are still on the page, and submitting them reports the cause.
+
+        The next tick tries again.
+        """
         self._saving = False
 
     def flush(self) -> None:

@@ -5,14 +5,12 @@ from contextlib import suppress
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
 
 from axle_desktop.errors import AxleError
 from axle_desktop.records import events as ev
 from axle_desktop.records.session import Status
 from axle_desktop.session.engine import Engine
-from axle_ui import theme
 from axle_ui.dialogs import describe
 from axle_ui.participant.base import SessionPage, direction, receipt_card
 from axle_ui.participant.closing import DebriefPage
@@ -22,7 +20,7 @@ from axle_ui.participant.notices import HostGate, Notice, contacts
 from axle_ui.participant.opening import ConsentPage
 from axle_ui.participant.pages import page_for
 from axle_ui.tasks import Task
-from axle_ui.widgets import Button, button, label, row, say
+from axle_ui.widgets import Button, button, label, row, say, size_buttons
 
 
 class SessionScreen(QWidget):
@@ -48,8 +46,7 @@ class SessionScreen(QWidget):
             self._break,
             button(words.support.button, self._support, "link"),
             self._stop,
-            self._size_button("A−", words.common.smaller_text, -1, QKeySequence.StandardKey.ZoomOut),
-            self._size_button("A+", words.common.larger_text, 1, QKeySequence.StandardKey.ZoomIn),
+            *size_buttons(self, words.common.smaller_text, words.common.larger_text),
         )
         bar = QFrame()
         bar.setProperty("role", "bar")
@@ -71,12 +68,6 @@ class SessionScreen(QWidget):
         else:
             go_on = button(words.handover.resume, self._back, "primary")
             self._show_notice(Notice(words.handover.title, words.handover.body, go_on))
-
-    def _size_button(self, sign: str, name: str, steps: int, keys: QKeySequence.StandardKey) -> Button:
-        sizer = button(sign, lambda: theme.resize_text(steps), "link")
-        sizer.setAccessibleName(name)
-        QShortcut(keys, self, sizer.click)
-        return sizer
 
     def _show_page(self) -> None:
         state = self.engine.state

@@ -18,7 +18,8 @@ _PILES = {"waiting": None, "approved": True, "rejected": False}
 class CardsPage(Page):
     def __init__(self, vault: Vault) -> None:
         lead_in = (
-            "These rationales’ authors agreed to have them shown to other participants. Reject any that are abusive "
+            "These rationales’ authors agreed to have them shown to other participants. Reject any "
+            "that are abusive "
             "or could identify someone. Approved ones reach the laptops with your next update."
         )
         super().__init__(vault, "Cards", lead_in, width=760)

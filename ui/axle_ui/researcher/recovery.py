@@ -13,7 +13,8 @@ class RecoveryPage(Page):
     def __init__(self, vault: Vault | None) -> None:
         """Without a vault, the study key's file is asked for."""
         lead_in = (
-            "Every vault has a small file beside it whose name ends in .recovery, and a host can save it from "
+            "Every vault has a small file beside it whose name ends in .recovery, and a host can "
+            "save it from "
             "the unlock page. Make sure of who is asking before you read them the words."
         )
         super().__init__(vault, "Recover a passphrase", lead_in, width=680)  # type: ignore[arg-type]

@@ -59,7 +59,8 @@ class SitesPage(MergingPage):
         for laptop in self._laptops:
             if self._lead and laptop.awaits_confirmation:
                 ask = (
-                    f"A new laptop calls itself {laptop.site}. Anyone with the kit could have made its bundle, so ask "
+                    f"A new laptop calls itself {laptop.site}. Anyone with the kit could have made "
+                    "its bundle, so ask "
                     f"the host to read you the code on their Hand over page. It should be {laptop.code}."
                 )
                 confirm = button(f"Confirm {laptop.site}", partial(self._confirm, laptop, True))

@@ -24,7 +24,10 @@ class NewLaptopPage(StartPage):
         self._passphrase = NewPassphrase()
         self._as_analyst, self._problem = message("notice"), message()
         if preferences.known_vaults():
-            again = "This computer already has a vault. If it is for the same study, unlock it and drop the kit on it instead."
+            again = (
+                "This computer already has a vault. If it is for the same study, unlock it and drop "
+                "the kit on it instead."
+            )
             self.add(label(again, "warning"))
         self.add(
             field("Name this site", self._site, "For example, the name of your centre or town."),

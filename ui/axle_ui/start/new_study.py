@@ -38,7 +38,10 @@ class NewStudyPage(StartPage):
             button("Use a study folder…", self._from_folder, "link"),
             button("Use the published study’s items…", self._from_published, "link"),
         )
-        key = "Next you save the study key. It opens every bundle and recovers passphrases: store it away from this computer."
+        key = (
+            "Next you save the study key. It opens every bundle and recovers passphrases: store it "
+            "away from this computer."
+        )
         self.add(
             field("The study’s name", self._name),
             Card(self._origin, sources, role="plain"),

@@ -15,7 +15,10 @@ from axle_ui.widgets import Card, button, field, label, line, message, row, say
 
 class UnlockPage(StartPage):
     def __init__(self, path: Path, *, drive: Path | None = None, still_open: Vault | None = None) -> None:
-        """With `drive`, the vault is gone and its backups are there. `still_open` only needs showing again."""
+        """With `drive`, the vault is gone and its backups are there.
+
+        `still_open` only needs showing again.
+        """
         super().__init__(f"Unlock {path.name}" if path.exists() else f"Restore {path.name}", str(path.parent))
         self._path, self._drive, self._still_open = path, drive, still_open
         self._entry = line("Passphrase", secret=True)
@@ -23,7 +26,8 @@ class UnlockPage(StartPage):
         self._problem = message()
         self._restoring = Card(
             label(
-                "Restoring makes a fresh vault from the backups, adds whatever can still be read from the damaged file, and deletes nothing."
+                "Restoring makes a fresh vault from the backups, adds whatever can still be read "
+                "from the damaged file, and deletes nothing."
             ),
             row(
                 button("Restore from backups", self._restore),

@@ -23,7 +23,8 @@ class WelcomePage(StartPage):
     def __init__(self) -> None:
         super().__init__(
             "axle",
-            "Annotation studies that begin with the annotator’s own experience. Nothing leaves this computer.",
+            "Annotation studies that begin with the annotator’s own experience. Nothing leaves "
+            "this computer.",
         )
         vaults = preferences.known_vaults()
         if vaults:
@@ -94,7 +95,10 @@ class WelcomePage(StartPage):
 
 
 def _look_around(progress: Progress) -> tuple[Path | None, bool]:
-    """A kit beside the app, and whether there is a model. The imports are slow, so they wait for the window."""
+    """A kit beside the app, and whether there is a model.
+
+    The imports are slow, so they wait for the window.
+    """
     from axle_desktop.llm import catalogue
     from axle_desktop.workflows import stick
 
