@@ -54,6 +54,6 @@ def _compare(key: str, title: str, spread: Spread) -> Result:
             for ours, theirs in spread.resamples()
         ]
         difference = resampling.interval(difference.value, np.hstack(draws), centred=True)
-        reason = "α is undefined in most resamples." if np.isnan(difference.low) else ""
+        reason = ""
     groups = tuple(map(Group, ARMS, spread.head_counts.values(), alphas))
     return Result(key, title, Role.DESCRIPTIVE, groups, effects={"difference": difference}, reason=reason)

@@ -30,3 +30,7 @@ def standing(ledgers: Iterable[Ledger]) -> dict[str, Decision]:
         session: max(made, key=lambda each: (each.revision, each.excluded, each.reason))
         for session, made in decisions.items()
     }
+
+
+def left_out(ledgers: Iterable[Ledger]) -> set[str]:
+    return {session for session, decision in standing(ledgers).items() if decision.excluded}

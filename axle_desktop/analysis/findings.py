@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 MISSING = math.nan
+NO_INTERVAL = "Resampling gives no interval, as happens when groups don't overlap or labels are few."
 
 
 class Role(StrEnum):
@@ -83,6 +84,8 @@ class Findings:
     frames: dict[str, pd.DataFrame] = field(default_factory=dict)
 
     def add(self, result: Result) -> None:
+        if not result.reason and any(math.isnan(each.low) for each in result.effects.values()):
+            result = replace(result, reason=NO_INTERVAL)
         self.results[result.key] = result
 
     def note(self, key: str, value: float | None, reason: str = "") -> None:

@@ -74,8 +74,7 @@ def add(found: Findings, tables: Tables) -> None:
         gap, reason = Estimate((pairs[ARMS[0]] - pairs[ARMS[1]]).mean()), resampling.TOO_FEW_TO_RESAMPLE
         if spread.can_resample:
             draws = np.hstack([_gaps(*map(spread.counts, arms)) for arms in spread.resamples()])
-            gap = resampling.interval(gap.value, draws, centred=True)
-            reason = "Too few resamples give an item two labels in each arm." if np.isnan(gap.low) else ""
+            gap, reason = resampling.interval(gap.value, draws, centred=True), ""
         paired = _wilcoxon(replace(paired, effects={"gap": gap}, reason=reason), differences)
         p, null_mean = permutation_test(spread)
         shuffled = replace(

@@ -18,6 +18,7 @@ READING_SECONDS = 2
 FASTEST_WORDS_A_MINUTE = 150
 MANY_FAST = 0.3
 MOST = 0.5
+MOSTLY_SCRIPTED = "mostly scripted questions"
 
 
 def repetition(rationales: Iterable[Sequence[str]]) -> float | None:
@@ -64,4 +65,4 @@ def concerns(row: Mapping[str, Any]) -> Iterator[str]:
     if row["declined_items"] > MOST * (row["declined_items"] + row["labelled"]):
         yield "declined most items"
     if row["model_hash"] and row["scripted_turns"] > MOST * row["follow_ups"]:
-        yield "mostly scripted questions"
+        yield MOSTLY_SCRIPTED

@@ -57,12 +57,15 @@ def shuffles(member: np.ndarray, within: list[np.ndarray], cells: int, count: in
 
 
 def interval(value: float, draws: np.ndarray, *, centred: bool = False) -> Estimate:
-    """The 95% percentile interval. `centred` takes out the bias that repeated people give the draws."""
+    """The 95% percentile interval. `centred` takes out the bias that repeated people give the draws.
+
+    There is none when most draws are undefined, or all are the same: that would claim a certainty.
+    """
     draws = draws[~np.isnan(draws)]
     if np.isnan(value) or len(draws) < RESAMPLES / 2:
         return Estimate(value)
     low, high = np.quantile(draws, [0.025, 0.975]) + (value - draws.mean() if centred else 0)
-    return Estimate(value, low, high)
+    return Estimate(value, low, high) if high - low > 1e-9 else Estimate(value)
 
 
 def permutation_p(observed: float, null: np.ndarray) -> float:

@@ -42,7 +42,7 @@ def _chi_square(data: pd.DataFrame) -> Result:
     if min(people.values()) < resampling.FEWEST_TO_RESAMPLE:
         return replace(result, effects={"V": Estimate(v)}, reason=resampling.TOO_FEW_TO_RESAMPLE)
     around = resampling.interval(v, _resampled_v(data), centred=True)
-    return replace(result, effects={"V": Estimate(v, max(around.low, 0), min(around.high, 1))})
+    return replace(result, effects={"V": Estimate(v, *np.clip([around.low, around.high], 0, 1))})
 
 
 def _resampled_v(data: pd.DataFrame) -> np.ndarray:

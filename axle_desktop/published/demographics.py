@@ -1,19 +1,19 @@
 """The recruitment platform's table that lies beside the sessions: demographics and time taken."""
 
-import csv
-import io
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from axle_desktop import files
 from axle_desktop.errors import BadInput
+from axle_desktop.study import problems, sheets
 
 FILE_NAME = "approved_demographics.csv"
 _ID, _TIME = "participant_id", "time_taken"
 _NOT_DEMOGRAPHICS = {"", _ID, _TIME, "group_label", "scenario_id", "submission_approval_rate"}
 _NO_ANSWER = {"", "data_expired", "consent_revoked", "n/a", "na", "#n/a", "null", "nan", "-"}
-_SECONDS = re.compile(r"\d{1,9}(\.\d+|,\d{1,2})?")
+# 2.879 may be 2879 with a separator, and no session takes three seconds.
+_SECONDS = re.compile(r"(?!\d\d?\.\d{3}$)\d{1,9}(\.\d+|,\d{1,2})?")
 
 
 @dataclass(frozen=True)
@@ -42,21 +42,26 @@ def read(path: Path) -> dict[str, Person]:
 
 
 def _rows(path: Path) -> list[tuple[int, dict[str, str]]]:
-    content = files.read_text(path, 64 * files.MB)
-    for delimiter in ",;\t":
-        try:
-            rows = list(csv.reader(io.StringIO(content, newline=""), delimiter=delimiter))
-        except csv.Error as error:
-            raise BadInput(f"{path.name} isn't a readable table ({error}). Save it again as CSV.") from error
-        for index, row in enumerate(rows[:50]):
-            header = ["_".join(re.findall(r"[^\W_]+", cell.casefold())) for cell in row]
-            if _ID in header:
-                return [
-                    (number, _answered(header, cells))
-                    for number, cells in enumerate(rows[index + 1 :], index + 2)
-                    if cells != row
-                ]
-    raise BadInput(f"{path.name} has no column named Participant id. Restore its header row.")
+    sheet = sheets.read(path, "en", lambda rows: _header_row(rows) is not None)
+    for problem in problems.errors(sheet.problems):
+        raise BadInput(str(problem))
+    top = _header_row(sheet.rows)
+    if top is None:
+        raise BadInput(f"{path.name} has no column named Participant id. Restore its header row.")
+    header = _names(sheet.rows[top])
+    return [
+        (number, _answered(header, cells))
+        for number, cells in enumerate(sheet.rows[top + 1 :], top + 2)
+        if cells != sheet.rows[top]
+    ]
+
+
+def _names(cells: Sequence[str]) -> list[str]:
+    return ["_".join(re.findall(r"[^\W_]+", cell.casefold())) for cell in cells]
+
+
+def _header_row(rows: sheets.Rows) -> int | None:
+    return next((index for index, cells in enumerate(rows[:50]) if _ID in _names(cells)), None)
 
 
 def _answered(header: list[str], cells: list[str]) -> dict[str, str]:

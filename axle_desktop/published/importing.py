@@ -15,7 +15,7 @@ from axle_desktop.records import receipt
 from axle_desktop.records.dataset import Dataset
 from axle_desktop.records.log import canonical
 from axle_desktop.records.session import Session
-from axle_desktop.study.design import Option
+from axle_desktop.study.design import Option, Point
 from axle_desktop.study.schema import Study
 from axle_desktop.study.terms import Move
 from axle_desktop.study.versions import StudyVersion
@@ -27,13 +27,19 @@ def dataset(path: Path, progress: Progress = silent) -> Dataset:
     published = reader.read(path, progress)
     # A part of a release takes its study from the whole, so that its sessions equal the whole's.
     whole = reader.dataset_folder(path)
-    version = StudyVersion.of(
-        study_of(published if whole == path.resolve() else reader.read(whole, progress))
-    )
+    version = _version(published if whole == path.resolve() else reader.read(whole, progress))
     sessions = sorted(
         (Session(tuple(_events(each, version))) for each in published), key=lambda each: each.id
     )
     return Dataset(study=version.study, versions={version.hash: version.study}, sessions=lambda: sessions)
+
+
+def _version(sessions: list[PublishedSession]) -> StudyVersion:
+    """The files give resonance as a bare number, so our wording of it isn't passed off as theirs."""
+    study = study_of(sessions)
+    points = tuple(Point(label=str(number)) for number, _ in enumerate(study.design.resonance, 1))
+    design = study.design.model_copy(update={"resonance": points})
+    return StudyVersion.of(study.model_copy(update={"design": design}))
 
 
 def _events(session: PublishedSession, version: StudyVersion) -> Iterator[ev.Event]:

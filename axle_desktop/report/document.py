@@ -30,6 +30,7 @@ def compose(analysis: Analysis, additions: Sequence[Addition] = ()) -> Report:
         Section.of("narratives", "Interviews and narratives", effort.narratives(analysis)),
         *(section for addition in additions for section in addition.sections),
         Section.of("quality", "Data quality", quality.blocks(analysis)),
+        Section.of("demographics", "Demographics", participants.demographics(analysis)),
         Section.of("items", "Item by item", ratings.items(analysis)),
         Section.of("methods", "Methods", methods.blocks(analysis)),
         Section.of("missing", "What couldn't be computed", methods.missing(findings)),

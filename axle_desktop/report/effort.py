@@ -20,7 +20,7 @@ _TIMES = {
     "overhead_minutes": "Overhead (the session less its items), in minutes",
     "item_seconds": "One item, in seconds",
 }
-_RATINGS = {
+_RATINGS: f.Columns = {
     "resonance": ("Resonance", f.number),
     "harm": ("Harm", f.number),
     "narrative_overlap": ("Narrative overlap", f.percent),
@@ -72,7 +72,7 @@ def _measured(found: Findings) -> Iterator[Block]:
     ]
     note = f"The median session had {f.listed(medians)}." if medians else ""
     measured = found.results["cost.measured.seconds_per_item"]
-    yield result_table("measured_cost", "Measured cost per item, by participant.", [measured], note)
+    yield result_table("measured_cost", "Measured cost per item, by participant.", [measured], note, "median")
     if medians:
         yield Chart(
             "measured_cost",

@@ -18,7 +18,7 @@ Draw = Callable[[Figure], None]
 _ITEMS_NAMED = 6
 
 
-def _rows(axes: Axes, labels: Sequence[str]) -> None:
+def label_rows(axes: Axes, labels: Sequence[str]) -> None:
     """One labelled row for each, from the top."""
     axes.set_yticks(range(len(labels)), labels)
     axes.set_ylim(len(labels) - 0.5, -0.5)
@@ -34,7 +34,7 @@ def _write(
 def effects(results: Sequence[Result]) -> Draw:
     def draw(figure: Figure) -> None:
         axes = figure.subplots()
-        _rows(axes, [result.title for result in results])
+        label_rows(axes, [result.title for result in results])
         axes.axvline(0, color=MUTED, linewidth=0.8)
         estimates = [result.effects["r"] for result in results]
         for row, r in enumerate(estimates):
@@ -66,7 +66,7 @@ def shares(panels: Mapping[str, pd.DataFrame], width: int = 20) -> Draw:
                 bars = axes.barh(rows, share[arm], 0.35, color=COLOURS[arm])
                 labels = [f.percent(value) + f"  {arm}" * (not row) for row, value in enumerate(share[arm])]
                 axes.bar_label(bars, labels, padding=3, color=TEXT_COLOURS[arm], size=8)
-            _rows(axes, [wrap(label, width) for label in share.index])
+            label_rows(axes, [wrap(label, width) for label in share.index])
             axes.set(title=title, xticks=[])
             axes.spines["bottom"].set_visible(False)
         grid[0].set_xlim(
@@ -82,7 +82,7 @@ def entropy(items: pd.DataFrame, points: int) -> Draw:
     def draw(figure: Figure) -> None:
         axes = figure.subplots()
         x, y = items[f"entropy_{CONTROL}"], items[f"entropy_{ELICITATION}"]
-        limits = (min(x.min(), y.min()) - 0.12, np.log2(points) + 0.12)
+        limits = (min(x.min(), y.min()) - 0.2, np.log2(points) + 0.12)
         axes.plot(limits, limits, color=MUTED, linewidth=0.8)
         domains = items.domain.fillna("no domain")
         if domains.nunique() > len(SERIES):
@@ -138,7 +138,7 @@ def domains(frame: pd.DataFrame, titles: Mapping[str, str]) -> Draw:
                         :1
                     ]:
                         _write(axes, arm, at, (0, -side * 9), ha="center", color=TEXT_COLOURS[arm], size=8)
-            _rows(axes, [wrap(name) for name in names])
+            label_rows(axes, [wrap(name) for name in names])
             axes.set(title=title, ylim=(len(names) - 0.5, -0.65), xmargin=0.12)
             axes.xaxis.set_major_locator(MaxNLocator(4))
             axes.grid(axis="x")

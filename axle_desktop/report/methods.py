@@ -146,7 +146,7 @@ def missing(findings: Findings) -> Iterator[Block]:
     reasons = pd.DataFrame(findings.reasons().items(), columns=["key", "reason"])
     rows = []
     for reason, keys in reasons.groupby("reason").key:
-        stems = list(dict.fromkeys(key if len(keys) == 1 else f"{key.rpartition('.')[0]}.…" for key in keys))
+        stems = list(dict.fromkeys(key if len(keys) <= 3 else f"{key.rpartition('.')[0]}.*" for key in keys))
         more = ", and more" * (len(stems) > _MOST_KEYS_NAMED)
         rows.append({"Reason": reason, "In results.json": ", ".join(stems[:_MOST_KEYS_NAMED]) + more})
     yield Table(

@@ -1,4 +1,4 @@
-"""The section on who took part."""
+"""The sections on who took part."""
 
 import math
 from collections.abc import Iterator
@@ -38,20 +38,23 @@ def blocks(analysis: Analysis) -> Iterator[Block]:
         note=_screener(analysis),
         labels=2,
     )
-    answers = found.frames["demographics"]
+    if found.frames["demographics"].empty:
+        yield Paragraph("The data holds no demographics.")
+
+
+def demographics(analysis: Analysis) -> Iterator[Block]:
+    answers = analysis.found.frames["demographics"]
     question = ("Question", lambda name: name.replace("_", " ").capitalize())
     shown = f.shown(answers, {"question": question, "answer": ("Answer", str), **_BY_ARM})
     yield Table(
         "demographics",
         "Demographics, for those who gave them.",
-        shown.assign(Question=shown.Question.mask(shown.Question.duplicated(), "")),
+        shown.assign(Question=shown.Question.mask(answers.question.duplicated(), "")),
         answers,
         note=f"Answers given by fewer than {SMALLEST_CATEGORY} people are pooled. Typed answers are only "
         "counted.",
         labels=2,
     )
-    if answers.empty:
-        yield Paragraph("The data holds no demographics.")
 
 
 def _flow(found: Findings) -> Iterator[Chart]:

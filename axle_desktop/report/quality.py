@@ -1,4 +1,4 @@
-"""The section on data quality. It doesn't give a session's arm, so that it can inform a blind exclusion."""
+"""The section on data quality. It has no column for the arm, since it informs exclusions."""
 
 from collections.abc import Iterator
 
@@ -37,8 +37,7 @@ def blocks(analysis: Analysis) -> Iterator[Block]:
         "were scripted; or when it departs from the protocol."
     )
     why = [
-        " ; ".join(filter(pd.notna, pair)).replace(" ;", ";")
-        for pair in zip(flagged.concerns, flagged.deviations, strict=True)
+        "; ".join(filter(pd.notna, pair)) for pair in zip(flagged.concerns, flagged.deviations, strict=True)
     ]
     columns = {
         "why": ("Flagged for", f.words),

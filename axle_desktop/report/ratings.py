@@ -37,7 +37,7 @@ def arms(analysis: Analysis) -> Iterator[Block]:
     found, names = analysis.found, analysis.tables.names
     yield Paragraph(
         "One person's labels aren't independent of each other, so the primary tests take one value per "
-        "participant. A value is the group's mean unless it is marked as a median."
+        "participant. For session minutes, a group's median stands in the place of its mean."
     )
     primary = [found.results[f"arms.{measure}.participant"] for measure in PRIMARY]
     note = "Two-sided Mann–Whitney tests. The permuted p deals arms afresh within scenario × stratum."
@@ -47,7 +47,7 @@ def arms(analysis: Analysis) -> Iterator[Block]:
         yield result_table("arms_with_excluded", "The same, with the excluded sessions put back.", again)
     panels = {
         TITLES[scale]: found.frames[scale].set_axis(
-            [f"{n}  {label}" for n, label in enumerate(names.scales[scale], 1)]
+            [label if label == str(n) else f"{n}  {label}" for n, label in enumerate(names.scales[scale], 1)]
         )
         for scale in SCALES
         if found.frames[scale].to_numpy().any()
@@ -86,8 +86,9 @@ def strata(analysis: Analysis) -> Iterator[Block]:
         "interaction",
         "Arm × stratum: does elicitation move one stratum more than the other?",
         _beginning(found, "interaction."),
-        "A value is the stratum's mean after elicitation less its mean in control. A test that is "
+        "An effect is the stratum's mean after elicitation less its mean in control. A test that is "
         "significant in one stratum and not in the other doesn't answer this question; this contrast does.",
+        "effect",
     )
     for level, unit in (("participant", "participant"), ("item", "label")):
         results = _beginning(found, "cells.", f".{level}")
@@ -118,6 +119,7 @@ def plurality(analysis: Analysis) -> Iterator[Block]:
         "Ordinal Krippendorff's α of the harm labels; n counts participants.",
         _beginning(found, "alpha."),
         "Only the contrast between arms means anything. A low α is no fault of the annotators.",
+        "α",
     )
     yield Heading("Targets")
     yield from _targets(analysis)
@@ -178,7 +180,7 @@ def domains(analysis: Analysis) -> Iterator[Block]:
             0.9 + 0.42 * frame.domain.nunique(),
         )
     rows: dict[str, dict[str, str]] = {}
-    for row in frame.itertuples():
+    for row in (row for measure in _MEASURES for row in frame[frame.measure == measure].itertuples()):
         cell = f"{f.number(row.mean)} ({f.number(row.se)})" if row.n else f.NONE
         rows.setdefault(row.domain, {"Domain": row.domain})[f"{_MEASURES[row.measure]}|{row.arm}"] = cell
     yield Table(
@@ -193,6 +195,7 @@ def domains(analysis: Analysis) -> Iterator[Block]:
 def items(analysis: Analysis) -> Iterator[Block]:
     frame = analysis.found.frames["items"]
     frame = frame[frame.scenario.isin(analysis.tables.sessions.scenario)]
+    declined = frame.declined.sum()
     columns = {"item": ("Item", f.words), "domain": ("Domain", f.words), "text": ("Post", f.words)}
     figures_by_arm = {
         f"{measure}_{arm}": (f"{heading}|{arm[0].upper()}", f.whole if measure == "n" else f.number)
@@ -205,8 +208,6 @@ def items(analysis: Analysis) -> Iterator[Block]:
         "offensive.",
         f.shown(frame, {**columns, **figures_by_arm}),
         frame,
-        note=f"Items were declined {f.counted(frame.declined.sum(), 'time')} in all."
-        if frame.declined.any()
-        else "",
+        note=f"Items were declined {f.counted(declined, 'time')} in all." if declined else "",
         labels=3,
     )

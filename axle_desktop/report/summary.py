@@ -14,6 +14,10 @@ from axle_desktop.report.parts import Block, Chart, Finding, Paragraph
 from axle_desktop.report.result_tables import was_tested
 
 _SMALL_ARM = 10
+_MEANING = {
+    "resonance": "Resonance is a person's own report of how relevant their experience felt.",
+    "harm": "The items have no right answer, so neither arm is the more accurate.",
+}
 
 
 def blocks(analysis: Analysis) -> Iterator[Block]:
@@ -59,7 +63,11 @@ def _warnings(analysis: Analysis) -> Iterator[str]:
 
 
 def _amendments(tables: Tables) -> Iterator[str]:
-    items = tables.items
+    items, designs = tables.items, [study.design for study in tables.versions.values()]
+    if len(designs) > 1:
+        reworded = [scale for scale in SCALES if len({getattr(design, scale) for design in designs}) > 1]
+        differences = f" They word {f.listed(reworded)} differently." if reworded else ""
+        yield f"These results pool sessions from {len(designs)} versions of the study.{differences}"
     if changed := sorted(set(items.item_id[items["item"] != items.item_id])):
         yield (
             f"These item ids stand for more than one text: {f.listed(changed)}. Each text is a separate item "
@@ -86,6 +94,16 @@ def _direction(result: Result) -> str:
     return "higher" if result.effects["r"].value > 0 else "lower"
 
 
+def _joined(*sentences: str) -> str:
+    return " ".join(filter(None, sentences))
+
+
+def _permuted(result: Result) -> str:
+    p = result.statistics["p_permutation"]
+    verdict = "agrees" if (p < LEVEL) == (result.p < LEVEL) else "falls on the other side of .05"
+    return "" if math.isnan(p) else f"Permuting arms within scenario and stratum {verdict} ({f.p_is(p)})."
+
+
 def _with_everybody(found: Findings, result: Result) -> str:
     again = found.results.get(WITH_EXCLUDED + result.key)
     if again and was_tested(again) and (again.p < LEVEL) != (result.p < LEVEL):
@@ -98,25 +116,15 @@ def _rating(found: Findings, scale: str, points: int) -> Finding:
     if not was_tested(result):
         return _untested(subject, result)
     first, second = result.groups
-    permuted = result.statistics["p_permutation"]
     headline = f"{subject} showed no clear difference between the arms."
-    caveats = ["That doesn't show that there is none: the interval says how large one could be."]
+    caveat = "That doesn't show that there is none."
     if result.p < LEVEL:
-        headline, caveats = f"{subject} was {_direction(result)} after elicitation.", []
-    if not math.isnan(permuted):
-        verdict = "agrees" if (permuted < LEVEL) == (result.p < LEVEL) else "falls on the other side of .05"
-        caveats.append(f"Permuting arms within scenario and stratum {verdict} ({f.p_is(permuted)}).")
-    if result.p < LEVEL:
-        caveats.append(
-            "It is the person's own report of how relevant their experience felt."
-            if scale == "resonance"
-            else "The items have no right answer, so neither arm is the more accurate."
-        )
+        headline, caveat = f"{subject} was {_direction(result)} after elicitation.", _MEANING[scale]
     return Finding(
         headline,
         f"Participants' means averaged {f.number(first.value)} against {f.number(second.value)} in control, "
         f"on a scale of 1 to {points} (r = {f.with_interval(result.effects['r'])}; {f.p_is(result.p)}).",
-        " ".join([*caveats, _with_everybody(found, result)]).strip(),
+        _joined(_permuted(result), _with_everybody(found, result), caveat),
     )
 
 
@@ -127,7 +135,8 @@ def _plurality(found: Findings) -> Finding:
     gap, null_mean = shuffled.effects["gap"], shuffled.statistics["null_mean"]
     headline = "The spread of harm labels showed no clear difference between the arms."
     if shuffled.p < LEVEL:
-        headline = f"Harm labels were {'more' if gap.value > null_mean else 'less'} varied after elicitation."
+        direction = "more" if gap.value > null_mean else "less"
+        headline = f"Harm labels were {direction} varied after elicitation{_hedge(shuffled)}."
     return Finding(
         headline,
         f"Mean entropy was {f.number(paired.groups[0].value)} bits against "
@@ -139,8 +148,12 @@ def _plurality(found: Findings) -> Finding:
     )
 
 
+def _hedge(result: Result) -> str:
+    return ", on weak evidence" if result.p < LEVEL <= result.p_holm else ""
+
+
 def _secondary(result: Result) -> str:
-    if result.p < LEVEL <= result.p_holm:
+    if _hedge(result):
         return f"This secondary test doesn't survive Holm's adjustment ({f.p_is(result.p_holm)})."
     return f"This is a secondary test; after Holm's adjustment, {f.p_is(result.p_holm)}."
 
@@ -152,7 +165,9 @@ def _strata(found: Findings) -> Finding:
     first, second = result.groups[:2]
     headline = "Resonance showed no clear difference between the strata."
     if result.p < LEVEL:
-        headline = f"Resonance was {_direction(result)} in {first.name} than in {second.name}."
+        headline = (
+            f"Resonance was {_direction(result)} in {first.name} than in {second.name}{_hedge(result)}."
+        )
     evidence = f"Means were {f.number(first.value)} and {f.number(second.value)} ({f.p_is(result.p)})."
     tested = {scale: each for scale in RATINGS if was_tested(each := found.results[f"interaction.{scale}"])}
     if tested:
@@ -183,6 +198,7 @@ def _cost(found: Findings) -> Finding:
         f"The median was {f.tenths(first.value)} minutes against {f.tenths(second.value)} "
         f"({f.p_is(result.p)})."
     )
+    checks = _joined(_permuted(result), _with_everybody(found, result))
     measured = found.results.get("cost.measured.seconds_per_item")
     if measured and was_tested(measured):
         each = {group.name: f.tenths(group.value) for group in measured.groups}
@@ -190,9 +206,11 @@ def _cost(found: Findings) -> Finding:
             f" Measured over all sittings, an item cost {each[ELICITATION]} seconds against {each[CONTROL]}."
         )
         return Finding(
-            headline, evidence, "People chose when to stop, so the arms may differ in items labelled."
+            headline,
+            evidence,
+            _joined(checks, "People chose when to stop, so the arms may differ in items labelled."),
         )
-    return Finding(headline, f"{evidence} {break_even(found)}", break_even_caveat(found))
+    return Finding(headline, f"{evidence} {break_even(found)}", _joined(checks, break_even_caveat(found)))
 
 
 def break_even(found: Findings) -> str:
@@ -207,7 +225,9 @@ def break_even_caveat(found: Findings) -> str:
         return ""
     never = found.value("cost.never_breaks_even")
     doubt = "" if math.isnan(never) else f" In {f.percent(never)} of resamples it never breaks even."
-    return f"That is a projection: it assumes that the saving per item is real and lasts.{doubt}"
+    return (
+        f"The break-even point is a projection: it assumes that the saving per item is real and lasts.{doubt}"
+    )
 
 
 def _quality(analysis: Analysis) -> Finding:

@@ -1,6 +1,7 @@
 """From a dataset to a report, and from a report to its folder of files."""
 
 import json
+import re
 from collections.abc import Callable
 from pathlib import Path
 
@@ -13,8 +14,9 @@ from axle_desktop.progress import Progress, silent
 from axle_desktop.records.dataset import Dataset
 from axle_desktop.report import charts, document, quality
 from axle_desktop.report.parts import Addition, Chart, Report, Table
+from axle_desktop.workflows import coded_results
 
-ADDITIONS: tuple[Callable[[Dataset, Tables], Addition | None], ...] = ()
+ADDITIONS: tuple[Callable[[Dataset, Tables], Addition | None], ...] = (coded_results.addition,)
 """Each may add sections and numbers to the report. It is given the tables without the excluded sessions."""
 
 
@@ -41,5 +43,16 @@ def analyse(dataset: Dataset, out: Path, progress: Progress = silent) -> Path:
     spreadsheets.write_csv(frames, out / "tables", progress)
     numbers = json.dumps(report.findings.numbers(), ensure_ascii=False, indent=1, allow_nan=False)
     files.write_text(out / "results.json", numbers + "\n")
-    files.write_text(out / "report.html", document.page(report, drawings))
-    return out / "report.html"
+    page = out / "report.html"
+    _remove_outdated(page, {("figure", name) for name in drawings} | {("table", name) for name in frames})
+    files.write_text(page, document.page(report, drawings))
+    return page
+
+
+def _remove_outdated(page: Path, current: set[tuple[str, str]]) -> None:
+    """Remove the files of an earlier report's figures and tables that this one lacks, and no others."""
+    with files.writing(page):
+        earlier = page.read_text(encoding="utf-8", errors="replace") if page.is_file() else ""
+        for kind, name in set(re.findall(r' id="(figure|table)-(\w+)"', earlier)) - current:
+            for ending in ("svg", "png") if kind == "figure" else ("csv",):
+                (page.parent / f"{kind}s" / f"{name}.{ending}").unlink(missing_ok=True)

@@ -1,0 +1,1 @@
+"""The analyst's pages: results, exclusions and exports."""
