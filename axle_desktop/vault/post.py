@@ -74,7 +74,7 @@ class Post:
             return [(session, file) for session, file in connection.execute(query)]
 
     def note_delivered(self, digests: Iterable[str], *, confirmed: bool) -> None:
-        """Sessions (by hash) and withdrawals (by id) that a bundle took, or that an update says have arrived."""
+        """Sessions (by hash) and withdrawals (by id) that a bundle took, or that an update confirms."""
         if rows := [{"digest": digest, "confirmed": confirmed} for digest in digests]:
             insert = tables.deliveries.insert().prefix_with("OR REPLACE" if confirmed else "OR IGNORE")
             with self._database.transaction() as connection:

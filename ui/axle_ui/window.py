@@ -148,7 +148,7 @@ class Window(QStackedWidget):
         return True
 
     def lock(self) -> None:
-        """The file is closed and its key forgotten, unless a page holds unsaved work, which is only hidden."""
+        """Close the file. Only if a page holds unsaved work does it stay open, behind the passphrase."""
         from axle_ui.start.unlock import UnlockPage
 
         if self.workspace:

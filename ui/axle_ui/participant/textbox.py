@@ -77,13 +77,13 @@ class Answer(QWidget):
         self._words, self._minimum = words, minimum
         self.box = PrivateText(question, lines, 12)
         self._count = label("", "quiet", wrap=False)
-        self._count.setVisible(lines > 1)
         self._declined = Tick(decline)
-        self._declined.setVisible(bool(decline))
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         for widget in (label(question, "strong"), self.box, row(self._count, self._declined)):
             layout.addWidget(widget)
+        self._count.setVisible(lines > 1)
+        self._declined.setVisible(bool(decline))
         self.setFocusProxy(self.box)
         self.box.textChanged.connect(self._recount)
         self.box.paste_refused.connect(self._explain_paste)
