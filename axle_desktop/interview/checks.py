@@ -21,7 +21,7 @@ class Setting:
     """What a question is judged against."""
 
     said: str
-    """What the question may draw on: the quoted sentence, or without a quotation, the last answer."""
+    """The answer that the question draws on."""
     earlier: tuple[str, ...] = ()
     axis: Axis | None = None
     quote: str = ""

@@ -81,7 +81,7 @@ class Questioner:
                 before, _, lead = opening.partition(QUOTE)
                 quote = _choose(offered, replace(request, start=before), lead[:1], complete)
                 offered = [each for each in offered if each != quote] or offered
-                setting = replace(setting, said=quote.sentence, quote=quote.text)
+                setting = replace(setting, quote=quote.text)
                 opening = before + quote.text + lead
             guide = guides.Question(
                 lead,
@@ -122,6 +122,8 @@ class Questioner:
     def _heard(self, answer: str | None) -> list[str]:
         heard, room = [], HEARD_CHARACTERS
         for sentence in answers.read(self._language, (answer or "")[: 2 * HEARD_CHARACTERS]).told:
+            if text.find_phrases(sentence, self._study.interview.signals.unquotable):
+                continue
             if len(sentence) > room:
                 return heard or [sentence[:room].rsplit(" ", 1)[0]]
             heard.append(sentence)

@@ -22,7 +22,6 @@ _RUN = regex.compile(r"[\p{L}\p{N}\p{M}]+(?:['’-][\p{L}\p{N}\p{M}]+)*")
 @dataclass(frozen=True, repr=False)
 class Quote:
     text: str
-    sentence: str
     weight: float
 
 
@@ -46,8 +45,8 @@ class Quoter:
         self._prepositions = word_set(grammar.prepositions)
         self._conjunctions = word_set(grammar.conjunctions)
         self._clause_words = word_set(grammar.clause_words)
-        self._plain = word_set((*interview.questions.vocabulary, *interview.edits.replies, *grammar.bland))
-        self._bland = word_set(grammar.bland)
+        self._plain = word_set(interview.questions.vocabulary)
+        self._bland = word_set((*grammar.bland, *interview.edits.replies))
         self._banned = (*interview.questions.never_ask, *grammar.second_person)
         self._distancing = (*grammar.hedges, *signals.reporting)
 
@@ -79,7 +78,7 @@ class Quoter:
                     phrase = " ".join(sentence[stretch.places[first][0] : stretch.places[last][1]].split())
                     worth = self._worth(words[first : last + 1])
                     if worth and not text.find_phrases(phrase, self._banned):
-                        yield Quote(phrase, sentence, shape + worth)
+                        yield Quote(phrase, shape + worth)
 
     def _shape(self, stretch: _Stretch, first: int, last: int) -> float | None:
         """How well these words stand by themselves, or `None` if they don't."""
@@ -101,7 +100,7 @@ class Quoter:
         simple = inner <= self._determiners | self._prepositions | self._conjunctions
         ends = following is None or following in language.function
         if not simple or not ends or following in language.negations:
-            return 0.0 if first == 0 and following is None and self._is_clause(stretch) else None
+            return 0.0 if following is None and self._begins_clause(stretch, first) else None
         bonus = 0.5 - 0.5 * max(len(inner) - 1, 0)
         if following is not None:
             # Mid-clause there is no telling a noun from a verb, so a long run is likely to be cut badly.
@@ -114,9 +113,11 @@ class Quoter:
             return (-0.25 if previous in self._prepositions else -1.0) + bonus
         return None
 
-    def _is_clause(self, stretch: _Stretch) -> bool:
-        distanced = text.find_phrases(" ".join(stretch.before), self._distancing)
-        return not distanced and stretch.words[0] not in self._clause_words | self._conjunctions
+    def _begins_clause(self, stretch: _Stretch, first: int) -> bool:
+        words, joining = stretch.words, self._clause_words | self._conjunctions
+        distanced = text.find_phrases(" ".join(stretch.before + words[:first]), self._distancing)
+        opens = first == 0 or (first == 1 and words[0] in joining and words[1] in self._determiners)
+        return opens and not distanced and words[first] not in joining
 
     def _worth(self, span: Sequence[str]) -> float:
         language = self._language

@@ -164,7 +164,7 @@ class Interview(Part):
     """With this many axes covered, a person may finish instead of answering the last question."""
     question_words: int = at_least(10, 45, 200)
     """The most words in a question."""
-    quote_words: int = at_least(2, 9, 40)
+    quote_words: int = at_least(2, 10, 40)
     """The most words that a question quotes from an answer."""
     narrative_words: int = at_least(0, 120)
     """A narrative of fewer words is recorded as short. It is never padded."""
