@@ -11,7 +11,7 @@ from axle_desktop.study.problems import Problem, error, excerpt, warning
 from axle_desktop.study.schema import Study
 from axle_desktop.study.terms import Arm, Place
 from axle_desktop.study.wording import PLACEHOLDER
-from axle_desktop.text import QUESTION_MARKS, count_words, find_phrases
+from axle_desktop.text import QUESTION_MARKS, count_words, find_phrases, tokens
 
 VIGNETTE_WORDS = range(80, 151)
 
@@ -28,7 +28,7 @@ def check(study: Study, built_in: Study, unread: Collection[str] = ()) -> list[P
     checks: list[tuple[set[str], Callable[[], Iterable[Problem]]]] = [
         ({"design"}, lambda: _design(study)),
         ({"design"}, lambda: _scenarios(study)),
-        ({"design", "interview"}, lambda: _axis_orders(study)),
+        ({"design", "interview"}, lambda: _axes(study)),
         ({"items"}, lambda: _items(study)),
         ({"design", "items"}, lambda: _membership(study)),
         ({"text"}, lambda: _wording(study, built_in)),
@@ -107,8 +107,11 @@ def _scenarios(study: Study) -> Iterator[Problem]:
             yield warning((*place, "opening_question"), unasked)
 
 
-def _axis_orders(study: Study) -> Iterator[Problem]:
+def _axes(study: Study) -> Iterator[Problem]:
     axes = {axis.id for axis in study.interview.axes}
+    for index, axis in enumerate(study.interview.axes):
+        if not axis.label:
+            yield error(("interview", "axes", index, "label"), f"The axis {axis.id} has no label. Write one.")
     for index, scenario in enumerate(study.design.scenarios):
         for name in scenario.axis_order:
             if name not in axes and Arm.ELICITATION in study.design.arms:
@@ -123,9 +126,14 @@ def _items(study: Study) -> Iterator[Problem]:
             ("items", index, "id"), f"Duplicate id: an earlier item is also called {name}. Rename one."
         )
     for index, _ in _repeats(item.text and f"{item.scenario}\0{item.text}" for item in items):
-        twice = f"Item {items[index].id} has the text of an earlier item in its scenario. People will label it twice."
+        twice = f"Item {items[index].id} has the text of an earlier item, so people will label it twice."
         yield warning(("items", index, "text"), twice)
+    domains: dict[str, str] = {}
     for index, item in enumerate(items):
+        usual = domains.setdefault(" ".join(tokens(item.domain)), item.domain)
+        if item.domain != usual:
+            split = f"The domains {usual} and {item.domain} would be reported apart. Spell them alike."
+            yield warning(("items", index, "domain"), split)
         if not item.text:
             yield error(("items", index, "text"), f"Item {item.id} has no text. Write it or remove the item.")
         elif _GARBLED.search(item.text):

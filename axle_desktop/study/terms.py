@@ -1,6 +1,7 @@
 """The protocol's fixed words, and the base of every part of a study."""
 
 import re
+import unicodedata
 from enum import StrEnum
 from typing import Annotated, Any
 
@@ -23,12 +24,12 @@ class Move(StrEnum):
 
 
 _LINE_BREAK = re.compile("\r+\n|[\r\v\f\u2028\u2029]")
-# Programs differ in how they end a line, and that mustn't make another version.
-_PLAIN_BREAKS = AfterValidator(lambda text: _LINE_BREAK.sub("\n", text))
+# Programs differ in how they end a line and store an accent, and that mustn't make another version.
+_NORMAL = AfterValidator(lambda text: unicodedata.normalize("NFC", _LINE_BREAK.sub("\n", text)))
 
-Id = Annotated[str, Field(min_length=1, max_length=80), _PLAIN_BREAKS]
-Line = Annotated[str, Field(max_length=2_000), _PLAIN_BREAKS]
-Prose = Annotated[str, Field(max_length=20_000, json_schema_extra={"multiline": True}), _PLAIN_BREAKS]
+Id = Annotated[str, Field(min_length=1, max_length=80), _NORMAL]
+Line = Annotated[str, Field(max_length=2_000), _NORMAL]
+Prose = Annotated[str, Field(max_length=20_000, json_schema_extra={"multiline": True}), _NORMAL]
 Place = tuple[str | int, ...]
 """The way to one value in a study, such as ("design", "scenarios", 0, "vignette")."""
 Phrases = Annotated[tuple[Line, ...], Field(max_length=5_000)]

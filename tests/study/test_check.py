@@ -37,6 +37,7 @@ SCENARIO = ("design", "scenarios", 1)
         (("items", 5, "text"), BUILT_IN.items[0].text, Level.WARNING, "text of an earlier item"),
         (("items", 5, "text"), "???? ??? ?????", Level.WARNING, "garbled"),
         (("items", 5, "text"), "cafÃ©", Level.WARNING, "garbled"),
+        (("items", 5, "domain"), "Imm.", Level.WARNING, "Spell them alike"),
         (("items", 5, "criteria"), ["C1", "C4"], Level.WARNING, "C2, C3"),
         (("interview", "closing"), "Anything else?", Level.ERROR, "asks nothing"),
         (("prompts", "ancor"), "Ask.", Level.WARNING, "No prompt is called"),
@@ -128,3 +129,8 @@ def test_changes_are_named_by_id_not_by_position():
     assert (found[3].before, found[3].after) == (BUILT_IN.items[3].text, "New words.")
     swapped = edited({("items",): [item.model_dump() for item in reversed(BUILT_IN.items)]})
     assert [change.name for change in changes(BUILT_IN, swapped)] == ["Items › Order"]
+
+
+def test_how_an_accent_is_stored_changes_nothing():
+    composed, apart = (edited({("items", 0, "text"): text}) for text in ("caf\u00e9", "cafe\u0301"))
+    assert composed == apart

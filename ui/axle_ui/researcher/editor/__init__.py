@@ -1,0 +1,1 @@
+"""The study editor. Its forms are made from the study’s schema."""

@@ -1,0 +1,30 @@
+"""The list of a study's problems."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from axle_desktop.study.problems import Level, Problem, tally
+from axle_desktop.study.terms import Place
+from axle_ui.widgets import Card, button, label
+
+_MOST_SHOWN = 100
+
+
+def findings(problems: Sequence[Problem], go: Callable[[Place], object] | None = None) -> Card:
+    """Errors first. With `go`, each that has a place leads to it."""
+    card = Card(label(tally(problems), "heading"))
+    for problem in sorted(problems, key=lambda each: list(Level).index(each.level))[:_MOST_SHOWN]:
+        text = str(problem) if problem.file else f"{problem.level.capitalize()}: {problem.message}"
+        card.body.addWidget(label(text, "problem" if problem.level is Level.ERROR else ""))
+        if go and problem.place:
+            card.body.addWidget(link := button("Go there", partial(go, problem.place), "link"))
+            link.setAccessibleDescription(text)
+    if len(problems) > _MOST_SHOWN:
+        card.body.addWidget(label(f"{len(problems) - _MOST_SHOWN} more follow once these are mended.", "quiet"))
+    return card
+
+
+def listed(things: Sequence[object], separator: str = "\n") -> str:
+    """For a dialog."""
+    more = [f"… and {len(things) - _MOST_SHOWN} more."] if len(things) > _MOST_SHOWN else []
+    return separator.join([*map(str, things[:_MOST_SHOWN]), *more])
