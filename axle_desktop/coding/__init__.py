@@ -1,0 +1,1 @@
+"""Working with free text: sampling, coding, reconciling, and reviewing it for release."""

@@ -1,0 +1,67 @@
+"""Who codes: names, and the vault that a second coder takes to another computer."""
+
+import unicodedata
+from pathlib import Path
+
+from axle_desktop.coding.journal import record
+from axle_desktop.errors import BadInput
+from axle_desktop.records import codes
+from axle_desktop.records.coding import Coding
+from axle_desktop.records.entries import Entry
+from axle_desktop.vault import keys
+from axle_desktop.vault.settings import Role, Settings
+from axle_desktop.vault.vault import Vault
+
+MOST_LETTERS = 60
+
+
+def _spelled(coding: Coding, typed: str) -> str:
+    """A name as it was first spelled, so that “sam ” goes on with Sam's work."""
+    name = " ".join(unicodedata.normalize("NFC", typed).split())
+    if not 0 < len(name) <= MOST_LETTERS:
+        raise BadInput(f"A coder’s name has 1 to {MOST_LETTERS} characters. Type a name or initials.")
+    known = [*coding.coders, *sorted(coding.invited)]
+    return next((each for each in known if each.casefold() == name.casefold()), name)
+
+
+def at_home(coding: Coding) -> list[str]:
+    """The coders who have no vault of their own."""
+    return [each for each in coding.coders if each not in coding.invited]
+
+
+def admit(coding: Coding, typed: str) -> str:
+    """The name under which someone may code in a researcher's vault."""
+    name = _spelled(coding, typed)
+    if name in coding.invited:
+        raise BadInput(
+            f"{name} codes in a vault of their own, and their codes stay hidden. Use your own name."
+        )
+    return name
+
+
+def write_vault(vault: Vault, path: Path, typed: str) -> str:
+    """Write a coder's vault: the units, the codebook, and their own work so far. Returns its passphrase."""
+    vault.require_lead("write a coder’s vault")
+    ledgers = vault.ledgers.all()
+    coding = Coding(ledgers)
+    name = _spelled(coding, typed)
+    if not (coding.sample and coding.revised and coding.units):
+        raise BadInput("There is nothing to code yet. Draw a sample first.")
+    if name in at_home(coding):
+        raise BadInput(f"{name} already codes in this vault. Give the second coder’s name.")
+    study_wide: list[Entry] = [coding.revised, coding.sample]
+    study_wide += [each for each in coding.unblinded if each.coder == name]
+    work: list[codes.Coded | codes.Memo] = [*coding.given.values(), *coding.memos.values()]
+    entries = [("", each) for each in study_wide]
+    entries += [(coding.session_of[each.unit], each) for each in work if each.coder == name]
+
+    passphrase = keys.new_passphrase()
+    about = Settings(role=Role.CODER, site=name, study_public_key=vault.settings.study_public_key)
+    with Vault.create(path, passphrase, vault.versions.current, about) as theirs, theirs.transaction():
+        for ledger in ledgers:
+            if (ledger.topic, ledger.author) == (codes.Unit.topic, coding.sample_id):
+                theirs.ledgers.merge(ledger)
+        for session, entry in entries:
+            record(theirs, entry, session)
+    record(vault, codes.Invited(coder=name))
+    return passphrase

@@ -1,0 +1,91 @@
+"""One coder's independent work: the blind pass, then the later pass that shows interviews and narratives."""
+
+from axle_desktop.coding.desk import Decision, Desk
+from axle_desktop.coding.journal import record
+from axle_desktop.coding.sampling import scramble
+from axle_desktop.errors import BadInput
+from axle_desktop.records.codebook import Dimension, Kind
+from axle_desktop.records.codes import MOST_MEMO, Coded, Codes, Memo, Unblinded, Unit
+from axle_desktop.records.coding import Coding
+from axle_desktop.records.entries import after
+from axle_desktop.vault.vault import Vault
+
+
+def decisions(coding: Coding, coder: str, *, later: bool) -> list[Decision]:
+    """Shuffled for this coder. The later pass keeps a person's units together, to read a narrative once."""
+
+    def place(decision: Decision) -> tuple[str, int, str]:
+        unit = decision[0]
+        person = scramble(coder, coding.session_of[unit.id]) if later else ""
+        return person, list(Kind).index(unit.kind), scramble(coder, unit.id)
+
+    return sorted((each for each in coding.decisions() if each[0].kind.later == later), key=place)
+
+
+def progress(coding: Coding, coder: str, *, later: bool) -> tuple[int, int]:
+    """How many of a pass's units the coder has coded in full, and how many it has."""
+    own = [(unit, dimension) for unit, dimension in coding.decisions() if unit.kind.later == later]
+    units = {unit.id for unit, _ in own}
+    unfinished = {unit.id for unit, dimension in own if not coding.codes(coder, unit, dimension)}
+    return len(units - unfinished), len(units)
+
+
+def _unblinding(coding: Coding, coder: str) -> Unblinded:
+    revision = coding.revised.revision if coding.revised else 0
+    return Unblinded(coder=coder, sample=coding.sample_id, codebook_revision=revision)
+
+
+def unblinded(coding: Coding, coder: str) -> bool:
+    """The coder has begun the later pass. A revised codebook opens the blind pass again."""
+    return _unblinding(coding, coder) in coding.unblinded
+
+
+def later_is_locked(coding: Coding, coder: str) -> bool:
+    done, total = progress(coding, coder, later=False)
+    return done < total
+
+
+class Pass(Desk):
+    """It reads no other coder's codes or memos."""
+
+    def __init__(self, vault: Vault, coding: Coding, coder: str, *, later: bool) -> None:
+        self.coder, self.later = coder, later
+        if later and later_is_locked(coding, coder):
+            raise BadInput("The later pass shows who was interviewed. Finish the blind pass first.")
+        if later and not unblinded(coding, coder):
+            record(vault, entry := _unblinding(coding, coder))
+            coding.unblinded.add(entry)
+        super().__init__(vault, coding, decisions(coding, coder, later=later))
+
+    def chosen(self, unit: Unit, dimension: Dimension) -> Codes:
+        return self.coding.codes(self.coder, unit, dimension)
+
+    def lock(self, unit: Unit, dimension: Dimension) -> str:
+        """Why a code can't be changed any more, if it can't."""
+        if not self.chosen(unit, dimension):
+            return ""
+        if (unit.id, dimension.id) in self.coding.frozen and self.coder in (self.coding.reconcilers or ()):
+            return "Reconciling has begun, so this code stands. Change the outcome under Reconcile."
+        if not self.later and unblinded(self.coding, self.coder):
+            return "You have begun the later pass, so your blind codes stand. You can still write a memo."
+        return ""
+
+    def _store(self, unit: Unit, dimension: Dimension, chosen: Codes) -> None:
+        if reason := self.lock(unit, dimension):
+            raise BadInput(reason)
+        key = (self.coder, unit.id, dimension.id)
+        revision = after(self.coding.given.get(key))
+        entry = Coded(revision=revision, coder=self.coder, unit=unit.id, dimension=dimension.id, codes=chosen)
+        record(self.vault, entry, self.coding.session_of[unit.id])
+        self.coding.given[key] = entry
+
+    def note(self, unit: Unit, text: str) -> None:
+        if len(text := text.strip()) > MOST_MEMO:
+            raise BadInput(f"A memo holds up to {MOST_MEMO:,} characters. Shorten this one.")
+        if text != self.coding.memo(self.coder, unit):
+            key = (self.coder, unit.id)
+            entry = Memo(
+                revision=after(self.coding.memos.get(key)), coder=self.coder, unit=unit.id, text=text
+            )
+            record(self.vault, entry, self.coding.session_of[unit.id])
+            self.coding.memos[key] = entry

@@ -1,0 +1,118 @@
+"""Where coding stands: the state that follows from its ledgers."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from axle_desktop.records import codebook, codes
+from axle_desktop.records.codebook import Codebook, Dimension
+from axle_desktop.records.codes import Codes, Unit
+from axle_desktop.records.entries import read, standing
+from axle_desktop.records.ledger import Ledger
+
+A = TypeVar("A", codes.Coded, codes.Memo, codes.Frozen, codes.Settled)
+
+
+@dataclass(frozen=True)
+class Pair:
+    """Two coders' independent codes for one unit and dimension."""
+
+    session: str
+    unit: Unit
+    dimension: Dimension
+    first: Codes
+    second: Codes
+    batch: int = 0
+
+    @property
+    def agreed(self) -> bool:
+        return set(self.first) == set(self.second) and self.dimension.accepts(self.first)
+
+
+class Coding:
+    """The latest sample, or the latest of real or of practice sessions, and what is recorded about it."""
+
+    def __init__(self, ledgers: Sequence[Ledger], practice: bool | None = None) -> None:
+        self.revised = standing(read(ledgers, codes.CodebookRevised)).get("")
+        self.codebook: Codebook = self.revised.codebook if self.revised else codebook.built_in()
+        samples = (each for each in read(ledgers, codes.Sample) if practice in (None, each[1].practice))
+        self.sample = standing(samples).get("")
+        self.sample_id = self.sample.id if self.sample else ""
+        self.draw = next((d for _, d in read(ledgers, codes.Draw) if d.sample == self.sample_id), None)
+
+        own = [each for each in ledgers if self.sample and each.author == self.sample_id and each.session]
+        filed = list(read(own, Unit))
+        self.units = {unit.id: unit for _, unit in filed}
+        self.session_of = {unit.id: session for session, unit in filed}
+
+        self.invited = {each.coder for _, each in read(ledgers, codes.Invited)}
+        self.unblinded = {each for _, each in read(ledgers, codes.Unblinded)}
+        self.given = standing(((e.coder, e.unit, e.dimension), e) for e in self._about(ledgers, codes.Coded))
+        self.memos = standing(((e.coder, e.unit), e) for e in self._about(ledgers, codes.Memo))
+        self.settled = standing(((e.unit, e.dimension), e) for e in self._about(ledgers, codes.Settled))
+
+        begun = (each for _, each in read(ledgers, codes.Reconciling) if each.sample == self.sample_id)
+        self.batches = {each.batch: each for each in sorted(begun, key=lambda each: each.batch)}
+        self.frozen: dict[tuple[str, str], tuple[Codes, Codes, int]] = {}
+        for entry in sorted(self._about(ledgers, codes.Frozen), key=lambda each: each.batch):
+            if entry.sample == self.sample_id and entry.batch in self.batches:
+                for dimension, pair in entry.pairs.items():
+                    self.frozen.setdefault((entry.unit, dimension), (*pair, entry.batch))
+
+    def _about(self, ledgers: Iterable[Ledger], kind: type[A]) -> Iterator[A]:
+        return (entry for session, entry in read(ledgers, kind) if self.session_of.get(entry.unit) == session)
+
+    @property
+    def coders(self) -> list[str]:
+        return sorted({coder for coder, _, _ in self.given} | {coder for coder, _ in self.memos})
+
+    @property
+    def reconcilers(self) -> tuple[str, str] | None:
+        """The two coders whose codes are being reconciled, once that has begun."""
+        return next((each.coders for each in self.batches.values()), None)
+
+    def decisions(self) -> list[tuple[Unit, Dimension]]:
+        """All that there is to decide."""
+        return [(unit, each) for unit in self.units.values() for each in self.codebook.of(unit.kind)]
+
+    def codes(self, coder: str, unit: Unit, dimension: Dimension) -> Codes:
+        """Empty if the coder gave none, or gave ones that the codebook no longer allows."""
+        entry = self.given.get((coder, unit.id, dimension.id))
+        return entry.codes if entry and dimension.accepts(entry.codes) else ()
+
+    def memo(self, coder: str, unit: Unit) -> str:
+        entry = self.memos.get((coder, unit.id))
+        return entry.text if entry else ""
+
+    def live_pairs(self, coders: Sequence[str]) -> list[Pair]:
+        """What both coders have coded, as it stands now."""
+        pairs = []
+        for unit, dimension in self.decisions():
+            first, second = (self.codes(coder, unit, dimension) for coder in coders)
+            if first and second:
+                pairs.append(Pair(self.session_of[unit.id], unit, dimension, first, second))
+        return pairs
+
+    def frozen_pairs(self, decisions: Iterable[tuple[Unit, Dimension]]) -> list[Pair]:
+        return [
+            Pair(self.session_of[unit.id], unit, dimension, *self.frozen[unit.id, dimension.id])
+            for unit, dimension in decisions
+            if (unit.id, dimension.id) in self.frozen
+        ]
+
+    def independent_pairs(self) -> list[Pair]:
+        """What κ rests on: each dimension's codes, and its definition, when reconciling it began."""
+        pairs: list[Pair] = []
+        for batch, begun in self.batches.items():
+            taken = {pair.dimension.id for pair in pairs}
+            fresh = [each for each in begun.codebook.dimensions if each.id not in taken]
+            decisions = ((unit, each) for each in fresh for unit in self.units.values())
+            pairs += [pair for pair in self.frozen_pairs(decisions) if pair.batch == batch]
+        return pairs
+
+    def reconciled(self, pair: Pair) -> Codes:
+        """What the coders settled on, or else what they had agreed on; empty while it is open."""
+        entry = self.settled.get((pair.unit.id, pair.dimension.id))
+        if entry and pair.dimension.accepts(entry.codes):
+            return entry.codes
+        return pair.first if pair.agreed else ()

@@ -1,0 +1,202 @@
+import csv
+import io
+import zipfile
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from axle_desktop.coding.identifiers import Finder
+from axle_desktop.coding.reviewing import Reviewer
+from axle_desktop.errors import BadInput
+from axle_desktop.records import events as ev
+from axle_desktop.records.redactions import Category, Redactor
+from axle_desktop.records.review import Verdict
+from axle_desktop.study.folder import built_in
+from axle_desktop.workflows import exchange
+from axle_desktop.workflows.export import export
+from tests.support.coding import not_quotable, reworded
+from tests.support.vaults import add_sessions
+
+FINDER = Finder(built_in(), ["Northgate"])
+
+
+def redacted(phrase, text, category=Category.NAME):
+    return Redactor(FINDER.redactions(phrase, category)).apply(text)
+
+
+def redact(reviewer, phrase, category=Category.NAME):
+    reviewer.at = next(place for place, step in enumerate(reviewer.steps) if phrase in step.passage.text)
+    start = reviewer.step.passage.text.index(phrase)
+    return reviewer.redact(start, start + len(phrase), category)
+
+
+def pass_all(reviewer):
+    with reviewer.vault.transaction():
+        while Verdict.OPEN in reviewer.verdicts:
+            reviewer.at = reviewer.verdicts.index(Verdict.OPEN)
+            reviewer.decide(Verdict.RELEASE)
+
+
+def release(vault, folder):
+    export(vault.dataset(), "release", folder / "release.zip")
+    with zipfile.ZipFile(folder / "release.zip") as archive:
+        assert {each.date_time[0] for each in archive.infolist()} == {1980}
+        return {name: archive.read(name).decode("utf-8-sig") for name in archive.namelist()}
+
+
+def rows(files, name):
+    return list(csv.DictReader(io.StringIO(files[f"{name}.csv"], newline="")))
+
+
+@pytest.mark.parametrize(
+    ("text", "phrase", "category"),
+    [
+        ("My sister Amina Yusuf-Khan left.", "Amina Yusuf-Khan", "name"),
+        ("Oyelaran’s shop closed.", "Oyelaran", "name"),
+        ("We met Maria de la Cruz there.", "Maria de la Cruz", "name"),
+        ("then my friend priya rang", "priya", "name"),
+        ("We saw Dr. Okafor twice.", "Okafor", "name"),
+        ("She grew up in Leeds with us.", "Leeds", "place"),
+        ("we left toronto behind", "toronto", "place"),
+        ("It is at 14 Elm Road now.", "14 Elm Road", "place"),
+        ("The code is LS6 2AB there.", "LS6 2AB", "place"),
+        ("I work at Tesco most nights.", "Tesco", "employer"),
+        ("It was the Riverside Clinic again.", "Riverside Clinic", "employer"),
+        ("Write to a.yusuf@example.org today.", "a.yusuf@example.org", "contact"),
+        ("Ring +44 7700 900123 after six.", "+44 7700 900123", "contact"),
+        ("Find @amina_88 there.", "@amina_88", "contact"),
+        ("We landed on 3 March 2019 at night.", "3 March 2019", "date"),
+        ("We landed on 03/04/2019 at night.", "03/04/2019", "date"),
+        ("He is a 34-year-old nurse.", "34-year-old", "age"),
+        ("I’m twenty-nine now.", "twenty-nine", "age"),
+        ("😀 我今年34岁", "34岁", "age"),
+    ],
+)
+def test_likely_identifiers_are_marked(text, phrase, category):
+    assert [(text[mark.start : mark.end], mark.category) for mark in FINDER.marks(text)] == [
+        (phrase, category)
+    ]
+
+
+def test_everyday_prose_has_no_marks():
+    text = (
+        "Honestly, I think it is unfair. People say so, and I was one of them. It may hurt Muslims. REALLY."
+    )
+    assert FINDER.marks(text) == []
+
+
+@pytest.mark.parametrize(
+    ("phrase", "text", "result"),
+    [
+        (
+            "María López",
+            "MARIA  LOPEZ, maría's, Lo\u0301pez and Marias",
+            "[name], [name]'s, [name] and [name]",
+        ),
+        (
+            "María López",
+            "marialopez88@x.org, @LopezFamily, maria_l",
+            "[name]88@x.org, @[name]Family, [name]_l",
+        ),
+        ("Isa", "It is a visa for Isa.", "It is a visa for [name]."),
+        ("Will Smith", "Will said he will, smith too.", "[name] said he will, [name] too."),
+        ("Dr. de la Cruz", "A dr, de facto. Ask Cruz.", "A dr, de facto. Ask [name]."),
+        ("O’Neill", "O'Neill, ONeill, o neill", "[name], [name], [name]"),
+        ("Amina", "Ａｍｉｎａ and Am\u200bina 😀Amina", "[name] and [name] 😀[name]"),
+        ("王小明", "我和王小明去了", "我和[name]去了"),
+        ("أحمد", "قلت لاحمد وأَحْمَد", "قلت ل[name] و[name]"),
+        ("Işık", "IŞIK, isik", "[name], [name]"),
+        (
+            "07700 900123",
+            "07700-900-123 or 07700900123, not 107700900123",
+            "[name] or [name], not 107700900123",
+        ),
+    ],
+)
+def test_a_redaction_covers_other_spellings_and_nothing_else(phrase, text, result):
+    assert redacted(phrase, text) == result
+
+
+@given(st.lists(st.text(max_size=12), max_size=6), st.sampled_from(["Zephyrine", "zephyrine", "ZÉPHYRINE"]))
+def test_a_redacted_word_survives_no_surroundings(pieces, spelling):
+    assert "phyrine" not in redacted("Zephyrine", f" {spelling} ".join(["", *pieces, ""])).casefold()
+
+
+def test_a_redacted_name_is_nowhere_in_the_release(lead, tmp_path):
+    def in_questions(event):
+        return isinstance(event, ev.Asked) and {"text": "What did ZEPHYRINE say?"}
+
+    first = reworded(lead, 1, in_questions, arm="elicitation", mark="Ask Zéphyrine Okonjo.", site="Northgate")
+    add_sessions(lead, [2], mark="zephyrine's cousin okonjo", site="Northgate")
+    reviewer = Reviewer(lead)
+    pass_all(reviewer)
+    assert "Zéphyrine" in release(lead, tmp_path)["turns.csv"]
+    assert redact(reviewer, "Zéphyrine Okonjo") == len(reviewer.steps) - 2
+    add_sessions(lead, [3], mark="and Okonjo")
+    pass_all(Reviewer(lead))
+    files = release(lead, tmp_path)
+    everything = "".join(files.values()).casefold()
+    for secret in ("phyrine", "okonjo", "northgate", "2026", first.id[:8], first.start.receipt.casefold()):
+        assert secret not in everything
+    assert all("[name]" in row["rationale"] for row in rows(files, "annotations"))
+    assert any("Ask [name]." in row["narrative"] for row in rows(files, "participants"))
+    assert [row["participant"] for row in rows(files, "participants")] == ["R001", "R002", "R003"]
+    assert lead.sessions.get(first.id) == first
+
+
+def test_only_passed_text_of_quotable_people_is_released(lead, tmp_path):
+    add_sessions(lead, [1], arm="control")
+    reworded(lead, 2, not_quotable, mark="unwilling")
+    [excluded] = add_sessions(lead, [3], mark="excluded")
+    add_sessions(lead, [4], mark="rehearsed", practice=True)
+    with pytest.raises(BadInput, match="nothing to release"):
+        release(lead, tmp_path)
+    pass_all(Reviewer(lead))
+    lead.ledgers.append("exclusion", "x", excluded.id, {"revision": 1, "excluded": True})
+    reviewer = Reviewer(lead)
+    for reviewer.at, verdict in ((2, Verdict.WITHHOLD), (3, Verdict.OPEN)):
+        reviewer.decide(verdict)
+    files = release(lead, tmp_path)
+    assert [bool(row["rationale"]) for row in rows(files, "annotations")] == [False, False] + [True] * 8
+    assert "1 of the study's 3" in files["data-statement.md"]
+    assert "11 are released (0 with redactions), 1 were withheld and 1 weren't" in files["data-statement.md"]
+
+
+def test_a_redaction_outlives_the_withdrawal_of_the_person_who_first_used_it(lead, tmp_path):
+    [source] = add_sessions(lead, [1], mark="Okonjo")
+    add_sessions(lead, [2], mark="okonjo")
+    redact(Reviewer(lead), "Okonjo")
+    add_sessions(lead, [3], mark="OKONJO")
+    pass_all(Reviewer(lead))
+    exchange.withdraw(lead, source.start.receipt)
+    files = release(lead, tmp_path)
+    assert "okonjo" not in "".join(files.values()).casefold()
+    assert len(rows(files, "participants")) == 2
+
+
+def test_putting_words_back_reopens_their_passages(lead):
+    add_sessions(lead, [1], arm="control", mark="Okonjo")
+    reviewer = Reviewer(lead)
+    redact(reviewer, "Okonjo")
+    pass_all(reviewer)
+    [(scope, redaction)] = reviewer.review.redactions.items()
+    reviewer.change({scope: redaction.model_copy(update={"active": False})})
+    assert reviewer.verdicts == Reviewer(lead).verdicts
+    assert reviewer.verdicts.count(Verdict.OPEN) == 12
+
+
+def test_a_verdict_does_not_pass_to_other_words(lead):
+    def longer(event):
+        return isinstance(event, ev.Reflected) and {"text": "Other words."}
+
+    add_sessions(lead, [1], arm="control")
+    pass_all(Reviewer(lead))
+    other = reworded(lead, 1, longer, arm="control")
+    lead.merge_session(type(other)((*other.events, ev.Flagged(flag="helped"))))
+    assert Reviewer(lead).verdicts.count(Verdict.OPEN) == 1
+
+
+def test_an_age_is_redacted_only_in_its_own_persons_text(lead):
+    add_sessions(lead, [1, 2], arm="control", mark="I am 34")
+    assert redact(Reviewer(lead), "34", Category.AGE) == 12

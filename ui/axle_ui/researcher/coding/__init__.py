@@ -1,0 +1,1 @@
+"""The pages for coding free text."""

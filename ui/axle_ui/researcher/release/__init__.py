@@ -1,0 +1,1 @@
+"""The pages for reviewing free text before it is published."""
