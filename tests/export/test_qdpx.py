@@ -4,7 +4,7 @@ import pytest
 from click.testing import CliRunner
 from lxml import etree
 
-from axle_desktop.cli import cli
+from axle_desktop.cli import axle
 from axle_desktop.coding import passes, sampling
 from axle_desktop.export.qdpx import RECONCILED
 from axle_desktop.records import events as ev
@@ -54,7 +54,7 @@ def test_an_empty_vault_validates(lead, tmp_path, published):
 
 def test_the_published_study_exports_from_the_command_line(tmp_path, published):
     out = tmp_path / "published.qdpx"
-    result = CliRunner().invoke(cli, ["export", str(published), "--format", "qdpx", "--out", str(out)])
+    result = CliRunner().invoke(axle, ["export", str(published), "--format", "qdpx", "--out", str(out)])
     assert result.exit_code == 0, result.output
     project, members = opened(out)
     validate(project, published)

@@ -43,7 +43,11 @@ class Researcher:
         """A button of a list, with one of its entries chosen."""
         self.editor.reveal(entry)
         self.person.settle()
-        [entries] = [each for each in self.editor.findChildren(Entries) if each.place == entry[:-1] and each.isVisible()]
+        [entries] = [
+            each
+            for each in self.editor.findChildren(Entries)
+            if each.place == entry[:-1] and each.isVisible()
+        ]
         self.person.replies += replies
         self.person.click(entries, caption)
 
@@ -61,7 +65,9 @@ def user(person, study_folder):
     return Researcher(person, person.show(StudyEditor(study_folder)))
 
 
-def test_a_study_built_in_the_editor_runs_over_two_sittings_and_gives_a_correct_report(person, lead, tmp_path):
+def test_a_study_built_in_the_editor_runs_over_two_sittings_and_gives_a_correct_report(
+    person, lead, tmp_path
+):
     page = person.show(StudyPage(lead))
     user = Researcher(person, page.editor)
     user.type(NAME, "Rent and work")
@@ -78,8 +84,14 @@ def test_a_study_built_in_the_editor_runs_over_two_sittings_and_gives_a_correct_
     for index, name in enumerate(("tenant", "owner", "other")):
         for key in ("id", "label", "answer"):
             user.type(("design", "strata", index, key), name)
-    rows = [f"{name}{n:03};{name.upper()};{name};Post {n} on {name}.;all" for name in ("rent", "work") for n in range(25)]
-    (tmp_path / "mine.csv").write_text("\n".join(["My posts", "ID;Scenario;Domain;Post;Criteria", *rows[:-1]]))
+    rows = [
+        f"{name}{n:03};{name.upper()};{name};Post {n} on {name}.;all"
+        for name in ("rent", "work")
+        for n in range(25)
+    ]
+    (tmp_path / "mine.csv").write_text(
+        "\n".join(["My posts", "ID;Scenario;Domain;Post;Criteria", *rows[:-1]])
+    )
     user.click("Items")
     user.click("Replace all from a spreadsheet…", tmp_path / "mine.csv", True)
     user.press(("items", 48), "Add")
@@ -96,7 +108,9 @@ def test_a_study_built_in_the_editor_runs_over_two_sittings_and_gives_a_correct_
         scenario, stratum = ("rent", "tenant") if number < 4 else ("work", "owner")
         harms = [1 + (item * number + item // 9) % 3 for item in range(25)]
         options = {"label": lambda item, harms=harms: (harms[item], 0, 2)}
-        first = Sitting.begin(person, lead, scenario, stratum=stratum, **options).until(Stage.ITEMS, labels=12)
+        first = Sitting.begin(person, lead, scenario, stratum=stratum, **options).until(
+            Stage.ITEMS, labels=12
+        )
         person.click(first.screen, first.words.items.another_day)
         session = lead.sessions.get(first.engine.here.session.id)
         second = Sitting(person, person.show(SessionScreen(Engine.resume(lead, session, None))), **options)
@@ -238,7 +252,9 @@ def test_scrolling_over_a_number_leaves_it_alone(user):
 @pytest.mark.skipif(not shutil.which("pdftotext"), reason="there is no pdftotext to read the PDF with")
 def test_the_printed_instrument_has_the_hash_on_every_page(user, tmp_path):
     user.click("Print as PDF…", tmp_path / "i.pdf")
-    text = subprocess.run(["pdftotext", tmp_path / "i.pdf", "-"], capture_output=True, encoding="utf-8").stdout
+    text = subprocess.run(
+        ["pdftotext", tmp_path / "i.pdf", "-"], capture_output=True, encoding="utf-8"
+    ).stdout
     pages = text.split("\f")[:-1]
     assert len(pages) > 10 and all(user.editor.held.hash in page for page in pages)
     assert "Counted four languages" in text and "The control arm" in text

@@ -43,7 +43,9 @@ class _Passage(QTextEdit):
         self.document().documentLayout().documentSizeChanged.connect(self._fit)
 
     def _fit(self) -> None:
-        self.setFixedHeight(min(max(round(self.document().size().height()), theme.px(50)), theme.px(200)) + 20)
+        self.setFixedHeight(
+            min(max(round(self.document().size().height()), theme.px(50)), theme.px(200)) + 20
+        )
 
 
 class _NoWheel(QObject):

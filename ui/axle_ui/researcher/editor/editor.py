@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QButtonGroup, QVBoxLayout, QWidget
 from axle_desktop.study import folder as study_folder
 from axle_desktop.study.fields import within
 from axle_desktop.study.problems import errors, tally
-from axle_desktop.study.schema import Study
 from axle_desktop.study.terms import Place
 from axle_desktop.study.versions import StudyVersion, short
 from axle_desktop.workflows import studies
@@ -47,7 +46,9 @@ class StudyEditor(QWidget):
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._check)
 
-        self._tabs = {name: button(name, partial(self._open, name)) for name in (*self._sections, PREVIEW, CHECK)}
+        self._tabs = {
+            name: button(name, partial(self._open, name)) for name in (*self._sections, PREVIEW, CHECK)
+        }
         group = QButtonGroup(self)
         for tab in self._tabs.values():
             tab.setCheckable(True)
@@ -60,7 +61,9 @@ class StudyEditor(QWidget):
         save = button("Save", self.save, "primary")
         save.setShortcut(QKeySequence.StandardKey.Save)
         self._status = button("", partial(self._open, CHECK), "link")
-        self._bar = row(save, button("Practise", self._practise), button("Print as PDF…", self._print), self._status)
+        self._bar = row(
+            save, button("Practise", self._practise), button("Print as PDF…", self._print), self._status
+        )
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(self._column, 1)
@@ -84,11 +87,15 @@ class StudyEditor(QWidget):
 
     def may_close(self) -> bool:
         loss = "The study has changes that aren’t saved."
-        return not self.changed or dialogs.confirm(self, "Leave without saving?", loss, "Discard them", danger=True)
+        return not self.changed or dialogs.confirm(
+            self, "Leave without saving?", loss, "Discard them", danger=True
+        )
 
     def reveal(self, place: Place) -> QWidget:
         """Go to the widget that edits a place."""
-        name = next(name for name, places in self._sections.items() if any(within(place, each) for each in places))
+        name = next(
+            name for name, places in self._sections.items() if any(within(place, each) for each in places)
+        )
         if name != self._section:
             self._open(name)
         assert self._form is not None
@@ -103,7 +110,9 @@ class StudyEditor(QWidget):
         if review.study is None or self._draft is None:
             self._refuse("The study can’t be saved yet")
             return
-        elsewhere = study_folder.holds_study(self.folder) and studies.review(self.folder).study != self._held.study
+        elsewhere = (
+            study_folder.holds_study(self.folder) and studies.review(self.folder).study != self._held.study
+        )
         note = "Another program has changed its files. They will be kept in the folder “earlier”."
         if elsewhere and not dialogs.confirm(self, "Save over the changed folder?", note, "Save over it"):
             return
@@ -162,7 +171,13 @@ class StudyEditor(QWidget):
         self._pause.stop()
         if self._draft:
             self._review = review = self._draft.review() if self._draft.changed else self._held
-            state = "Not saved" if self.changed else f"Version {short(review.version.hash)}" if review.version else ""
+            state = (
+                "Not saved"
+                if self.changed
+                else f"Version {short(review.version.hash)}"
+                if review.version
+                else ""
+            )
             self._status.setText(" · ".join(filter(None, (tally(review.problems), state))))
             if self._form:
                 self._form.mark(review.problems)

@@ -20,7 +20,9 @@ def findings(problems: Sequence[Problem], go: Callable[[Place], object] | None =
             card.body.addWidget(link := button("Go there", partial(go, problem.place), "link"))
             link.setAccessibleDescription(text)
     if len(problems) > _MOST_SHOWN:
-        card.body.addWidget(label(f"{len(problems) - _MOST_SHOWN} more follow once these are mended.", "quiet"))
+        card.body.addWidget(
+            label(f"{len(problems) - _MOST_SHOWN} more follow once these are mended.", "quiet")
+        )
     return card
 
 

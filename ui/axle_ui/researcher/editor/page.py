@@ -52,7 +52,9 @@ class StudyPage(Page):
 
     def _missing(self) -> Card:
         gone = f"The study’s folder, {self.vault.settings.study_folder}, isn’t there. The vault has the study itself."
-        choices = row(button("Write it out again", self._write_out, "primary"), button("Find the folder…", self._find))
+        choices = row(
+            button("Write it out again", self._write_out, "primary"), button("Find the folder…", self._find)
+        )
         card = Card(label(gone, "warning"), choices, role="plain")
         card.body.addStretch()
         return card
