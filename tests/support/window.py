@@ -1,4 +1,11 @@
-"""Using real widgets as a person would."""
+"""Using real widgets as a person would.
+
+With `AXLE_SHOTS` naming a folder, tests save a picture of each page there. `AXLE_LOOK` may be `dark`, or
+`large` for 200% text.
+"""
+
+import os
+from pathlib import Path
 
 import pytest
 from PySide6.QtCore import Qt
@@ -28,6 +35,17 @@ class Person:
         self.qtbot.waitUntil(lambda: not Task.running, timeout=240_000)
         self.qtbot.wait(1)  # Widgets that a finished task added are shown on the next turn of the loop.
 
+    def look(self, widget, name):
+        if folder := os.environ.get("AXLE_SHOTS"):
+            self.qtbot.wait(60)
+            Path(folder).mkdir(parents=True, exist_ok=True)
+            widget.window().grab().save(str(Path(folder, f"{name}.png")))
+
+    def type(self, root, name, text):
+        entry = self.find(root, name, QLineEdit)
+        entry.clear()
+        self.qtbot.keyClicks(entry, text)
+
     def find(self, root, caption, kind=QWidget):
         def captions(widget):
             return widget.accessibleName(), widget.text() if isinstance(widget, QAbstractButton) else ""
@@ -56,7 +74,8 @@ class Person:
 
 @pytest.fixture
 def person(qtbot, monkeypatch):
-    theme.apply(dark=False)
+    look = os.environ.get("AXLE_LOOK")
+    theme.apply(dark=look == "dark", text_scale=2.0 if look == "large" else 1.0)
     user = Person(qtbot)
 
     def answer(parent, *words, **options):

@@ -1,0 +1,287 @@
+"""A whole study through the window alone: a researcher, two hosts and their participants."""
+
+import json
+
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QComboBox, QLabel
+
+from axle_desktop.records.events import Flag, Stage
+from axle_desktop.records.session import Status
+from axle_desktop.study.design import NO_MODEL
+from axle_desktop.vault import keys, places
+from axle_desktop.workflows import analyse, exchange, vaults
+from axle_ui import idle
+from axle_ui.table import Table
+from axle_ui.window import Window
+from tests.support.sitting import Sitting
+from tests.support.vaults import PASSPHRASE, add_sessions
+
+pytestmark = pytest.mark.usefixtures("no_models")
+
+
+class Computer:
+    def __init__(self, person):
+        self.person, self.window = person, person.show(Window())
+        person.settle()
+
+    @property
+    def vault(self):
+        return self.window.workspace.vault
+
+    @property
+    def reads(self):
+        return self.person.reads(self.window)
+
+    def click(self, caption, *replies):
+        self.person.replies += replies
+        self.person.click(self.window, caption)
+
+    def go_to(self, title):
+        self.window.workspace.go_to(title)
+        self.person.settle()
+
+    def look(self, name):
+        self.person.look(self.window, name)
+
+    def drop(self, *paths):
+        dropped = QMimeData()
+        dropped.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
+        buttons = (Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
+        self.window.dropEvent(QDropEvent(QPointF(5, 5), Qt.DropAction.CopyAction, dropped, *buttons))
+        self.person.settle()
+
+    def shown_code(self):
+        labels = self.window.findChildren(QLabel)
+        return next(each.text() for each in labels if each.isVisible() and each.property("role") == "code")
+
+    def note_passphrase(self):
+        self.passphrase = self.shown_code()
+        self.person.type(self.window, "Type the words from your note", self.passphrase)
+
+    def unlock(self, passphrase, caption="Unlock"):
+        self.person.type(self.window, "Passphrase", passphrase)
+        self.click(caption)
+
+    def seat(self, scenario="A: immigration", **options):
+        self.go_to("Sessions")
+        self.click(scenario)
+        self.click("Start a session")
+        assert self.window.isFullScreen()
+        self.window.showNormal()
+        return Sitting(self.person, self.window.session, **options)
+
+    def take_back(self):
+        session = self.window.session
+        self.person.settle()
+        self.window.close()
+        assert self.window.isVisible() and self.window.session is session
+        self.person.qtbot.keyClicks(session.notice.focusProxy(), f"{self.vault.passphrase}\r")
+        self.person.settle()
+        assert self.window.session is None and not self.window.isFullScreen()
+
+
+@pytest.fixture
+def computer(person, monkeypatch, tmp_path):
+    def start(name):
+        monkeypatch.setenv("AXLE_HOME", str(tmp_path / name))
+        return Computer(person)
+
+    return start
+
+
+@pytest.fixture
+def host(computer, lead, tmp_path):
+    """A laptop with three sessions, unlocked."""
+    exchange.write_kit(lead, kit := tmp_path / "study.axlekit")
+    with vaults.create_from_kit(tmp_path / "harbour.axle", kit, "Harbour", PASSPHRASE) as vault:
+        add_sessions(vault, range(3))
+        vault.back_up()
+    laptop = computer("harbour")
+    laptop.drop(vault.path)
+    laptop.unlock(PASSPHRASE)
+    return laptop
+
+
+def test_a_study_goes_to_two_laptops_and_comes_back(person, computer, tmp_path):
+    stick = tmp_path / "stick"
+    stick.mkdir()
+    office = computer("office")
+    office.look("welcome")
+    office.click("Start a study")
+    person.type(office.window, "The study’s name", "Harbour voices")
+    model = office.window.findChild(QComboBox)
+    model.setCurrentIndex(model.findData(NO_MODEL))
+    office.note_passphrase()
+    office.look("new-study")
+    office.click("Save the key and make the vault…", tmp_path / "key.txt")
+    office.go_to("Sites")
+    office.click("Write a kit…", stick / "study.axlekit")
+
+    laptops = []
+    for site in ("Harbour", "Hill"):
+        laptops.append(laptop := computer(site))
+        laptop.drop(stick / "study.axlekit")
+        person.type(laptop.window, "Name this site", site)
+        laptop.note_passphrase()
+        laptop.look("new-laptop")
+        laptop.click("Make the vault")
+    harbour, hill = laptops
+
+    def look(sitting):
+        if sitting.stage is not Stage.CONSENT and not sitting.engine.here.session.labels[1:9]:
+            person.look(sitting.screen, f"session-{sitting.stage}")
+
+    receipts, arms = [], set()
+    while len(arms) < 2:
+        start = harbour.seat(on_page=look).until().engine.here.session.start
+        harbour.look("session-end")
+        harbour.take_back()
+        receipts.append(start.receipt)
+        arms.add(start.arm)
+    halfway = hill.seat().until(Stage.ITEMS, labels=5)
+    for caption in (halfway.words.stop.button, halfway.words.stop.keep):
+        hill.look("session-stop")
+        hill.click(caption)
+    hill.take_back()
+    harbour.look("home")
+    assert f"{len(receipts)} of 20 complete" in harbour.reads
+    assert f"Not handed over yet: {len(receipts)}" in harbour.reads
+
+    for laptop in laptops:
+        laptop.go_to("Hand over")
+        laptop.click("Write a bundle to a stick…", stick)
+        assert "was read back whole" in laptop.reads
+    hill.look("hand-over")
+    (stick / "torn.axlebundle").write_bytes(next(stick.glob("hill*")).read_bytes()[:-40])
+    office.drop(stick)
+    office.look("sites")
+    assert f"Sessions: {len(receipts)} new" in office.reads
+    assert "torn.axlebundle is cut short" in office.reads
+    for site in ("Harbour", "Hill"):
+        office.click(f"Confirm {site}")
+    office.go_to("Cards")
+    office.look("cards")
+    office.click("Approve (A)")
+    office.click("Reject (R)")
+
+    hill.go_to("Withdraw")
+    person.type(hill.window, "Receipt code", receipts[0].lower().replace("-", " "))
+    hill.click("Erase their answers…", True)
+    hill.look("withdraw")
+    assert "recorded, not found here" in hill.reads
+    hill.go_to("Hand over")
+    hill.click("Write a bundle to a stick…", stick)
+    office.drop(*stick.glob("hill*"))
+    assert f"{next(stick.glob('harbour*'))} still holds a withdrawn session" in office.reads
+    office.click("Write an update…", tmp_path / "1.axleupdate")
+    for laptop in laptops:
+        laptop.drop(tmp_path / "1.axleupdate")
+        assert "hasn’t confirmed having: 0" in laptop.reads
+    assert len(harbour.vault.sessions.summaries()) == len(receipts) - 1
+
+    statuses = sorted(each.status for each in office.vault.sessions.summaries())
+    assert statuses == [Status.COMPLETE] * (len(receipts) - 1) + [Status.STOPPED]
+    analyse.analyse(office.vault.dataset(), tmp_path / "report")
+    assert json.loads((tmp_path / "report" / "results.json").read_text())
+
+    office.go_to("Recovery")
+    office.click("Choose a recovery file…", places.recovery(hill.vault.path))
+    office.look("recovery")
+    assert office.shown_code() == hill.passphrase
+
+
+def test_practice_needs_no_setting_up_and_keeps_nothing(person, computer, tmp_path):
+    laptop = computer("new")
+    laptop.click("Try a practice session")
+    sitting = Sitting(person, laptop.window.session)
+    laptop.window.showNormal()
+    laptop.look("session-consent")
+    folder = sitting.until(Stage.NARRATIVE).engine.vault.path.parent
+    laptop.click(sitting.words.handover.leave)
+    assert "Try a practice session" in laptop.reads
+    assert not folder.exists() and not list(tmp_path.rglob("*.axle"))
+
+
+def test_a_session_that_was_left_is_resumed_from_the_home_page(person, host):
+    sitting = host.seat().until(Stage.ITEMS, labels=1)
+    host.take_back()
+    host.look("home-unfinished")
+    host.click("Resume")
+    host.click(sitting.words.handover.resume)
+    assert "Post 2 of 10" in host.reads
+    host.take_back()
+
+
+def test_a_host_sees_no_answer_arm_or_stratum_and_can_flag(person, host):
+    shown = []
+    for number in range(host.window.workspace.sidebar.count()):
+        host.window.workspace.sidebar.setCurrentRow(number)
+        person.settle()
+        host.look(f"laptop-{number}")
+        shown += [host.reads, *(str(table.rows) for table in host.window.findChildren(Table))]
+    session = next(host.vault.sessions.stream())
+    for private in (session.labels[0].rationale, session.start.receipt, "elicitation", "control", "nonLE"):
+        assert private not in "\n".join(shown)
+    host.go_to("Sessions")
+    person.find(host.window, "Sessions on this computer", Table).selectRow(0)
+    host.click("Distressed")
+    assert [each.flags for each in host.vault.sessions.summaries()] == [set(), set(), {Flag.DISTRESSED}]
+
+
+def test_the_readiness_check_says_what_to_do(host):
+    host.go_to("Readiness")
+    host.click("Check now")
+    host.look("readiness")
+    assert "Choose a second drive on the Backups page" in host.reads
+
+
+def test_idle_pages_lock_and_a_session_does_not(person, qtbot, host, monkeypatch):
+    vault = host.vault
+    host.seat()
+    monkeypatch.setattr(idle, "IDLE_SECONDS", 0)
+    host.window.findChild(idle.IdleWatch).check()
+    assert host.window.session
+    host.take_back()
+    qtbot.waitUntil(lambda: host.window.workspace is None)
+    monkeypatch.undo()
+    host.unlock("a wrong guess")
+    host.look("unlock")
+    assert "That passphrase doesn't open" in host.reads
+    host.unlock(PASSPHRASE)
+    assert host.vault.path == vault.path
+
+
+def test_a_damaged_vault_is_restored_in_one_step(person, host):
+    path = host.vault.path
+    host.click("Lock")
+    path.write_bytes(bytes(4096) + path.read_bytes()[4096:])
+    host.unlock(PASSPHRASE)
+    host.look("damaged")
+    assert "is damaged" in host.reads
+    host.click("Restore from backups")
+    assert len(host.vault.sessions.summaries()) == 3
+    assert places.damaged(path)
+
+
+def test_a_forgotten_passphrase_is_recovered_with_the_key_alone(person, computer, host, lead, tmp_path):
+    host.click("Lock")
+    host.click("I’ve forgotten it", True, tmp_path / "sent.recovery")
+    keys.write_key(tmp_path / "key.txt", lead.settings.study_key)
+    office = computer("office")
+    office.click("Recover a passphrase")
+    office.click("Choose a recovery file…", tmp_path / "sent.recovery", tmp_path / "key.txt")
+    assert office.shown_code() == PASSPHRASE
+
+
+def test_wiping_warns_of_every_unconfirmed_session_and_leaves_nothing(person, host, tmp_path):
+    (drive := tmp_path / "drive").mkdir()
+    host.go_to("Backups")
+    host.click("Choose a drive…", drive)
+    assert list(drive.glob("*/*.axle"))
+    host.click("Wipe this vault…", "no")
+    assert person.told[-1].count("• Scenario") == 3
+    assert "Nothing was wiped" in host.reads
+    host.click("Wipe this vault…", " Wipe ")
+    assert not [*tmp_path.glob("*harbour.axle*"), *drive.iterdir()]
