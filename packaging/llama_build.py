@@ -1,0 +1,126 @@
+"""Compile llama-cpp-python into the cache, unless it is there, and print the wheel's path."""
+
+import argparse
+import hashlib
+import os
+import platform
+import re
+import shutil
+import subprocess
+import sys
+import tomllib
+from enum import StrEnum
+from pathlib import Path
+
+from checkout import CACHE, PACKAGING, ROOT, Failed, call, say
+
+
+class Build(StrEnum):
+    CPU = "cpu"
+    """For this processor only."""
+    CUDA = "cuda"
+    """For this processor and this NVIDIA card only."""
+    PORTABLE = "portable"
+    """Chooses its processor code and its GPU as it starts: Vulkan, or Metal on macOS."""
+
+
+def _options(build: Build) -> dict[str, str]:
+    options = {"LLAVA_BUILD": "OFF"}
+    if build is Build.CUDA:
+        options["GGML_CUDA"] = "ON"
+    elif build is Build.PORTABLE:
+        options["GGML_NATIVE"] = "OFF"
+        if sys.platform != "darwin":  # There, the binding always turns Metal on.
+            options |= dict.fromkeys(("GGML_VULKAN", "GGML_BACKEND_DL", "GGML_CPU_ALL_VARIANTS"), "ON")
+            # The CPU variants are installed as programs, and have to lie beside libllama.
+            options |= {"CMAKE_INSTALL_BINDIR": "llama_cpp/lib", "CMAKE_INSTALL_RPATH": "$ORIGIN"}
+    return options
+
+
+def _requirement() -> str:
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    return next(each for each in project["dependencies"] if each.startswith("llama-cpp-python"))
+
+
+def _processor() -> str:
+    """A home folder can move to another computer, where a build for this one would crash."""
+    if sys.platform == "linux":
+        return str(re.findall(r"^(?:flags|Features).*", Path("/proc/cpuinfo").read_text(), re.MULTILINE)[:1])
+    return platform.processor()
+
+
+def folder(build: Build) -> Path:
+    """Where a build is cached. The name changes with anything that changes the wheel."""
+    inputs = [_requirement(), sys.platform, platform.machine(), _options(build)]
+    inputs += [] if build is Build.PORTABLE else [_processor()]
+    return CACHE / "wheels" / f"{build}-{hashlib.sha256(repr(inputs).encode()).hexdigest()[:12]}"
+
+
+def _has_nvidia() -> bool:
+    return bool(shutil.which("nvidia-smi")) and (
+        b"GPU 0" in subprocess.run(["nvidia-smi", "-L"], capture_output=True).stdout
+    )
+
+
+def _has_gpu() -> bool:
+    return sys.platform != "linux" or any(Path("/dev/dri").glob("renderD*")) or _has_nvidia()
+
+
+def _has_vulkan_tools() -> bool:
+    headers = (Path("/usr/include", name) for name in ("vulkan/vulkan.hpp", "spirv/unified1/spirv.hpp"))
+    return bool(os.environ.get("VULKAN_SDK") or (shutil.which("glslc") and all(map(Path.exists, headers))))
+
+
+_VULKAN_TOOLS = (
+    "the Vulkan SDK, named by VULKAN_SDK (on Debian or Ubuntu, the packages glslc, libvulkan-dev and "
+    "spirv-headers will do)"
+)
+
+
+def best() -> tuple[Build, str]:
+    """The fastest build that this computer has the hardware and the tools for, and why."""
+    if sys.platform == "darwin":
+        return Build.PORTABLE, "The model will run on the GPU, through Metal."
+    if _has_nvidia() and shutil.which("nvcc"):
+        return Build.CUDA, "The model will run on the GPU, through CUDA."
+    if not _has_gpu():
+        return Build.CPU, "No GPU was found, so the model will run on the processor."
+    if _has_vulkan_tools():
+        return Build.PORTABLE, "The model will run on the GPU, through Vulkan."
+    return Build.CPU, (
+        "The model will run on the processor: there are no tools here to build for the GPU. For that, "
+        f"install {_VULKAN_TOOLS} or NVIDIA's CUDA toolkit, then run: packaging/run.py --llama best"
+    )
+
+
+def wheel(build: Build, python: Path) -> Path:
+    if not any(folder(build).glob("*.whl")):
+        _compile(build, python)
+    return next(folder(build).glob("*.whl"))
+
+
+def _compile(build: Build, python: Path) -> None:
+    options = _options(build) | {"CMAKE_PROJECT_INCLUDE": (PACKAGING / "llama.cmake").as_posix()}
+    if "GGML_VULKAN" in options:
+        if not _has_vulkan_tools():
+            raise Failed(f"The portable build needs {_VULKAN_TOOLS}.")
+        if sdk := os.environ.get("VULKAN_SDK"):
+            options["CMAKE_PREFIX_PATH"] = Path(sdk).resolve().as_posix()
+    wait = "a few minutes" if build is Build.CPU else "up to half an hour"
+    say(f"Compiling llama.cpp ({build}). This takes {wait}, once.")
+    call(
+        *(python, "-m", "pip", "wheel", "--quiet", "--disable-pip-version-check", "--no-deps"),
+        # pip's own cache would answer with a wheel that had other options.
+        *("--no-cache-dir", "--no-binary", "llama-cpp-python", "--wheel-dir", folder(build), _requirement()),
+        *(f"--config-settings=cmake.define.{name}={value}" for name, value in options.items()),
+        # Ninja's default is two jobs more than there are cores, which can use up a laptop's memory.
+        env={"CMAKE_BUILD_PARALLEL_LEVEL": os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL", str(os.cpu_count()))},
+        remedy=f"llama.cpp ({build}) didn't compile, for the reason above. It needs a network and a C++ "
+        "compiler: g++ on Linux, Xcode's command line tools on macOS, Visual Studio's on Windows.",
+    )
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("build", type=Build, choices=Build)
+    print(wheel(parser.parse_args().build, Path(sys.executable)))
