@@ -152,10 +152,10 @@ class HomePage(Page):
             self._resume.setVisible(self._chosen.status is Status.OPEN)
             self._end.setVisible(self._chosen.status in (Status.OPEN, Status.BETWEEN_SITTINGS))
 
-    def _flag(self, flag: Flag, on: bool) -> None:
+    def _flag(self, flag: Flag) -> None:
         current = self._table.current or 0
         try:
-            hosting.flag(self.vault, self._chosen.id, flag, on)
+            hosting.flag(self.vault, self._chosen.id, flag, self._flags[flag].isChecked())
         finally:
             self.refresh()
             self._table.selectRow(current)
