@@ -1,16 +1,160 @@
-"""Sticks that set up a laptop."""
+"""Sticks that set up a laptop: the app's archive, the model and a kit, in one folder with checksums."""
 
+import platform
+import shutil
 import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+import psutil
+
+from axle_desktop import __version__, assets, files
+from axle_desktop.errors import BadInput, DiskFull
+from axle_desktop.exchange.archive import Kind
+from axle_desktop.llm import catalogue, transfer
+from axle_desktop.llm.catalogue import ModelFile, size_in_words
+from axle_desktop.progress import Progress, silent
+from axle_desktop.study.schema import Study
+from axle_desktop.vault.vault import Vault
+from axle_desktop.workflows import exchange, hosting
+
+ARCHIVES = ("axle-*.tar.gz", "axle-*.zip")
+CHECKSUMS = "SHA256SUMS"
+FAT32_LARGEST_FILE = 2**32 - 1
+_FAT32 = {"vfat", "msdos", "fat", "fat32"}
+_FOLDER, _MODEL = "axle-setup-", "model"
+
 
 @dataclass(frozen=True)
-class Found:
-    kit: Path | None
-    model: Path | None
+class Prepared:
+    folder: Path
+    notes: list[str]
 
 
-def beside_app() -> Found:
-    folder = Path(sys.executable).parent.parent
-    return Found(next(folder.glob("*.axlekit"), None), next(folder.glob("*/*.gguf"), None))
+def app_folder() -> Path | None:
+    """The packaged app that is running, or `None` when axle runs from source."""
+    if not getattr(sys, "frozen", False):
+        return None
+    program = Path(sys.executable).resolve()
+    return next((each for each in program.parents if each.suffix == ".app"), program.parent)
+
+
+def archive_name() -> str:
+    """Of the app for this system, without its ending."""
+    system = {"darwin": "macos", "win32": "windows"}.get(sys.platform, sys.platform)
+    return f"axle-{__version__}-{system}-{platform.machine().lower()}"
+
+
+def pack_app(app: Path, folder: Path) -> Path:
+    """A stick drops links and run bits, which a tar keeps. Windows needs neither."""
+    kind = "zip" if sys.platform == "win32" else "gztar"
+    with files.writing(folder):
+        return Path(shutil.make_archive(str(folder / archive_name()), kind, app.parent, app.name))
+
+
+def _around_app() -> list[Path]:
+    """Unpacking may put the app one folder deeper than its archive."""
+    app = app_folder()
+    return [app, *app.parents[:2]] if app else []
+
+
+def _visible(folders: Iterable[Path], *patterns: str) -> Iterator[Path]:
+    for folder in folders:
+        for pattern in patterns:
+            with suppress(OSError):  # An empty card reader, or a drive that isn't ours to read.
+                yield from (path for path in sorted(folder.glob(pattern)) if not path.name.startswith("."))
+
+
+def app_archives() -> list[Path]:
+    """The downloads, for any system, that lie beside the app or that this checkout has built."""
+    folders = _around_app() or [assets.CORPUS.parent / "dist"]
+    return list({path.name: path for path in _visible(folders, *ARCHIVES)}.values())
+
+
+def find_kit() -> Path | None:
+    """A kit beside the app, or else on a prepared stick that is plugged in."""
+    drives = (Path(drive.mountpoint) for drive in psutil.disk_partitions())
+    folders = [*_around_app(), *_visible(drives, f"{_FOLDER}*")]
+    return next(_visible(folders, f"*{Kind.KIT.suffix}"), None)
+
+
+def take_model(kit: Path, study: Study, progress: Progress = silent) -> None:
+    """Install the study's model from beside its kit, if it is there and not yet here."""
+    folder = kit.parent / _MODEL
+    if hosting.needs_model(study) and folder.is_dir() and not catalogue.find(study.design.model.sha256):
+        catalogue.add(folder, progress)
+
+
+def file_system(folder: Path) -> str:
+    holding = [each for each in psutil.disk_partitions(all=True) if folder.is_relative_to(each.mountpoint)]
+    return max(reversed(holding), key=lambda each: len(each.mountpoint)).fstype.lower() if holding else ""
+
+
+def _require_room(stick: Path, folder: Path, sources: Sequence[Path]) -> None:
+    sizes = {source.name: source.stat().st_size for source in sources}
+    for name, size in sizes.items():
+        if size > FAT32_LARGEST_FILE and file_system(stick.resolve()) in _FAT32:
+            raise DiskFull(
+                f"This stick is formatted as FAT32, which can't hold a file over 4.29 GB, and {name} has "
+                f"{size_in_words(size)}. Format it as exFAT, which erases it, or use another."
+            )
+    there = {path.name for path in folder.rglob("*")}
+    needed = sum(size for name, size in sizes.items() if name not in there) + files.MB
+    if (free := shutil.disk_usage(stick).free) < needed:
+        raise DiskFull(
+            f"The stick has {size_in_words(free)} free, and needs {size_in_words(needed)}. Use a larger one."
+        )
+
+
+def _copy(source: Path, target: Path, sha256: str, progress: Progress) -> None:
+    """A sound copy from an earlier try is left where it is."""
+    if not (target.is_file() and transfer.measure(target, progress).sha256 == sha256):
+        transfer.copy(source, target, sha256, progress)
+
+
+def _copy_model(model: ModelFile, folder: Path, progress: Progress) -> dict[Path, str]:
+    files.make_folder(folder)
+    sums = {folder / part.name: part.sha256 for part in model.parts}
+    for earlier in set(folder.glob("*.gguf")) - set(sums):
+        earlier.unlink()
+    for target, sha256 in sums.items():
+        _copy(model.path.with_name(target.name), target, sha256, progress)
+    record = model.path.with_name(catalogue.RECORD)
+    files.write_bytes(folder / record.name, record.read_bytes())
+    return sums
+
+
+def prepare(vault: Vault, stick: Path, archives: Sequence[Path], progress: Progress = silent) -> Prepared:
+    """Every file is read back. Nothing is written to a stick that can't hold it all."""
+    vault.require_lead("prepare a stick")
+    study, notes = vault.study, []
+    for archive in archives:
+        if not archive.is_file():
+            raise BadInput(f"{archive} isn't there any more. Choose the app's archive again.")
+    model = hosting.model_for(study, practice=False)
+    if hosting.needs_model(study) and not model:
+        notes.append(f"{study.design.model.name} isn't on this computer, so the stick has no model.")
+    name = exchange.file_stem(study.design.name)
+    folder = stick / f"{_FOLDER}{name}"
+    with files.writing(folder):
+        parts = [model.path.with_name(part.name) for part in model.parts] if model else []
+        _require_room(stick, folder, [*archives, *parts])
+        folder.mkdir(exist_ok=True)
+        sums = _copy_model(model, folder / _MODEL, progress) if model else {}
+        for archive in archives:
+            sums[folder / archive.name] = sha256 = transfer.measure(archive, progress).sha256
+            _copy(archive, folder / archive.name, sha256, progress)
+        if (app := app_folder()) and not any(each.name.startswith(archive_name()) for each in archives):
+            progress("Packing this app", 0, 0)
+            files.sync(packed := pack_app(app, folder))
+            sums[packed] = files.sha256(packed)
+        elif not archives:
+            notes.append("The stick has no app: each laptop needs axle installed already.")
+        exchange.write_kit(vault, kit := folder / f"{name}{Kind.KIT.suffix}")
+        sums[kit] = files.sha256(kit)
+    files.write_bytes(folder / "READ ME.txt", (assets.RESOURCES / "stick.txt").read_bytes())
+    lines = (f"{sha256}  {path.relative_to(folder).as_posix()}\n" for path, sha256 in sorted(sums.items()))
+    files.write_text(folder / CHECKSUMS, "".join(lines))
+    return Prepared(folder, notes)

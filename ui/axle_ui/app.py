@@ -5,7 +5,7 @@ from pathlib import Path
 from types import TracebackType
 
 from PySide6.QtCore import QEvent, QTimer, Signal
-from PySide6.QtGui import QFileOpenEvent, QIcon
+from PySide6.QtGui import QFileOpenEvent, QFontDatabase, QIcon
 from PySide6.QtWidgets import QApplication
 
 from axle_desktop.assets import RESOURCES
@@ -34,6 +34,8 @@ def run(file: Path | None = None) -> int:
     app = _App(["axle"])
     app.setDesktopFileName("axle")
     app.setWindowIcon(QIcon(str(RESOURCES / "icons" / "axle.svg")))
+    for font in RESOURCES.glob("fonts/*.ttf"):  # The packaged app brings these, for a system with none.
+        QFontDatabase.addApplicationFont(str(font))
     sys.excepthook = _show
     theme.apply(text_scale=preferences.text_scale())
     app.styleHints().colorSchemeChanged.connect(lambda: theme.apply(text_scale=theme.scale()))

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import (
     QButtonGroup,
     QCheckBox,
     QHBoxLayout,
+    QLabel,
     QRadioButton,
     QSizePolicy,
     QVBoxLayout,
@@ -44,7 +45,10 @@ class _Wrapping(_Base):
             self._row.addWidget(widget)
 
     def sizeHint(self) -> QSize:
-        return self._row.sizeHint()
+        """On one line. A wrapping label asks for less, and would get a word a line in a row."""
+        widths = (each.fontMetrics().horizontalAdvance(each.text()) for each in self.findChildren(QLabel))
+        width = self._gap.width() + max(widths) + 20
+        return QSize(width, max(self._row.heightForWidth(width), self._row.minimumSize().height()))
 
     def minimumSizeHint(self) -> QSize:
         return self._row.minimumSize()

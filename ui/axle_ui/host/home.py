@@ -41,7 +41,7 @@ class HomePage(Page):
         self._sessions: list[Summary] = []
         self._unfinished, self._starter = Card(role="plain"), Card()
         self._not_ready, self._totals = message("warning"), label("", "quiet")
-        self._table = Table("Sessions on this computer", ["Began", "Scenario", "State", "Flags", ""])
+        self._table = Table("Sessions on this computer", ["Began", "Scenario", "State", "Flags", "Note"])
         self._table.chosen.connect(self._show_chosen)
         self._flags = {flag: Tick(caption) for flag, caption in _FLAGS.items()}
         for flag, tick in self._flags.items():

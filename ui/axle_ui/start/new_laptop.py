@@ -4,10 +4,9 @@ from pathlib import Path
 
 from axle_desktop.errors import AxleError
 from axle_desktop.exchange import kits
-from axle_desktop.llm import catalogue
 from axle_desktop.progress import Progress
 from axle_desktop.vault.vault import Vault
-from axle_desktop.workflows import hosting, stick, vaults
+from axle_desktop.workflows import stick, vaults
 from axle_ui import dialogs, preferences, tasks
 from axle_ui.start.base import StartPage
 from axle_ui.start.passphrase import NewPassphrase
@@ -65,12 +64,10 @@ class NewLaptopPage(StartPage):
 
     def _take_model(self, progress: Progress) -> str:
         """From the stick that the kit came on. Returns what went wrong, which the Models page can mend."""
-        found = stick.beside_app().model
-        if found and hosting.needs_model(self._study) and not catalogue.find(self._study.design.model.sha256):
-            try:
-                catalogue.add(found, progress)
-            except AxleError as error:
-                return str(error)
+        try:
+            stick.take_model(self._kit, self._study, progress)
+        except AxleError as error:
+            return str(error)
         return ""
 
     def _made(self, outcome: tuple[Vault, str]) -> None:

@@ -102,4 +102,4 @@ def _look_around(progress: Progress) -> tuple[Path | None, bool]:
     from axle_desktop.llm import catalogue
     from axle_desktop.workflows import stick
 
-    return stick.beside_app().kit, any(entry.installed for entry in catalogue.listing())
+    return stick.find_kit(), any(entry.installed for entry in catalogue.listing())

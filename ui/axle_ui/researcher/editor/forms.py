@@ -7,7 +7,7 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from axle_desktop.study.fields import Kind, entry_name, shown, spec_at, value_at, within
+from axle_desktop.study.fields import Kind, entry_name, spec_at, value_at, within
 from axle_desktop.study.folder import built_in
 from axle_desktop.study.problems import Problem
 from axle_desktop.study.terms import Place

@@ -11,7 +11,6 @@ from axle_ui.layouts import clear
 from axle_ui.participant import preview
 from axle_ui.widgets import Card, field, row
 
-
 T = TypeVar("T", bound=str)
 
 
