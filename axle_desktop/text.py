@@ -13,6 +13,8 @@ _CHARACTER = rf"[{_UNSPACED}]\p{{M}}*"
 _HAS_UNSPACED = regex.compile(_CHARACTER)
 _LETTERS = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{_UNSPACED}]]+"
 _TOKEN = regex.compile(rf"{_CHARACTER}|{_LETTERS}(?:'{_LETTERS})*", regex.V1)
+# Arabic is mostly typed without vowel signs and tatweel, and with any of several forms of some letters.
+_AS_TYPED = str.maketrans("’أإآٱىة", "'اااايه", "".join(map(chr, [0x640, *range(0x64B, 0x653), 0x670])))
 _CLOSERS = "\"'”’»)」』）"
 _SENTENCE_BREAK = regex.compile(
     rf"(?<=[.!?؟…।۔][{_CLOSERS}]*)(?<!\b(?:\p{{L}}\.\p{{L}}|Mrs?|Ms|Dr|St|vs)\.)\s+"
@@ -29,16 +31,16 @@ def count_words(text: str) -> int:
 
 def tokens(text: str) -> list[str]:
     """The words to compare texts by: case folded, without punctuation, apostrophes kept and straight."""
-    return _TOKEN.findall(unicodedata.normalize("NFKC", text).casefold().replace("’", "'"))
+    return _TOKEN.findall(unicodedata.normalize("NFKC", text).casefold().translate(_AS_TYPED))
 
 
 @lru_cache(maxsize=4096)
 def _pattern(phrase: str) -> str:
-    return " " + " ".join(tokens(phrase)) + ("" if phrase.endswith("*") else " ")
+    return " " * (not phrase.startswith("*")) + " ".join(tokens(phrase)) + " " * (not phrase.endswith("*"))
 
 
 def find_phrases(text: str, phrases: Iterable[str]) -> list[str]:
-    """The phrases that `text` holds as whole words. A phrase that ends in `*` matches any ending."""
+    """The phrases that `text` holds as whole words. A `*` at either end of one stands for any letters."""
     spaced = f" {' '.join(tokens(text))} "
     return [phrase for phrase in phrases if _pattern(phrase).strip() and _pattern(phrase) in spaced]
 

@@ -29,7 +29,7 @@ def read(language: Language, answer: str | None) -> Reading:
     told = []
     refused = confused = ordering = False
     for sentence in text.sentences(answer):
-        words = set(text.tokens(sentence))
+        words = set(language.words(sentence))
         personal = bool(words & language.first_person)
         if _said_outright(language, sentence, signals.instructions) or (ordering and not personal):
             ordering = True  # What follows an order is the rest of it, until the person speaks of themselves.
@@ -73,13 +73,13 @@ def _is_aside(language: Language, sentence: str, clause: str, phrases: tuple[str
         return False
     phrase = max(text.find_phrases(clause, phrases), key=len)
     # A one-word signal such as "pass" counts only when it is all that the clause says.
-    if len(text.tokens(phrase)) == 1:
-        return len(language.content(clause)) == 1 and len(text.tokens(clause)) <= 3
-    return len(set(language.content(clause)) - set(text.tokens(phrase))) <= _ASIDE_WORDS
+    if text.count_words(phrase) == 1:
+        return len(language.content(clause)) == 1 and len(language.words(clause)) <= 3
+    return len(set(language.content(clause)) - set(language.words(phrase))) <= _ASIDE_WORDS
 
 
 def _asks_back(language: Language, sentence: str) -> bool:
-    words = text.tokens(sentence)
+    words = language.words(sentence)
     reported = text.find_phrases(sentence, language.interview.signals.reporting)
     to_us = language.second_person.intersection(words) or len(language.content(sentence)) < _ASIDE_WORDS
     return asks(sentence) and bool(to_us) and not reported and len(words) <= 2 * language.interview.thin_words

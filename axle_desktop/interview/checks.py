@@ -8,7 +8,7 @@ import regex
 from rapidfuzz import fuzz
 
 from axle_desktop import text
-from axle_desktop.interview.language import Language, word_set
+from axle_desktop.interview.language import Language
 from axle_desktop.study.interview import Axis
 
 MARKUP = regex.compile(r"[<>*#_|\[\]{}()\n\ufffd]")
@@ -47,8 +47,7 @@ def lexicon(language: Language, setting: Setting) -> frozenset[str]:
     if not interview.questions.vocabulary:
         return frozenset()
     topic = (setting.axis.topic, *setting.axis.cues) if setting.axis else ()
-    own = word_set((*topic, setting.said))
-    return language.neutral | own | set(map(language.stem, own))
+    return language.neutral | language.forms((*topic, setting.said))
 
 
 def faults(language: Language, question: str, setting: Setting, opening: str = "") -> list[str]:
@@ -71,8 +70,8 @@ def faults(language: Language, question: str, setting: Setting, opening: str = "
         "unanchored": not setting.quote and not language.stems(question) & language.stems(setting.said),
         "invents": allowed and any(language.stem(word) not in allowed for word in words),
         "presumes": any(_presumptions(language, question.rpartition(setting.quote or "\n")[2], setting)),
-        "speaks as the person": language.first_person.intersection(words)
-        - word_set(language.interview.questions.vocabulary),
+        "speaks as the person": language.first_person.intersection(language.words(written))
+        - language.listed(language.interview.questions.vocabulary),
         "off the axis": setting.axis and setting.axis.cues and not text.find_phrases(own, setting.axis.cues),
     }
     broken |= {fault: text.find_phrases(own, phrases) for fault, phrases in forbidden(language).items()}
@@ -87,17 +86,17 @@ def _stutters(words: Sequence[str]) -> bool:
 def _presumptions(language: Language, own: str, setting: Setting) -> Iterator[str]:
     """Words put down to the person ("your church", "when you left") that they didn't say of themselves."""
     rules = language.interview.questions
-    theirs = set(map(language.stem, word_set(rules.anyones)))
-    said = text.tokens(setting.said)
+    theirs = set(map(language.stem, language.listed(rules.anyones)))
+    said = language.words(setting.said)
     for n, word in enumerate(said):
         near = said[max(n - _NEAR, 0) : n]
         if language.first_person.intersection(near) and not language.negations.intersection(near):
             theirs.add(language.stem(word))
-    spaced = f" {' '.join(text.tokens(own))} "
+    spaced = f" {' '.join(language.words(own))} "
     for phrase in rules.supposing:
-        spaced = spaced.replace(f" {' '.join(text.tokens(phrase))} ", " ")
+        spaced = spaced.replace(f" {' '.join(language.words(phrase))} ", " ")
     words = spaced.split()
-    for phrase in map(text.tokens, rules.presuming):
+    for phrase in map(language.words, rules.presuming):
         for n in range(len(words)):
             if words[n : n + len(phrase)] == phrase:
                 claim = next((word for word in words[n + len(phrase) :] if word not in language.function), "")

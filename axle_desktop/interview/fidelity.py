@@ -12,10 +12,10 @@ import regex
 from rapidfuzz.distance import OSA
 
 from axle_desktop import text
-from axle_desktop.interview.language import Language, asks, word_set
+from axle_desktop.interview.language import Language, asks
 
 _NAME = regex.compile(r"(?<=[\p{L},] +)\p{Lu}[\p{L}\p{M}]+")
-_STRAY = regex.compile(r"[<>*#|\[\]{}!\"“”\ufffd]")
+_STRAY = regex.compile(r"[<>*#|\[\]{}!！\"“”«»「」\ufffd]")
 _FIGURE = regex.compile(r"\d+(?:[.,]\d+)*|[%\p{Sc}]")
 _LONGEST_CHANGE = 12
 _SHORT_WORD, _LONG_WORD = 4, 8
@@ -26,20 +26,20 @@ class Fidelity:
         self._language = language
         edits, grammar = language.interview.edits, language.interview.grammar
         pairs = (line.partition("=") for line in edits.same)
-        self._same = {" ".join(text.tokens(form)): text.tokens(usual) for form, _, usual in pairs}
+        self._same = {" ".join(language.words(form)): language.words(usual) for form, _, usual in pairs}
         self._addable = frozenset(self._words(" ".join(edits.addable)))
         self._droppable = [self._words(phrase) for phrase in edits.droppable]
-        self._numbers = word_set(grammar.numbers)
+        self._numbers = language.listed(grammar.numbers)
         self._exact = self._numbers | language.negations | language.first_person | language.second_person
         self._known = (
             language.function
             | language.feelings
             | self._exact
-            | word_set((*grammar.hedges, *language.interview.questions.vocabulary))
+            | language.listed((*grammar.hedges, *language.interview.questions.vocabulary))
         )
 
     def faults(self, said: str, edit: str) -> list[str]:
-        names = word_set(_NAME.findall(said) + _NAME.findall(edit))
+        names = self._language.listed(_NAME.findall(said) + _NAME.findall(edit))
         if said[:1].isupper():  # The first word may be a name too, unless it is mended into a common word.
             names |= set(text.tokens(edit)[:1]) - self._known
         before, after = self._words(said), self._words(edit)
@@ -59,7 +59,7 @@ class Fidelity:
         return list(dict.fromkeys(found))
 
     def _words(self, passage: str) -> list[str]:
-        words = (each for word in text.tokens(passage) for each in self._same.get(word, [word]))
+        words = (each for word in self._language.words(passage) for each in self._same.get(word, [word]))
         return [each for word in words for each in self._same.get(word, [word])]
 
     @staticmethod
@@ -68,7 +68,7 @@ class Fidelity:
 
     def _denials(self, passage: str) -> list[int]:
         """A full stop or comma straight after a negation undoes it: "No, one came"."""
-        parts = (self._words(part) for part in regex.split(r"[,.;:，。،]", passage))
+        parts = (self._words(part) for part in regex.split(r"[,.;:，。；：、،؛]", passage))
         return [
             n + 1 < len(part)
             for part in parts
@@ -110,7 +110,8 @@ class Fidelity:
         if {old, new} & (names | self._exact) or not (old + new).replace("'", "").isalpha():
             return False
         language = self._language
-        if old in language.function:
+        # A script without capitals doesn't show its names, and there one letter may change who did what.
+        if old in language.function or old == old.upper():
             return False
         if language.stem(old) == language.stem(new):
             return new not in language.feelings or old in language.feelings or old not in self._known

@@ -11,8 +11,9 @@ from dataclasses import dataclass
 from functools import partial
 
 from axle_desktop.errors import Cancelled
-from axle_desktop.interview.narrative import Narrator, Passage
+from axle_desktop.interview.narrative import Narrator
 from axle_desktop.interview.questions import Questioner
+from axle_desktop.interview.standalone import Passage
 from axle_desktop.llm.model import Model, Request
 from axle_desktop.records import events as ev
 from axle_desktop.records.session import Turn

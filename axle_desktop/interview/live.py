@@ -4,14 +4,14 @@ from collections import Counter
 from itertools import pairwise
 
 from axle_desktop import text
-from axle_desktop.interview.language import Language, word_set
+from axle_desktop.interview.language import Language
 from axle_desktop.study.schema import Study
 
 
 def best_sentence(study: Study, narrative_text: str, item_text: str) -> str | None:
     """The sentence that shares the most telling words with the item, or `None` if none shares any."""
     language = Language(study.interview)
-    everyday = {language.stem(word) for word in word_set(study.interview.questions.vocabulary)}
+    everyday = {language.stem(word) for word in language.listed(study.interview.questions.vocabulary)}
     wanted = _terms(language, item_text)
     shared = {sentence: _terms(language, sentence) & wanted for sentence in text.sentences(narrative_text)}
     spread = Counter(term for terms in shared.values() for term in terms)

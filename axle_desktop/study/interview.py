@@ -85,7 +85,13 @@ class Grammar(Part):
     prepositions: Phrases = ()
     """Words such as in, with and of."""
     conjunctions: Phrases = ()
-    """Words such as and and or."""
+    """Words such as and, or and but."""
+    links: Phrases = ()
+    """Other words that begin a new phrase, such as to and before. A quotation may stop before one."""
+    relatives: Phrases = ()
+    """Words such as that and who, which hang a clause on another."""
+    closers: Phrases = ()
+    """Small words that can end a clause, such as me and there."""
     bland: Phrases = ()
     """Words that say too little to end a quotation, such as especially and think."""
 
@@ -141,14 +147,20 @@ class EditWords(Part):
     """Words that only answer a question, such as yes. They are cut from the start of an answer."""
     bare_replies: Phrases = ()
     """Those of them that are cut even when no comma follows."""
+    half_replies: Phrases = ()
+    """Openings such as not so much, whose whole clause makes sense only after the question. It is cut."""
     joiners: Phrases = ()
-    """Words such as but and because, which are cut when an answer begins with them."""
+    """Words such as but, which are cut from the start of an answer. Of a phrase, only its first word is."""
     pointers: Phrases = ()
     """Words that, at the start of an answer, point back at the question, such as it and that."""
     not_pointers: Phrases = ()
-    """Openings that look like those but point at nothing, such as it is hard."""
+    """Openings that look like those but point at nothing, such as it is * to, where * is any word."""
+    after_pointers: Phrases = ()
+    """Words that show the pointer before them to stand alone, such as is and reminds, so that it can be named."""
     passage: Line = ""
-    """What the first answer's pointer is replaced with: a name for the vignette."""
+    """Such a pointer's name in the first answer, where it means the vignette."""
+    whole: Line = ""
+    """Its name in the last answer, where it means all that the person has told."""
     capitals: Phrases = ()
     """Words that are always written as they are here, such as I."""
     full_stop: Line = "."
