@@ -93,8 +93,8 @@ def _presumptions(language: Language, own: str, setting: Setting) -> Iterator[st
         if language.first_person.intersection(near) and not language.negations.intersection(near):
             theirs.add(language.stem(word))
     spaced = f" {' '.join(language.words(own))} "
-    for phrase in rules.supposing:
-        spaced = spaced.replace(f" {' '.join(language.words(phrase))} ", " ")
+    for supposing in rules.supposing:
+        spaced = spaced.replace(f" {' '.join(language.words(supposing))} ", " ")
     words = spaced.split()
     for phrase in map(language.words, rules.presuming):
         for n in range(len(words)):

@@ -42,7 +42,7 @@ class Language:
         self.feelings = self.listed(grammar.feelings)
 
     def words(self, passage: str) -> list[str]:
-        """In a script without spaces, characters that spell a listed word are one word: 他们 holds no 我们."""
+        """In a script without spaces, the characters that spell a listed word count as one."""
         tokens = text.tokens(passage)
         if self._compounds is None:
             return tokens

@@ -120,7 +120,8 @@ class Questioner:
         return "", []
 
     def _heard(self, answer: str | None) -> list[str]:
-        heard, room = [], HEARD_CHARACTERS
+        heard: list[str] = []
+        room = HEARD_CHARACTERS
         for sentence in answers.read(self._language, (answer or "")[: 2 * HEARD_CHARACTERS]).told:
             if text.find_phrases(sentence, self._study.interview.signals.unquotable):
                 continue

@@ -37,7 +37,7 @@ def passage(language: Language, turn: Turn) -> Passage:
             continue
         if not points:
             return Passage((first, *told))
-        name = {Move.OPEN: edits.passage, Move.INTEGRATE: edits.whole}.get(move)
+        name = edits.passage if move == Move.OPEN else edits.whole if move == Move.INTEGRATE else ""
         if name and language.leading(words[1:], edits.after_pointers):
             return Passage((name + _without_words(language, first, 1), *told))
         # Other moves ask about the person's own last words, which the pointer then still finds.

@@ -58,7 +58,9 @@ def _best(gpus: Iterable[Device], wanted: str | None) -> Device | None:
 
 def choices(gpus: Iterable[Device]) -> dict[str | None, str]:
     """What a host may choose, with its name for people. `None` leaves it to axle."""
-    named = {gpu.name: f"{gpu.description}, with {gpu.free / 1e9:.1f} GB free" for gpu in gpus}
+    named: dict[str | None, str] = {
+        gpu.name: f"{gpu.description}, with {gpu.free / 1e9:.1f} GB free" for gpu in gpus
+    }
     return {None: "Automatic: the fastest that was timed", CPU: "The processor", **named}
 
 
@@ -69,7 +71,9 @@ def summary(gpus: Sequence[Device], model_hash: str) -> str:
     best = _best(gpus, preferred(model_hash))
     if best is None:
         return "Sessions use the processor."
-    return f"Sessions use {best.description}, for as much of the model as fits. If it fails, the processor takes over."
+    return (
+        f"Sessions use {best.description}, as far as the model fits. If it fails, the processor takes over."
+    )
 
 
 def place(gpus: Iterable[Device], wanted: str | None, size: int, layers: int, share: float) -> Placement:

@@ -60,7 +60,7 @@ class Weights:
             return True
 
         settings = llama.llama_model_default_params()
-        settings.devices = ctypes.addressof(self._devices)  # type: ignore[assignment]
+        settings.devices = ctypes.addressof(self._devices)
         settings.n_gpu_layers = placement.layers
         settings.progress_callback = loading
         self.handle = _load(path, settings)

@@ -27,7 +27,7 @@ def digest(lines: Iterable[str]) -> str:
 
 
 def reconcile(held: Sequence[Lines], arriving: Lines) -> tuple[Outcome, list[Lines]]:
-    """The copies to keep, the one that counts first: a prefix gives way; then the longer, then the lower hash."""
+    """The copies to keep. A prefix gives way; of the rest the longer comes first, then the lower hash."""
     if any(copy[: len(arriving)] == arriving for copy in held):
         return Outcome.ALREADY_HAD, list(held)
     others = [copy for copy in held if arriving[: len(copy)] != copy]

@@ -46,5 +46,5 @@ def parse_receipt(typed: str) -> str:
 
 
 def session_id(receipt: str) -> str:
-    """The id of a receipt's session. It lets any vault act on a withdrawal, and doesn't give the code away."""
+    """It lets any vault act on a withdrawal, and doesn't give the code away."""
     return hashlib.sha256(f"axle session {receipt}".encode()).hexdigest()[:32]

@@ -156,7 +156,7 @@ class EditWords(Part):
     not_pointers: Phrases = ()
     """Openings that look like those but point at nothing, such as it is * to, where * is any word."""
     after_pointers: Phrases = ()
-    """Words that show the pointer before them to stand alone, such as is and reminds, so that it can be named."""
+    """Words such as is and reminds, after which a pointer stands alone and so can be named."""
     passage: Line = ""
     """Such a pointer's name in the first answer, where it means the vignette."""
     whole: Line = ""

@@ -75,11 +75,20 @@ def merge(vault: Vault, paths: Iterable[Path], progress: Progress = silent) -> M
             merged.warnings += vault.try_back_up()
     found = {file for _, file in set(vault.post.arrivals(withdrawn_only=True)) - known}
     merged.warnings += _still_hold(found)
+    if any(each.erased for each in merged.files):
+        merged.warnings += _out_of_reach(vault)
     return merged
 
 
 def _still_hold(files: Iterable[str]) -> list[str]:
     return [f"{file} still holds a withdrawn session. Delete it, and any copies." for file in sorted(files)]
+
+
+def _out_of_reach(vault: Vault) -> list[str]:
+    return [
+        f"{path} is a damaged copy of this vault, from which nothing can be erased. Delete it."
+        for path in places.damaged(vault.path)
+    ]
 
 
 def _files(path: Path, vault: Vault) -> Iterator[Path]:
@@ -170,7 +179,7 @@ def withdraw(vault: Vault, typed_code: str) -> list[str]:
         )
     warnings = vault.try_back_up() if vault.settings.needs_scrub else []
     held_in = (file for session, file in vault.post.arrivals(withdrawn_only=True) if session == target)
-    return [outcome, *warnings, *_still_hold(held_in)]
+    return [outcome, *warnings, *_still_hold(held_in), *_out_of_reach(vault)]
 
 
 def backups_of(vault: Vault) -> list[Path]:

@@ -192,9 +192,7 @@ def main():
 
 def report(times, peak):
     middle = {name: median(seconds) for name, seconds in times.items() if seconds}
-    print(
-        f"{devices.threads()} threads, {len(times['ours'])} questions, longest wait {max(times['ours']):.2f} s"
-    )
+    print(f"{devices.threads()} threads, {len(times['ours'])} questions, longest {max(times['ours']):.2f} s")
     for name, mine, other in [
         ("Wait after Send, against the paper's way", "ours", "paper"),
         ("Wait after Send, against llama-server", "ours", "server"),
@@ -205,9 +203,7 @@ def report(times, peak):
             print(
                 f"{name}: {middle[mine]:.2f} s / {middle[other]:.2f} s = {middle[mine] / middle[other]:.2f}"
             )
-    print(
-        f"A keystroke holds the window for {quantiles(times['keystroke'], n=100)[-1] * 1000:.2f} ms (99th centile)"
-    )
+    print(f"A keystroke takes {quantiles(times['keystroke'], n=100)[-1] * 1000:.2f} ms (99th centile)")
     print(f"The worker's peak memory: {peak / 1e9:.2f} GB")
 
 

@@ -100,7 +100,7 @@ def test_everyday_prose_has_no_marks():
             "[name]88@x.org, @[name]Family, [name]_l",
         ),
         ("Isa", "It is a visa for Isa.", "It is a visa for [name]."),
-        ("Will Smith", "Will said he will, smith too.", "[name] said he will, [name] too."),
+        ("Will Smith", "Will said he will, as did smith.", "[name] said he will, as did [name]."),
         ("Dr. de la Cruz", "A dr, de facto. Ask Cruz.", "A dr, de facto. Ask [name]."),
         ("O’Neill", "O'Neill, ONeill, o neill", "[name], [name], [name]"),
         ("Amina", "Ａｍｉｎａ and Am\u200bina 😀Amina", "[name] and [name] 😀[name]"),
@@ -128,7 +128,7 @@ def test_a_redacted_name_is_nowhere_in_the_release(lead, tmp_path):
         return isinstance(event, ev.Asked) and {"text": "What did ZEPHYRINE say?"}
 
     first = reworded(lead, 1, in_questions, arm="elicitation", mark="Ask Zéphyrine Okonjo.", site="Northgate")
-    add_sessions(lead, [2], mark="zephyrine's cousin okonjo", site="Northgate")
+    add_sessions(lead, [2], arm="control", mark="zephyrine's cousin okonjo", site="Northgate")
     reviewer = Reviewer(lead)
     pass_all(reviewer)
     assert "Zéphyrine" in release(lead, tmp_path)["turns.csv"]

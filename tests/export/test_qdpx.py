@@ -1,3 +1,4 @@
+import re
 import zipfile
 
 import pytest
@@ -11,6 +12,7 @@ from axle_desktop.records import events as ev
 from axle_desktop.workflows.export import export
 from tests.support.coding import code_all, fill_cells, reconcile_all, reworded, state
 
+TITLE = r"\[?(Question|Answer) \d\]?\n"
 AWKWARD = "👩🏽‍🚀 first\r\nمرحبا 你好 e\u0301\r<b>&amp;\x07 𝒳"
 AS_WRITTEN = "👩🏽‍🚀 first\nمرحبا 你好 e\u0301\n<b>&amp;\ufffd 𝒳"
 
@@ -69,12 +71,13 @@ def test_every_selection_slices_back_to_the_text_that_was_coded(lead, exported):
         start, end = int(selection.get("startPosition")), int(selection.get("endPosition"))
         words = text_of(selection.getparent(), members)[start:end]
         assert words.endswith(AS_WRITTEN)
+        words = re.sub(TITLE, "", words)
         for coding in selection.iter("{*}Coding"):
             found.add((names[coding.get("creatingUser")], names[coding[0].get("targetGUID")], words))
 
     coding, expected = state(lead), set()
     for pair in coding.frozen_pairs(coding.decisions()):
-        words = pair.unit.text.replace("\x07", "\ufffd")
+        words = re.sub(TITLE, "", pair.unit.text.replace("\x07", "\ufffd"))
         for user, given in (("Ada <&>", pair.first), ("Bo", pair.second), (RECONCILED, pair.first)):
             expected |= {(user, pair.dimension.spell([code]), words) for code in given}
     assert found == expected

@@ -49,7 +49,7 @@ def test_only_what_stands_without_the_question_is_told(answer, told):
 
 
 def test_a_first_answer_that_points_at_the_vignette_names_it():
-    assert narrative(turn("It reminds me of my street.")).text == "The passage reminds me of my street."
+    assert narrative(turn("It reminds me of my street.")).text == "What I read reminds me of my street."
 
 
 def test_each_sentence_keeps_its_answer_and_a_failed_edit_gives_way():

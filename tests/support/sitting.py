@@ -9,18 +9,7 @@ from axle_desktop.records.events import Stage
 from axle_desktop.session.engine import Engine, Setup
 from axle_ui.choices import Choice
 from axle_ui.participant.screen import SessionScreen
-
-ANSWERS = (
-    "I grew up in a small coastal town and we moved when I was nine. The meeting reminded me of my "
-    "first school.",
-    "At home we spoke another language, and my accent was the first thing that people noticed "
-    "about me there.",
-    "My mother cleaned offices at night. I do not think we were poor, but the rent was always on her mind.",
-    "My closest friend is still waiting for a flat, so I can maybe understand the bus driver as "
-    "well as the woman.",
-    "I read these things slowly now. I ask who is in the room and who is only being talked about "
-    "by the others.",
-)
+from tests.support.recordings import ANSWERS
 
 
 def type_into(qtbot, answer, text):

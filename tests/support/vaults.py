@@ -2,6 +2,7 @@
 
 import os
 import random
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
@@ -15,13 +16,14 @@ from axle_desktop.study.versions import StudyVersion
 from axle_desktop.vault import keys
 from axle_desktop.vault.settings import Role, Settings
 from axle_desktop.vault.vault import Vault
+from axle_desktop.workflows import exchange, vaults
 
 PASSPHRASE = "amber river stone cloud tiger piano"
 _WORDS = "the town my family bus work school street friend fair worry rent home people change often remember"
 
 
 def amended(study=None, **design):
-    """A study, by default the built-in one, with fields of its design changed; a dict changes part of a field."""
+    """A study, by default the built-in one, with another design. A dict changes part of a field."""
     values = (study or built_in()).model_dump()
     for name, value in design.items():
         values["design"][name] = values["design"][name] | value if isinstance(value, dict) else value
@@ -130,3 +132,32 @@ def published():
     if not os.environ.get("AXLE_PUBLISHED"):
         pytest.skip("AXLE_PUBLISHED doesn't name a copy of the published study")
     return Path(os.environ["AXLE_PUBLISHED"])
+
+
+@pytest.fixture
+def laptop(lead, tmp_path):
+    """Makes open laptop vaults of the `lead` fixture's study."""
+    with ExitStack() as opened:
+
+        def make(site):
+            (folder := tmp_path / site).mkdir()
+            exchange.write_kit(lead, kit := folder / "study.axlekit")
+            return opened.enter_context(vaults.create_from_kit(folder / "site.axle", kit, site, PASSPHRASE))
+
+        yield make
+
+
+def held(vault):
+    """The hash of every copy of every session."""
+    return sorted(copy.digest for copy in vault.sessions.summaries(every_copy=True))
+
+
+def approve_all(vault):
+    with vault.transaction():
+        while card := vault.cards.nth(None, 0):
+            vault.cards.decide(card, True)
+
+
+def bundle_of(vault):
+    exchange.write_bundle(vault, path := vault.path.with_name(exchange.bundle_name(vault)))
+    return path

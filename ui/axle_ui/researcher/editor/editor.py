@@ -120,7 +120,7 @@ class StudyEditor(QWidget):
             return
         study_folder.save(review.study, self.folder)
         self._draft.mark_saved()
-        self._held = studies.review(self.folder)
+        self._held: studies.Review = studies.review(self.folder)
         self._check()
         if review.version:
             self.saved.emit(review.study)

@@ -51,7 +51,7 @@ class StudyPage(Page):
         return not self.editor or self.editor.may_close()
 
     def _missing(self) -> Card:
-        gone = f"The study’s folder, {self.vault.settings.study_folder}, isn’t there. The vault has the study itself."
+        gone = f"The folder {self.vault.settings.study_folder} isn’t there. The vault has the study itself."
         choices = row(
             button("Write it out again", self._write_out, "primary"), button("Find the folder…", self._find)
         )
