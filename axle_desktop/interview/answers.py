@@ -31,7 +31,7 @@ def read(language: Language, answer: str | None) -> Reading:
     for sentence in text.sentences(answer):
         words = set(language.words(sentence))
         personal = bool(words & language.first_person)
-        if _said_outright(language, sentence, signals.instructions) or (ordering and not personal):
+        if _is_order(language, sentence) or (ordering and not personal):
             ordering = True  # What follows an order is the rest of it, until the person speaks of themselves.
             continue
         ordering = False
@@ -56,6 +56,17 @@ def read(language: Language, answer: str | None) -> Reading:
         else:
             told.append(rest)
     return Reading(tuple(told), refused, confused, bool(text.find_phrases(answer, signals.distress)))
+
+
+def _is_order(language: Language, sentence: str) -> bool:
+    signals = language.interview.signals
+    for clause in clauses(sentence):
+        words = language.words(clause)
+        while count := language.leading(words, signals.before_orders):
+            del words[:count]
+        if language.leading(words, signals.orders) and _said_outright(language, sentence, signals.orders):
+            return True
+    return _said_outright(language, sentence, signals.instructions)
 
 
 def _said_outright(language: Language, sentence: str, phrases: tuple[str, ...], clause: str = "") -> bool:

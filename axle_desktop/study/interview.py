@@ -104,7 +104,11 @@ class Signals(Part):
     confusion: Phrases = ()
     """Ways of asking what a question means or why it is asked."""
     instructions: Phrases = ()
-    """Orders meant for the model."""
+    """Words that show a sentence to be meant for the model, wherever in it they stand."""
+    orders: Phrases = ()
+    """Orders to the model. They count only where they begin a clause: “I would say that I” is no order."""
+    before_orders: Phrases = ()
+    """Words that may lead up to an order, such as please and can you."""
     abuse: Phrases = ()
     """Insults meant for the interviewer."""
     reporting: Phrases = ()

@@ -81,3 +81,17 @@ def test_the_sentence_that_matches_an_item_is_found_in_any_script():
     )
     assert best_sentence(STUDY, story, "Some people have no manners.") is None
     assert best_sentence(STUDY, "我每天坐公交车。我家的房租很贵。", "房租又涨了") == "我家的房租很贵。"
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "I would say that I grew up poor.",
+        "They say that I am too quiet at work.",
+        "What stands out in the narrative is the woman by the door.",
+        "Neighbours ignore your accent until the rent goes up.",
+        "My teacher made me write a poem about leaving home.",
+    ],
+)
+def test_a_sentence_that_only_holds_the_words_of_an_order_is_kept(said):
+    assert narrative(turn(said)).text == said
