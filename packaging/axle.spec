@@ -1,0 +1,101 @@
+# PyInstaller's recipe. Run it through freeze.py, which installs axle's wheel first.
+import pkgutil
+import re
+import shutil
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+from PyInstaller.utils.hooks import collect_data_files, copy_metadata
+from PySide6.QtGui import QImageReader
+
+sys.path.insert(0, SPECPATH)
+import licences
+
+import axle_desktop
+import axle_ui
+from axle_desktop import assets
+
+HERE = Path(SPECPATH)
+MAC, WINDOWS = sys.platform == "darwin", sys.platform == "win32"
+UNUSED = re.compile(
+    # Of Qt, the app needs Core, Gui, Widgets, Svg and a desktop's platform plugin.
+    r"Qt6?(Qml|Quick|Network|Pdf|VirtualKeyboard|EglF|OpenGLWidgets)|Qt/translations|opengl32sw"
+    r"|plugins/(egldevice|generic|networkinformation|tls|xcbglintegrations|wayland-graphics)"
+    r"|q(eglfs|linuxfb|minimal|vkkhrdisplay|vnc|gtk3|pdf|tiff|webp|tga|wbmp|icns|gif)\w*\.(so|dll|dylib)"
+    r"|mpl-data/(sample_data|images|fonts/(afm|pdfcorefonts))|xkcdpass/static/(?!eff-long)"
+    # A graphics driver loads into this process, and needs the system's own copies of these.
+    r"|^lib(stdc\+\+|gcc_s|vulkan)\.so"
+)
+
+
+def folder_of(package):
+    return Path(find_spec(package).origin).parent
+
+
+def llama_libraries():
+    """The wheel holds each library three times, where the build had links. The longest name is never loaded."""
+    found = (folder_of("llama_cpp") / "lib").iterdir()
+    return [(str(path), "llama_cpp/lib") for path in found if re.search(r"\.(so(\.\d+)?|dll|dylib)$", path.name)]
+
+
+def draw_icon():
+    reader = QImageReader(str(assets.RESOURCES / "icons" / "axle.svg"))
+    reader.setScaledSize(reader.size() * 8)
+    path = Path(workpath, "axle.png")
+    assert reader.read().save(str(path))
+    return path
+
+
+fonts = folder_of("matplotlib") / "mpl-data" / "fonts" / "ttf"
+found = Analysis(
+    [str(HERE / "launch.py")],
+    binaries=llama_libraries(),
+    datas=[
+        *collect_data_files("axle_desktop"),
+        (str(folder_of("axle_desktop") / "vault" / "migrations"), "axle_desktop/vault/migrations"),
+        *((str(fonts / name), "axle_desktop/_data/resources/fonts") for name in ("DejaVuSans.ttf", "DejaVuSans-Bold.ttf")),
+        *collect_data_files("xkcdpass"),
+        *(each for name in ("pandas", "scipy", "krippendorff") for each in copy_metadata(name)),
+    ],
+    # Commands and pages are imported by name, when they are first used.
+    hiddenimports=[
+        module.name
+        for package in (axle_desktop, axle_ui)
+        for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}.")
+    ],
+    hooksconfig={"matplotlib": {"backends": ["Agg", "SVG"]}},
+    excludes=["tkinter", "setuptools", "pkg_resources", "pip", "readline", "PySide6.QtNetwork", "PySide6.QtDBus"],
+)
+for files in (found.binaries, found.datas):
+    files[:] = [entry for entry in files if not UNUSED.search(Path(entry[0]).as_posix())]
+
+icon, modules = draw_icon(), PYZ(found.pure)
+
+
+def program(name, console):
+    options = {"icon": str(icon)} if MAC or WINDOWS else {}
+    return EXE(modules, found.scripts, exclude_binaries=True, name=name, console=console, upx=False, **options)
+
+
+# On Windows a program has a console or hasn't, so the window gets one of its own.
+programs = [program("axle", not MAC), *([program("axle-window", False)] if WINDOWS else [])]
+texts = Path(workpath, "licences")
+licences.write(texts, [source for _, source, _ in found.binaries])
+if MAC:
+    kinds = {"CFBundleTypeName": "axle file", "CFBundleTypeRole": "Editor"}
+    kinds["CFBundleTypeExtensions"] = ["axle", "axlekit", "axlebundle", "axleupdate"]
+    BUNDLE(
+        COLLECT(*programs, found.binaries, found.datas, Tree(str(texts), "licences"), name="axle"),
+        name="axle.app",
+        icon=str(icon),
+        version=axle_desktop.__version__,
+        bundle_identifier="org.axle.desktop",
+        info_plist={"CFBundleDocumentTypes": [kinds], "NSHighResolutionCapable": True},
+    )
+else:
+    app = Path(COLLECT(*programs, found.binaries, found.datas, name="axle").name)
+    shutil.copytree(texts, app / "licences")
+    extras = [] if WINDOWS else [HERE / name for name in ("axle.desktop", "axle-mime.xml", "add-to-menu.sh")]
+    for extra in (icon, *extras):
+        shutil.copy(extra, app)

@@ -1,0 +1,10 @@
+"""The packaged app's entry point."""
+
+import multiprocessing
+
+if __name__ == "__main__":
+    multiprocessing.freeze_support()
+
+    from axle_desktop.cli import main
+
+    main()
