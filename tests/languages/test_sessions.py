@@ -1,0 +1,98 @@
+"""Whole sessions in the two small studies beside this file. All their text is model-written."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from axle_desktop.interview.fidelity import Fidelity
+from axle_desktop.interview.language import Language
+from axle_desktop.interview.questions import Questioner
+from axle_desktop.llm.model import Completion
+from axle_desktop.records import events as ev
+from axle_desktop.records.events import Stage
+from axle_desktop.study import folder
+from axle_desktop.study.terms import Arm
+from axle_desktop.workflows.analyse import analyse
+from tests.support.sitting import Sitting
+from tests.support.talk import turn
+from tests.support.vaults import make_lead
+
+ANSWERS = {
+    "arabic": (
+        "نعم، كنت طفلاً حين تركنا القرية، وكنت أترجم لأمي في المستشفى.",
+        "في الحافلة كان الناس يلاحظون لهجتي قبل أن أكمل جملتي الأولى.",
+        "أفضّل ألا أجيب",
+        "عملت أمي في تنظيف المكاتب ليلاً، وكان الإيجار همّها الدائم",
+        "ربما لهذا أقرأ هذه الأمور ببطء، وأسأل من يتكلم ومن يُتكلم عنه.",
+    ),
+    "chinese": (
+        "是的，我九岁那年离开了村子。我常在医院给妈妈翻译。",
+        "在公交车上，别人总是先注意到我的方言和口音。",
+        "我不想回答",
+        "我妈妈晚上打扫办公室，她总是担心房租",
+        "也许因为这样，我现在读这些话读得很慢。",
+    ),
+}
+FILLER = {"arabic": "كلمة ", "chinese": "字"}
+
+
+def study_in(language):
+    return folder.load(Path(__file__).with_name(language))
+
+
+@pytest.mark.parametrize("language", ANSWERS)
+def test_both_arms_run_with_no_word_from_outside_the_study(person, language, tmp_path):
+    answers, sessions = ANSWERS[language], {}
+
+    def look(sitting):
+        person.look(sitting.screen, f"{language}-{sitting.stage}")
+        shown = re.sub(r"\w{4}-\w{4}-\w{4}-\w|A[−+]", "", person.reads(sitting.screen))
+        assert not re.search("[A-Za-z]", shown), shown
+        assert sitting.screen.page.column.isRightToLeft() == (language == "arabic")
+        if sitting.stage is Stage.ITEMS:
+            assert sitting.screen.page.next.text() == sitting.words.items.submit
+
+    with make_lead(tmp_path / "study.axle", study_in(language)) as vault:
+        for harm, arm in enumerate(sorted(Arm), 1):
+            options = {"answers": answers, "filler": FILLER[language], "label": lambda _, n=harm: (n, 1, 2)}
+            sitting = Sitting.begin(person, vault, arm=arm, on_page=look, **options).until()
+            sessions[arm] = vault.sessions.get(sitting.engine.here.session.id)
+        assert analyse(vault.dataset(practice=True), tmp_path / "report").is_file()
+    told = sessions[Arm.ELICITATION]
+    assert tuple(each.answer for each in told.turns) == answers
+    assert {sentence.answer for sentence in told.last(ev.NarrativeDrafted).sentences} == {0, 1, 3, 4}
+    assert told.narrative.startswith(re.split("، |，", answers[0], maxsplit=1)[1][:8])
+    assert told.labels[0].highlighted == answers[1]
+    assert all(card.others for card in told.last(ev.CardsShown).cards)
+
+
+@pytest.mark.parametrize(
+    ("language", "ending", "source"),
+    [
+        ("arabic", " بدأ ذلك في حياتك؟", "model"),
+        ("arabic", " بدأ ذلك في حياتك", "scripted"),
+        ("arabic", " حصلت على إقامتك هنا؟", "scripted"),
+        ("chinese", "你第一次有这种感觉？", "model"),
+        ("chinese", "开始的？后来呢？", "scripted"),
+        ("chinese", "你拿到了签证？", "scripted"),
+    ],
+)
+def test_a_models_question_is_checked_in_the_studys_language(language, ending, source):
+    asked = Questioner(study_in(language), "A").worded(
+        [turn(ANSWERS[language][0])], lambda _: Completion(ending)
+    )
+    assert asked.source == source
+
+
+@pytest.mark.parametrize(
+    ("language", "said", "faithful", "unfaithful"),
+    [
+        ("arabic", "ربما لم اكن خائفا", "ربما لم أكن خائفاً.", ["لم أكن خائفاً.", "ربما أكن خائفاً."]),
+        ("chinese", "我也许不想走", "我也许不想走。", ["我不想走。", "我也许想走。", "我们也许不想走。"]),
+    ],
+)
+def test_an_edit_is_checked_in_the_studys_language(language, said, faithful, unfaithful):
+    check = Fidelity(Language(study_in(language).interview))
+    assert not check.faults(said, faithful)
+    assert all(check.faults(said, each) for each in unfaithful)
