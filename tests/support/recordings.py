@@ -20,6 +20,9 @@ def write_recording(folder, number, answers=ANSWERS, scenario="A"):
     """Without answers, it is a control session."""
     labels = [
         {
+            "datapoint_id": f"{scenario}{item + 1:02}",
+            "domain": "IMM",
+            "tweet_text": f"A made-up post, number {item}.",
             "participant_label": _HARM[(number + item) % len(_HARM)],
             "participant_target": "Unclear",
             "rationale": f"A made-up reason, number {number}.{item}.",

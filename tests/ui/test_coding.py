@@ -171,7 +171,7 @@ def test_the_codebook_is_revised_in_the_app(person, lead, coding):
 
 
 def test_marks_and_selections_are_redacted_from_the_keyboard(person, lead, tmp_path):
-    add_sessions(lead, [1], arm="control", mark="😀😀\r\nwe saw Okonjo at the quarry")
+    add_sessions(lead, [2], arm="control", mark="😀😀\r\nwe saw Okonjo at the quarry")
     page = show(person, ReleasePage(lead))
     assert "they miss things" in person.reads(page)
     person.click(page, "Review the text")

@@ -1,0 +1,131 @@
+"""Each kind of write that axle makes, and what must hold wherever one is cut short.
+
+A job tells `done` of whatever a person has been shown as saved.
+"""
+
+import shutil
+from contextlib import contextmanager
+from unittest import mock
+
+from axle_desktop.exchange.archive import Archive
+from axle_desktop.records.log import digest
+from axle_desktop.records.session import Status
+from axle_desktop.vault import migrations, places
+from axle_desktop.vault.vault import Vault
+from axle_desktop.workflows import exchange, vaults
+from tests.support import playing
+from tests.support.vaults import PASSPHRASE, add_sessions, bundle_of, held, make_lead
+
+# There is one format so far, so the drill brings a second, which rebuilds the table of answers.
+_REVISION = """
+import sqlalchemy as sa
+from alembic import op
+revision, down_revision = "{:04}", "{:04}"
+def upgrade():
+    with op.batch_alter_table("events", recreate="always") as table:
+        table.add_column(sa.Column("spare", sa.Text))
+"""
+
+
+class Site:
+    """A lead vault with two sessions, and a bundle of two more, put back as they were for each round."""
+
+    def __init__(self, root):
+        self.root, self.folder, self._clean = root, root / "site", root / "clean"
+        self.path = self.folder / "lead.axle"
+        self.folder.mkdir()
+        with make_lead(self.path) as lead:
+            self.staying, self.leaving = add_sessions(lead, range(2))
+            self.key = lead.settings.study_key
+            exchange.write_kit(lead, kit := root / "study.axlekit")
+            with vaults.create_from_kit(root / "hill.axle", kit, "Hill", PASSPHRASE) as hill:
+                exchange.merge(lead, [bundle_of(hill)])
+                add_sessions(hill, range(2, 4))
+                self.bundle, self.arriving = bundle_of(hill), set(held(hill))
+            lead.post.confirm(lead.post.laptops()[0])
+        shutil.copytree(self.folder, self._clean)
+        scripts = shutil.copytree(migrations.SCRIPTS, root / "migrations")
+        (scripts / "versions" / "next.py").write_text(
+            _REVISION.format(migrations.FORMAT + 1, migrations.FORMAT)
+        )
+
+    def reset(self):
+        shutil.rmtree(self.folder)
+        shutil.copytree(self._clean, self.folder)
+
+    def open(self):
+        return Vault.open(self.path, PASSPHRASE)
+
+    @contextmanager
+    def version_for(self, job):
+        newer = {"FORMAT": migrations.FORMAT + 1, "SCRIPTS": self.root / "migrations"}
+        with mock.patch.multiple(migrations, **newer if job is migrate else {"FORMAT": migrations.FORMAT}):
+            yield
+
+    def check(self, told):
+        with self.open() as vault:
+            hashes, erased = set(held(vault)), vault.tombstones.get(self.leaving.id)
+            assert digest(self.staying.lines) in hashes
+            assert (digest(self.leaving.lines) in hashes) != bool(erased)
+            assert erased or "withdrawn" not in told
+            assert hashes & self.arriving in ([self.arriving] if "merged" in told else [self.arriving, set()])
+            for session, count, expected in (line.split() for line in told if " " in line):
+                assert digest(vault.sessions.get(session).lines[: int(count)]) == expected
+        # Opening finishes an erasure that was cut short.
+        assert places.backups(self.path)
+        for backup in places.backups(self.path):
+            with Vault.peek(backup, PASSPHRASE) as copy:
+                assert copy.sessions.get(self.staying.id)
+                assert not (erased and copy.sessions.get(self.leaving.id))
+        for name in ("out.axlebundle", "out.axleupdate", "out.axlekit"):
+            if name in told or (self.folder / name).exists():
+                assert list(Archive(self.folder / name, [self.key]).versions())
+        if "created" in told or (self.folder / "new.axle").exists():
+            Vault.open(self.folder / "new.axle", PASSPHRASE).close()
+
+
+def sit(site, vault, done):
+    engine = playing.begin(vault)
+    while (session := engine.here.session).status is Status.OPEN:
+        done(f"{session.id} {len(session.lines)} {digest(session.lines)}")
+        engine.save_draft(engine.here.page, {"text": "so far"})
+        playing.step(engine)
+    done(f"{session.id} {len(session.lines)} {digest(session.lines)}")
+
+
+def back_up(site, vault, done):
+    vault.back_up()
+
+
+def hand_out(site, vault, done):
+    for write, kind in (
+        (exchange.write_bundle, "bundle"),
+        (exchange.write_kit, "kit"),
+        (exchange.write_update, "update"),
+    ):
+        write(vault, site.folder / f"out.axle{kind}")
+        done(f"out.axle{kind}")
+
+
+def merge(site, vault, done):
+    if exchange.merge(vault, [site.bundle]).clean:
+        done("merged")
+
+
+def withdraw(site, vault, done):
+    exchange.withdraw(vault, site.leaving.start.receipt)
+    done("withdrawn")
+
+
+def migrate(site, vault, done):
+    vault.close()
+    with site.version_for(migrate):
+        site.open().close()
+
+
+def create(site, vault, done):
+    vaults.create_from_kit(site.folder / "new.axle", site.root / "study.axlekit", "New", PASSPHRASE).close()
+    done("created")
+
+
+JOBS = (sit, back_up, hand_out, merge, withdraw, migrate, create)
