@@ -6,6 +6,7 @@ import sys
 from importlib.util import find_spec
 from pathlib import Path
 
+from PyInstaller.depend.bindepend import binary_dependency_analysis
 from PyInstaller.utils.hooks import collect_data_files, copy_metadata
 from PySide6.QtGui import QImageReader
 
@@ -69,6 +70,10 @@ found = Analysis(
 )
 for files in (found.binaries, found.datas):
     files[:] = [entry for entry in files if not UNUSED.search(Path(entry[0]).as_posix())]
+if sys.platform == "linux":  # Without this, GTK and all that it needs would stay for a plugin that has gone.
+    own = [entry for entry in found.binaries if not entry[1].startswith(("/lib", "/usr/lib")) or entry[2] != "BINARY"]
+    needed = {name for name, _, _ in binary_dependency_analysis(own)}
+    found.binaries[:] = [entry for entry in found.binaries if entry in own or entry[0] in needed]
 
 icon, modules = draw_icon(), PYZ(found.pure)
 

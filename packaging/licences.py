@@ -33,6 +33,7 @@ def write(folder: Path, libraries: Iterable[str]) -> None:
             shutil.copyfile(source, folder.joinpath(*place))
 
     keep(ROOT / "LICENSE", "axle", "LICENSE")
+    keep(PACKAGING / "LGPL-3.0.txt", "Qt", "LICENSE")  # PySide6's wheels hold none.
     keep(Path(sysconfig.get_path("stdlib"), "LICENSE.txt"), "python", "LICENSE.txt")
     index = []
     for package in sorted(metadata.distributions(), key=lambda each: each.name.lower()):

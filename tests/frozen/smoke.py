@@ -34,7 +34,12 @@ class App:
         self.work, self.command = work, [work / PROGRAMS.get(sys.platform, "axle/axle")]
         kept = ("DISPLAY", "XAUTHORITY", "SYSTEMROOT", "TEMP", "TMP", "HOME", "USERPROFILE", "LOCALAPPDATA")
         self.env = {name: os.environ[name] for name in kept if name in os.environ}
-        self.env |= {"AXLE_HOME": "home", "AXLE_PASSPHRASE": PASSPHRASE, "PATH": os.defpath}
+        self.env |= {
+            "AXLE_HOME": "home",
+            "AXLE_PASSPHRASE": PASSPHRASE,
+            "PATH": os.defpath,
+            "LANG": "C.UTF-8",
+        }
         if options.root:
             inside = Path("/", work.relative_to(options.root))
             self.command = [shutil.which("unshare"), "--net", "--mount", f"--root={options.root}"]
@@ -90,7 +95,7 @@ def check_study(app, model):
     assert "2 new" in app.run("merge lead.axle hill.axlebundle")
     app.run("analyse lead.axle --practice --out report")
     assert json.loads((app.work / "report" / "results.json").read_bytes())["participants.control"] == 1
-    assert "<svg" in (app.work / "report" / "report.html").read_text(encoding="utf-8")
+    assert all(any((app.work / "report").rglob(f"*.{kind}")) for kind in ("html", "svg", "png", "csv"))
     for kind in ("xlsx", "qdpx"):
         app.run(f"export lead.axle --practice --format {kind} --out export.{kind}")
     del app.env["AXLE_PASSPHRASE"]

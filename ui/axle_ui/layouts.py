@@ -86,6 +86,7 @@ class Column(QScrollArea):
         self.body = QVBoxLayout(content)
         self.body.setSpacing(14)
         self.setWidget(content)
+        self.verticalScrollBar().rangeChanged.connect(self._scrolling_changed)
         app = QApplication.instance()
         assert isinstance(app, QApplication)
         app.focusChanged.connect(self._follow)
@@ -101,7 +102,14 @@ class Column(QScrollArea):
 
     def _centre(self, width: int | None = None) -> None:
         side = max(24, ((width or self.width()) - theme.px(self._width)) // 2)
-        self.body.setContentsMargins(side, self._margin, side, self._margin)
+        # The scroll bar takes its room from the margin, so that the column doesn't move when it appears.
+        bar = self.verticalScrollBar()
+        other = side - (bar.sizeHint().width() if bar.maximum() and not width else 0)
+        left, right = (other, side) if self.isRightToLeft() else (side, other)
+        self.body.setContentsMargins(left, self._margin, right, self._margin)
+
+    def _scrolling_changed(self) -> None:
+        self._centre()
 
     def height_for(self, width: int) -> int:
         """The height at which it needn't scroll."""

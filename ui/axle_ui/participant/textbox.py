@@ -1,7 +1,7 @@
 """Where a participant's words are typed and shown. Nothing passes through the clipboard."""
 
 from PySide6.QtCore import QEvent, QMimeData, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QMouseEvent, QResizeEvent, QTextCursor
+from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QMouseEvent, QResizeEvent, QShowEvent, QTextCursor
 from PySide6.QtWidgets import QSizePolicy, QTextEdit, QVBoxLayout, QWidget
 
 from axle_desktop.study.wording import Common, fill
@@ -46,6 +46,14 @@ class PrivateText(QTextEdit):
         super().changeEvent(event)
         if event.type() == QEvent.Type.FontChange:
             self._fit()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        """Qt goes by the first letter, so an empty box or a number would begin at the left."""
+        if self.isRightToLeft():
+            option = self.document().defaultTextOption()
+            option.setTextDirection(Qt.LayoutDirection.RightToLeft)
+            self.document().setDefaultTextOption(option)
+        super().showEvent(event)
 
     def canInsertFromMimeData(self, source: QMimeData) -> bool:
         return False
