@@ -62,8 +62,9 @@ class Quoter:
         self._closers = listed(grammar.closers)
         self._plain = listed(interview.questions.vocabulary)
         self._bland = listed((*grammar.bland, *interview.edits.replies))
-        self._banned = (*interview.questions.never_ask, *grammar.second_person)
-        self._distancing = (*grammar.hedges, *interview.signals.reporting)
+        self._banned = (*interview.questions.never_ask, *grammar.second_person, *grammar.conditions)
+        self._framing = (*grammar.conditions, *interview.signals.reporting)
+        self._distancing = (*grammar.hedges, *self._framing)
 
     def offer(self, sentences: Sequence[str], asked: Sequence[str] = ()) -> list[Quote]:
         """The most specific and most charged phrases that no earlier question has used, best first."""
@@ -192,7 +193,7 @@ class Quoter:
                 yield stretch
                 carried = stretch.before + stretch.words
                 if joined or word in self._conjunctions & self._clause_words or (pause and self._opens(word)):
-                    carried = text.find_phrases(" ".join(carried), self._language.interview.signals.reporting)
+                    carried = text.find_phrases(" ".join(carried), self._framing)
                 stretch = _Stretch(carried, [], [], after_pause=pause)
             stretch.in_quotes |= bool(_QUOTATION_MARK.search(gap))
             stretch.words.append(word)

@@ -1,6 +1,7 @@
 """Freeing an answer from its question, so that it can be read without it."""
 
 from dataclasses import dataclass
+from itertools import takewhile
 
 import regex
 
@@ -53,6 +54,10 @@ def _says_enough(language: Language, sentence: str, *, points: bool, leads_in: b
     personal = bool(language.first_person.intersection(words))
     if len(words) <= _SHORT_PHRASE and _is_phrase(language, words):
         return False
+    turning = language.listed(interview.grammar.clause_words)
+    head = list(takewhile(lambda word: word not in turning, words))
+    if _is_phrase(language, head) and head[-1] in language.listed(interview.edits.bare_replies):
+        return False  # "With my family no, because…" answers a question that the reader won't see.
     if len(content) + personal >= _SELF_SUFFICIENT:
         return True
     return bool(content) and not points and (personal or (leads_in and len(words) > _SELF_SUFFICIENT + 1))

@@ -76,6 +76,8 @@ class Grammar(Part):
     """Words for feelings. They mark what is charged in an answer, and an edit never brings one in."""
     numbers: Phrases = ()
     """Numbers written as words."""
+    conditions: Phrases = ()
+    """Words such as if and might have. What they only suppose is never quoted as a statement."""
     clause_words: Phrases = ()
     """Words that begin a new clause, such as but and because. A quotation doesn't run across one."""
     subjects: Phrases = ()

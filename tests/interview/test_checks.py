@@ -104,6 +104,8 @@ def test_the_most_personal_and_charged_phrase_is_offered_first_and_only_once():
         ("My brother said that I hate foreigners.", "I hate"),
         ("My brother said, I hate foreigners.", "I hate"),
         ("If I lived in a refugee camp it would be different.", "I lived"),
+        ("If I am among strangers, I argue loudly about politics.", "I argue"),
+        ("I might have been the tutor.", "been"),
         ("Maybe I resent my neighbours.", "I resent"),
         ("I overstayed my visa.", "visa"),
         ("Those vermin ruin every decent street.", "street"),

@@ -29,6 +29,7 @@ def narrative(*turns, model=None):
         ("It made everyone careful with strangers. I still lock up.", "I still lock up."),
         ("It is hard to find a flat here.", "It is hard to find a flat here."),
         ("At school.", ""),
+        ("With friends no, because we grew up alike. I hold back at work.", "I hold back at work."),
         ("I don't know", ""),
         ("I'd rather not say.", ""),
         ("Pass", ""),
