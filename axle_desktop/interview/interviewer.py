@@ -10,6 +10,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+import regex
+
 from axle_desktop.errors import Cancelled
 from axle_desktop.interview.narrative import Narrator
 from axle_desktop.interview.questions import Questioner
@@ -20,9 +22,12 @@ from axle_desktop.records.session import Turn
 from axle_desktop.study.schema import Study
 from axle_desktop.study.terms import Move
 
-PAUSE_SECONDS = 0.6
-FEED_CHARACTERS = 40
-"""The draft is read in steps of about this much: a batch of tokens costs little more than one."""
+PAUSE_SECONDS = 0.4
+PAUSE_AFTER_SENTENCE = 0.1
+"""The end of a sentence may be the end of the answer, so work on the question begins sooner there."""
+FEED_CHARACTERS = 16
+"""The draft is read in steps of about this much: four tokens cost only twice as much as one."""
+_SENTENCE_END = regex.compile(r"\p{Sentence_Terminal}")
 
 Turns = tuple[Turn, ...]
 Job = Turns | Request | str
@@ -125,7 +130,8 @@ class Interviewer:
 
     def _until_pause(self) -> float:
         scene = self._scene
-        return max(scene.edited_at + PAUSE_SECONDS - self._now(), 0) if scene.draft else 0
+        pause = PAUSE_AFTER_SENTENCE if _SENTENCE_END.match(scene.draft[-1:]) else PAUSE_SECONDS
+        return max(scene.edited_at + pause - self._now(), 0) if scene.draft else 0
 
     def _wake(self) -> None:
         self._idle = False

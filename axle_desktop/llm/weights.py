@@ -114,6 +114,8 @@ class Context:
         settings.n_ctx = length
         settings.n_batch = settings.n_ubatch = self._step
         settings.n_threads = settings.n_threads_batch = devices.threads()
+        if not weights.placement.layers:  # On a CPU it makes each written token slower.
+            settings.flash_attn_type = llama.LLAMA_FLASH_ATTN_TYPE_DISABLED
         handle = llama.llama_init_from_model(weights.handle, settings)
         if not handle:
             raise ModelFailed("There isn't enough memory for the model. Close other programs and try again.")

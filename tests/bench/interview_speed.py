@@ -122,7 +122,7 @@ def server(program, model):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     settings = {"-m": model.path, "-t": devices.threads(), "-c": CONTEXT[Lane.QUESTION], "-np": 1, "-ngl": 0}
-    command = [program, "--host", "127.0.0.1", "--port", port, *sum(settings.items(), ())]
+    command = [program, "--host", "127.0.0.1", "--port", port, "-fa", "off", *sum(settings.items(), ())]
     with subprocess.Popen(
         list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
     ) as process:
@@ -169,7 +169,7 @@ def main():
     from llama_cpp import Llama
 
     threads = {"n_threads": devices.threads(), "n_threads_batch": devices.threads()}
-    llama = Llama(str(model.path), n_ctx=4096, flash_attn=True, verbose=False, **threads)
+    llama = Llama(str(model.path), n_ctx=4096, flash_attn=False, verbose=False, **threads)
     template = chat.Template(llama.metadata["tokenizer.chat_template"])
     with ExitStack() as stack:
         watched = Watched(stack.enter_context(Worker(model, devices.CPU)))
@@ -204,6 +204,10 @@ def report(times, peak):
                 f"{name}: {middle[mine]:.2f} s / {middle[other]:.2f} s = {middle[mine] / middle[other]:.2f}"
             )
     print(f"A keystroke takes {quantiles(times['keystroke'], n=100)[-1] * 1000:.2f} ms (99th centile)")
+    tokens = (
+        f"{middle[name] * 1000:.0f} ms ({name})" for name in ("token", "server token") if name in middle
+    )
+    print(f"Time to decode: {', '.join(tokens)}. If they differ much, the builds aren't comparable.")
     print(f"The worker's peak memory: {peak / 1e9:.2f} GB")
 
 
