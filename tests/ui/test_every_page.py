@@ -1,0 +1,60 @@
+"""Every page fits a small screen, at any text size."""
+
+import pytest
+from PySide6.QtWidgets import QAbstractButton, QScrollArea
+
+from axle_desktop.coding import sampling
+from axle_desktop.study.terms import Arm
+from axle_ui import theme
+from axle_ui.window import Window
+from tests.support.coding import code_all, fill_cells
+from tests.support.sitting import Sitting
+from tests.support.vaults import add_sessions
+
+
+@pytest.fixture(params=["light", "dark", "large"])
+def fits(request, person, no_models):
+    theme.apply(dark=request.param == "dark", text_scale=2.0 if request.param == "large" else 1.0)
+
+    def check(root, name):
+        person.settle()
+        person.look(root, f"{request.param}-{name}")
+        assert root.window().size().toTuple() == (1366, 768), name
+        for area in root.findChildren(QScrollArea):
+            assert not (area.isVisible() and area.horizontalScrollBar().maximum()), name
+        for each in root.findChildren(QAbstractButton):
+            if each.isVisible() and each.text():
+                assert each.width() >= each.sizeHint().width(), f"{each.text()} is cut on {name}"
+
+    return check
+
+
+def test_a_participants_pages(person, lead, fits):
+    add_sessions(lead, range(3), scenario="A", practice=True)
+    Sitting.begin(person, lead, arm=Arm.ELICITATION, on_page=lambda at: fits(at.screen, at.stage)).until()
+
+
+def test_a_researchers_pages(person, lead, fits):
+    fill_cells(lead, 3, "A")
+    sampling.draw(lead, per_cell=1)
+    for coder in ("Ada", "Bo"):
+        code_all(lead, coder)
+    window = person.show(Window())
+    fits(window, "welcome")
+    window.enter(lead)
+    for row in range(window.workspace.sidebar.count()):
+        window.workspace.sidebar.setCurrentRow(row)
+        fits(window, window.workspace.sidebar.item(row).text())
+    for page, *captions in (
+        ("Study", "Scenarios"),
+        ("Study", "Items"),
+        ("Study", "Preview"),
+        ("Coding", "Another coder…", "Blind pass"),
+        ("Release", "Review the text"),
+    ):
+        window.workspace.go_to(page)
+        person.settle()
+        person.replies = ["Cy"]
+        for caption in captions:
+            person.click(window, caption if caption in person.reads(window) else "Start coding…")
+        fits(window, f"{page}-{captions[-1]}")
