@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QAbstractButton, QScrollArea
 from axle_desktop.coding import sampling
 from axle_desktop.study.terms import Arm
 from axle_ui import theme
+from axle_ui.layouts import Flow
 from axle_ui.window import Window
 from tests.support.coding import code_all, fill_cells
 from tests.support.sitting import Sitting
@@ -22,6 +23,8 @@ def fits(request, person, no_models):
         assert root.window().size().toTuple() == (1366, 768), name
         for area in root.findChildren(QScrollArea):
             assert not (area.isVisible() and area.horizontalScrollBar().maximum()), name
+        for row in (flow.parentWidget() for flow in root.findChildren(Flow)):
+            assert not row.isVisible() or row.height() >= row.heightForWidth(row.width()), name
         for each in root.findChildren(QAbstractButton):
             if each.isVisible() and each.text():
                 assert each.width() >= each.sizeHint().width(), f"{each.text()} is cut on {name}"

@@ -13,6 +13,7 @@ from axle_desktop.study.design import NO_MODEL
 from axle_desktop.vault import keys, places
 from axle_desktop.workflows import analyse, exchange, vaults
 from axle_ui import idle
+from axle_ui.choices import Tick
 from axle_ui.table import Table
 from axle_ui.window import Window
 from tests.support.sitting import Sitting
@@ -116,13 +117,16 @@ def test_a_study_goes_to_two_laptops_and_comes_back(person, computer, tmp_path):
     office.note_passphrase()
     office.look("new-study")
     office.click("Save the key and make the vault…", tmp_path / "key.txt")
-    office.go_to("Sites")
-    office.click("Write a kit…", stick / "study.axlekit")
+    office.go_to("Prepare a stick")
+    for tick in office.window.workspace.pages["Prepare a stick"].findChildren(Tick):
+        tick.setChecked(False)  # An app that this checkout has built.
+    office.click("Write to a stick…", stick)
+    assert "was read back whole" in office.reads
 
     laptops = []
     for site in ("Harbour", "Hill"):
         laptops.append(laptop := computer(site))
-        laptop.drop(stick / "study.axlekit")
+        laptop.drop(stick / "axle-setup-harbour-voices" / "harbour-voices.axlekit")
         person.type(laptop.window, "Name this site", site)
         laptop.note_passphrase()
         laptop.look("new-laptop")
@@ -130,8 +134,7 @@ def test_a_study_goes_to_two_laptops_and_comes_back(person, computer, tmp_path):
     harbour, hill = laptops
 
     def look(sitting):
-        if sitting.stage is not Stage.CONSENT and not sitting.engine.here.session.labels[1:9]:
-            person.look(sitting.screen, f"session-{sitting.stage}")
+        person.look(sitting.screen, f"session-{sitting.stage}")
 
     receipts, arms = [], set()
     while len(arms) < 2:
