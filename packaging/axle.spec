@@ -72,7 +72,7 @@ for files in (found.binaries, found.datas):
     files[:] = [entry for entry in files if not UNUSED.search(Path(entry[0]).as_posix())]
 if sys.platform == "linux":  # Without this, GTK and all that it needs would stay for a plugin that has gone.
     own = [entry for entry in found.binaries if not entry[1].startswith(("/lib", "/usr/lib")) or entry[2] != "BINARY"]
-    needed = {name for name, _, _ in binary_dependency_analysis(own)}
+    needed = {name for name, _, _ in binary_dependency_analysis(own, symlink_suppression_patterns=())}
     found.binaries[:] = [entry for entry in found.binaries if entry in own or entry[0] in needed]
 
 icon, modules = draw_icon(), PYZ(found.pure)
