@@ -100,7 +100,10 @@ def _disk(vault: Path | None) -> Check:
 
 
 def _battery() -> Check:
-    battery = psutil.sensors_battery()
+    try:
+        battery = psutil.sensors_battery()
+    except OSError:  # Some systems don't list their power supplies at all.
+        battery = None
     if battery is None or battery.power_plugged:
         return Check("Power", Verdict.OK, "Plugged in." if battery else "No battery was found.")
     if battery.percent >= _LOW_BATTERY:

@@ -40,7 +40,11 @@ def recordings(scenarios):
 
 
 def main():
-    options = arguments(__doc__).parse_args()
+    parser = arguments(__doc__)
+    parser.add_argument("--untimed", action="store_true", help="skip the typing: quicker, with no true waits")
+    options = parser.parse_args()
+    if options.untimed:
+        rehearse.WORDS_PER_MINUTE, rehearse.PAUSE_BEFORE_SEND = float("inf"), rehearse.READING_SECONDS
     questions, sentences, waits = Counter(), Counter(), []
     with throwaway_vault(built_in()) as vault:
         for played in rehearse.rehearse(
