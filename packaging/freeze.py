@@ -14,9 +14,10 @@ DIST = ROOT / "dist"
 _PACK = """
 import sys
 from pathlib import Path
-from axle_desktop.workflows import stick
+from axle_desktop.workflows import packaged
 app = Path(sys.argv[1])
-print(app.parent / f"{stick.archive_name()}.zip" if app.suffix == ".app" else stick.pack_app(app, app.parent))
+zipped = app.parent / f"{packaged.archive_name()}.zip"
+print(zipped if app.suffix == ".app" else packaged.pack_app(app, app.parent))
 """
 
 

@@ -1,16 +1,13 @@
 """Sticks that set up a laptop: the app's archive, the model and a kit, in one folder with checksums."""
 
-import platform
 import shutil
-import sys
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
 
-from axle_desktop import __version__, assets, files
+from axle_desktop import assets, files
 from axle_desktop.errors import BadInput, DiskFull
 from axle_desktop.exchange.archive import Kind
 from axle_desktop.llm import catalogue, transfer
@@ -18,66 +15,18 @@ from axle_desktop.llm.catalogue import ModelFile, size_in_words
 from axle_desktop.progress import Progress, silent
 from axle_desktop.study.schema import Study
 from axle_desktop.vault.vault import Vault
-from axle_desktop.workflows import exchange, hosting
+from axle_desktop.workflows import exchange, hosting, packaged
 
-ARCHIVES = ("axle-*.tar.gz", "axle-*.zip")
 CHECKSUMS = "SHA256SUMS"
 FAT32_LARGEST_FILE = 2**32 - 1
 _FAT32 = {"vfat", "msdos", "fat", "fat32"}
-_FOLDER, _MODEL = "axle-setup-", "model"
+_MODEL = "model"
 
 
 @dataclass(frozen=True)
 class Prepared:
     folder: Path
     notes: list[str]
-
-
-def app_folder() -> Path | None:
-    """The packaged app that is running, or `None` when axle runs from source."""
-    if not getattr(sys, "frozen", False):
-        return None
-    program = Path(sys.executable).resolve()
-    return next((each for each in program.parents if each.suffix == ".app"), program.parent)
-
-
-def archive_name() -> str:
-    """Of the app for this system, without its ending."""
-    system = {"darwin": "macos", "win32": "windows"}.get(sys.platform, sys.platform)
-    return f"axle-{__version__}-{system}-{platform.machine().lower()}"
-
-
-def pack_app(app: Path, folder: Path) -> Path:
-    """A stick drops links and run bits, which a tar keeps. Windows needs neither."""
-    kind = "zip" if sys.platform == "win32" else "gztar"
-    with files.writing(folder):
-        return Path(shutil.make_archive(str(folder / archive_name()), kind, app.parent, app.name))
-
-
-def _around_app() -> list[Path]:
-    """Unpacking may put the app one folder deeper than its archive."""
-    app = app_folder()
-    return [app, *app.parents[:2]] if app else []
-
-
-def _visible(folders: Iterable[Path], *patterns: str) -> Iterator[Path]:
-    for folder in folders:
-        for pattern in patterns:
-            with suppress(OSError):  # An empty card reader, or a drive that isn't ours to read.
-                yield from (path for path in sorted(folder.glob(pattern)) if not path.name.startswith("."))
-
-
-def app_archives() -> list[Path]:
-    """The downloads, for any system, that lie beside the app or that this checkout has built."""
-    folders = _around_app() or [assets.CORPUS.parent / "dist"]
-    return list({path.name: path for path in _visible(folders, *ARCHIVES)}.values())
-
-
-def find_kit() -> Path | None:
-    """A kit beside the app, or else on a prepared stick that is plugged in."""
-    drives = (Path(drive.mountpoint) for drive in psutil.disk_partitions())
-    folders = [*_around_app(), *_visible(drives, f"{_FOLDER}*")]
-    return next(_visible(folders, f"*{Kind.KIT.suffix}"), None)
 
 
 def take_model(kit: Path, study: Study, progress: Progress = silent) -> None:
@@ -137,7 +86,7 @@ def prepare(vault: Vault, stick: Path, archives: Sequence[Path], progress: Progr
     if hosting.needs_model(study) and not model:
         notes.append(f"{study.design.model.name} isn't on this computer, so the stick has no model.")
     name = exchange.file_stem(study.design.name)
-    folder = stick / f"{_FOLDER}{name}"
+    folder = stick / f"{packaged.STICK_FOLDER}{name}"
     with files.writing(folder):
         parts = [model.path.with_name(part.name) for part in model.parts] if model else []
         _require_room(stick, folder, [*archives, *parts])
@@ -146,9 +95,11 @@ def prepare(vault: Vault, stick: Path, archives: Sequence[Path], progress: Progr
         for archive in archives:
             sums[folder / archive.name] = sha256 = transfer.measure(archive, progress).sha256
             _copy(archive, folder / archive.name, sha256, progress)
-        if (app := app_folder()) and not any(each.name.startswith(archive_name()) for each in archives):
+        if (app := packaged.app_folder()) and not any(
+            each.name.startswith(packaged.archive_name()) for each in archives
+        ):
             progress("Packing this app", 0, 0)
-            files.sync(packed := pack_app(app, folder))
+            files.sync(packed := packaged.pack_app(app, folder))
             sums[packed] = files.sha256(packed)
         elif not archives:
             notes.append("The stick has no app: each laptop needs axle installed already.")

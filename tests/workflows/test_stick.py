@@ -8,7 +8,7 @@ import pytest
 from axle_desktop.errors import DiskFull
 from axle_desktop.exchange import kits
 from axle_desktop.llm import catalogue
-from axle_desktop.workflows import stick, vaults
+from axle_desktop.workflows import packaged, stick, vaults
 
 
 @pytest.fixture
@@ -19,7 +19,7 @@ def drive(lead, tiny_gguf, no_models, tmp_path):
 
 
 @pytest.fixture
-def packaged(tmp_path, monkeypatch):
+def app(tmp_path, monkeypatch):
     (app := tmp_path / "unpacked" / "here" / "axle").mkdir(parents=True)
     (app / "axle").touch(0o755)
     monkeypatch.setattr(sys, "frozen", True, raising=False)
@@ -43,22 +43,22 @@ def test_a_laptop_finds_the_kit_and_model_on_a_prepared_stick(lead, drive, tiny_
 
     monkeypatch.setenv("AXLE_MODELS", str(tmp_path / "laptop"))
     plug_in(monkeypatch, drive, "exfat")
-    kit = stick.find_kit()
+    kit = packaged.find_kit()
     stick.take_model(kit, kits.read(kit).version.study)
     assert catalogue.find(tiny_gguf.sha256).path.is_relative_to(tmp_path / "laptop")
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no run bits")
-def test_the_packaged_app_packs_itself_with_its_run_bits(lead, drive, packaged):
-    [archive] = stick.prepare(lead, drive, stick.app_archives()).folder.glob("*.tar.gz")
+def test_the_packaged_app_packs_itself_with_its_run_bits(lead, drive, app):
+    [archive] = stick.prepare(lead, drive, packaged.app_archives()).folder.glob("*.tar.gz")
     with tarfile.open(archive) as packed:
         assert packed.getmember("axle/axle").mode & 0o100
 
 
-def test_a_kit_beside_the_app_is_found(packaged):
+def test_a_kit_beside_the_app_is_found(app):
     for name in ("._study.axlekit", "study.axlekit"):
-        (packaged.parent / name).touch()
-    assert stick.find_kit() == packaged.parent / "study.axlekit"
+        (app.parent / name).touch()
+    assert packaged.find_kit() == app.parent / "study.axlekit"
 
 
 def test_fat32_is_refused_only_for_a_file_that_it_cannot_hold(lead, drive, tiny_gguf, monkeypatch):

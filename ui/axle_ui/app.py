@@ -4,13 +4,15 @@ import sys
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QEvent, QTimer, Signal
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QFileOpenEvent, QFontDatabase, QIcon
 from PySide6.QtWidgets import QApplication
 
 from axle_desktop.assets import RESOURCES
 from axle_ui import dialogs, preferences, theme
 from axle_ui.window import Window
+
+_TITLE_BAR = 60
 
 
 class _App(QApplication):
@@ -41,6 +43,8 @@ def run(file: Path | None = None) -> int:
     app.styleHints().colorSchemeChanged.connect(lambda: theme.apply(text_scale=theme.scale()))
     window = Window()
     app.file_opened.connect(window.open_files)
+    if window.height() > window.screen().availableSize().height() - _TITLE_BAR:
+        window.setWindowState(Qt.WindowState.WindowMaximized)
     window.show()
     if file:
         QTimer.singleShot(0, window, lambda: window.open_files([file]))

@@ -5,7 +5,7 @@ from pathlib import Path
 from axle_desktop.llm import catalogue
 from axle_desktop.study.versions import short
 from axle_desktop.vault.vault import Vault
-from axle_desktop.workflows import hosting, stick
+from axle_desktop.workflows import hosting, packaged, stick
 from axle_ui import dialogs, tasks
 from axle_ui.choices import Tick
 from axle_ui.page import Page
@@ -22,7 +22,7 @@ class StickPage(Page):
         self._written, self._problem = message("notice"), message("warning")
         about_app = (
             "This app is always included. For laptops with another system, add that system’s download."
-            if stick.app_folder()
+            if packaged.app_folder()
             else "Add the download for each system that the laptops have."
         )
         self.add(
@@ -39,7 +39,7 @@ class StickPage(Page):
             self._problem,
         )
         self.body.addStretch()
-        self._offer(stick.app_archives())
+        self._offer(packaged.app_archives())
 
     def refresh(self) -> None:
         study = self.vault.study
@@ -60,7 +60,7 @@ class StickPage(Page):
         self._listed.setVisible(bool(self._archives))
 
     def _choose_archives(self) -> None:
-        kinds = f"axle downloads ({' '.join(stick.ARCHIVES)})"
+        kinds = f"axle downloads ({' '.join(packaged.ARCHIVES)})"
         self._offer(dialogs.open_files(self, "Choose the app’s archives", kinds))
 
     def _write(self) -> None:

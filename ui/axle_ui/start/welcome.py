@@ -71,18 +71,21 @@ class WelcomePage(StartPage):
         self._looked = False
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        """Looking around, and the imports that it needs, wait until the window is up."""
         if not self._looked:
             self._looked = True
-            Task(self, _look_around, self._found)
+            Task(self, _find_kit, self._offer_kit)
 
-    def _found(self, found: tuple[Path | None, bool]) -> None:
-        kit, has_model = found
+    def _offer_kit(self, kit: Path | None) -> None:
         if kit and not preferences.known_vaults():
             self._found_kit.body.addWidget(label("A study’s kit came with this app", "heading"))
-            self._found_kit.body.addWidget(
-                button("Set up this laptop", partial(self.file_chosen.emit, kit), "primary")
-            )
+            set_up = button("Set up this laptop", partial(self.file_chosen.emit, kit), "primary")
+            self._found_kit.body.addWidget(set_up)
             self._found_kit.show()
+            set_up.setFocus()
+        Task(self, _has_model, self._offer_model)
+
+    def _offer_model(self, has_model: bool) -> None:
         if not has_model:
             self._models.setText("Get a model")
             self._about_practice.setText(
@@ -94,12 +97,13 @@ class WelcomePage(StartPage):
             self.file_chosen.emit(path)
 
 
-def _look_around(progress: Progress) -> tuple[Path | None, bool]:
-    """A kit beside the app, and whether there is a model.
+def _find_kit(progress: Progress) -> Path | None:
+    from axle_desktop.workflows import packaged
 
-    The imports are slow, so they wait for the window.
-    """
+    return packaged.find_kit()
+
+
+def _has_model(progress: Progress) -> bool:
     from axle_desktop.llm import catalogue
-    from axle_desktop.workflows import stick
 
-    return stick.find_kit(), any(entry.installed for entry in catalogue.listing())
+    return any(entry.installed for entry in catalogue.listing())
