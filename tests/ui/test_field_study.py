@@ -11,7 +11,7 @@ from axle_desktop.records.events import Flag, Stage
 from axle_desktop.records.session import Status
 from axle_desktop.study.design import NO_MODEL
 from axle_desktop.vault import keys, places
-from axle_desktop.workflows import analyse, exchange, vaults
+from axle_desktop.workflows import analyse, exchange, packaged, vaults
 from axle_ui import idle
 from axle_ui.choices import Tick
 from axle_ui.table import Table
@@ -193,6 +193,15 @@ def test_a_study_goes_to_two_laptops_and_comes_back(person, computer, tmp_path):
     office.click("Choose a recovery file…", places.recovery(hill.vault.path))
     office.look("recovery")
     assert office.shown_code() == hill.passphrase
+
+
+def test_the_first_page_offers_a_kit_that_came_with_the_app(computer, lead, tmp_path, monkeypatch):
+    exchange.write_kit(lead, tmp_path / "study.axlekit")
+    monkeypatch.setattr(packaged, "app_folder", lambda: tmp_path / "axle")
+    laptop = computer("new")
+    assert "Until you get a model" in laptop.reads
+    laptop.click("Set up this laptop")
+    assert lead.study.design.name in laptop.reads
 
 
 def test_practice_needs_no_setting_up_and_keeps_nothing(person, computer, tmp_path):

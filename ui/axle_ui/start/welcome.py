@@ -4,7 +4,6 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QPaintEvent
 
 from axle_desktop.progress import Progress
 from axle_ui import dialogs, preferences
@@ -68,13 +67,7 @@ class WelcomePage(StartPage):
             ),
         )
         self.body.addStretch()
-        self._looked = False
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        """Looking around, and the imports that it needs, wait until the window is up."""
-        if not self._looked:
-            self._looked = True
-            Task(self, _find_kit, self._offer_kit)
+        Task(self, _find_kit, self._offer_kit)
 
     def _offer_kit(self, kit: Path | None) -> None:
         if kit and not preferences.known_vaults():
@@ -104,6 +97,7 @@ def _find_kit(progress: Progress) -> Path | None:
 
 
 def _has_model(progress: Progress) -> bool:
+    """The import is slow, so it waits until the window is up."""
     from axle_desktop.llm import catalogue
 
     return any(entry.installed for entry in catalogue.listing())
