@@ -226,6 +226,26 @@ def test_a_session_that_was_left_is_resumed_from_the_home_page(person, host):
     host.take_back()
 
 
+def test_tab_follows_the_page_after_a_refresh_and_leads_into_a_session(qtbot, host):
+    def tabbed():
+        qtbot.keyClick(host.window.focusWidget(), Qt.Key.Key_Tab)
+        return host.window.focusWidget().accessibleName() or host.window.focusWidget().text()
+
+    host.window.activateWindow()
+    qtbot.waitUntil(host.window.isActiveWindow)
+    host.window.workspace.refresh()
+    host.window.workspace.sidebar.setFocus()
+    host.person.settle()
+    stops = [tabbed() for _ in range(10)]
+    assert (
+        stops.index("A: immigration")
+        < stops.index("Start a session")
+        < stops.index("Sessions on this computer")
+    )
+    assert host.seat().words.consent.agree == tabbed()
+    host.take_back()
+
+
 def test_a_host_sees_no_answer_arm_or_stratum_and_can_flag(person, host):
     shown = []
     for number in range(host.window.workspace.sidebar.count()):

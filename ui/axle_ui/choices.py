@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from axle_ui import theme
-from axle_ui.layouts import Flow
+from axle_ui.layouts import Flow, line_width
 from axle_ui.widgets import Card, label
 
 if TYPE_CHECKING:
@@ -45,9 +45,7 @@ class _Wrapping(_Base):
             self._row.addWidget(widget)
 
     def sizeHint(self) -> QSize:
-        """On one line. A wrapping label asks for less, and would get a word a line in a row."""
-        widths = (each.fontMetrics().horizontalAdvance(each.text()) for each in self.findChildren(QLabel))
-        width = self._gap.width() + max(widths) + 20
+        width = self._gap.width() + max(map(line_width, self.findChildren(QLabel))) + 16
         return QSize(width, max(self._row.heightForWidth(width), self._row.minimumSize().height()))
 
     def minimumSizeHint(self) -> QSize:

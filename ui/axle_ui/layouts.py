@@ -1,10 +1,27 @@
 """Layouts that hold at any text size."""
 
+from collections.abc import Iterator
+from itertools import pairwise
+
 from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QApplication, QLayout, QLayoutItem, QScrollArea, QStyle, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QLabel,
+    QLayout,
+    QLayoutItem,
+    QScrollArea,
+    QStyle,
+    QVBoxLayout,
+    QWidget,
+)
 
 from axle_ui import theme
+
+
+def line_width(widget: QWidget | None) -> int:
+    """A label's text on one line. One that wraps asks for less, and would get a word a line in a row."""
+    return widget.fontMetrics().horizontalAdvance(widget.text()) + 4 if isinstance(widget, QLabel) else 0
 
 
 class Flow(QLayout):
@@ -58,7 +75,7 @@ class Flow(QLayout):
         left = 0
         for item in self._items:
             if not item.isEmpty():
-                wide = min(item.sizeHint().width(), width)
+                wide = min(max(item.sizeHint().width(), line_width(item.widget())), width)
                 high = item.heightForWidth(wide) if item.hasHeightForWidth() else item.sizeHint().height()
                 if left and left + wide > width:
                     lines.append([])
@@ -125,6 +142,24 @@ class Column(QScrollArea):
         if event.type() == QEvent.Type.StyleChange and hasattr(self, "body"):
             self._centre()
         super().changeEvent(event)
+
+
+def _laid_out(layout: QLayout | None) -> Iterator[QWidget]:
+    for item in filter(None, map(layout.itemAt, range(layout.count()))) if layout else ():
+        widget = item.widget()
+        if widget is None:
+            yield from _laid_out(item.layout())
+        elif widget.isVisible():
+            yield widget
+            inner = widget.widget() if isinstance(widget, QScrollArea) else widget
+            yield from _laid_out(inner.layout() if inner else None)
+
+
+def order_tabs(root: QWidget) -> None:
+    """Make Tab follow the layout. Qt's own order is that of creation, which a refreshed page has lost."""
+    stops = (each for each in _laid_out(root.layout()) if not each.focusProxy())
+    for first, second in pairwise(each for each in stops if each.focusPolicy() != Qt.FocusPolicy.NoFocus):
+        QWidget.setTabOrder(first, second)
 
 
 def clear(layout: QLayout) -> None:

@@ -12,6 +12,7 @@ from axle_desktop.vault.vault import Vault
 from axle_ui import theme
 from axle_ui.host.backups import BackupsPage
 from axle_ui.host.home import HomePage
+from axle_ui.layouts import order_tabs
 from axle_ui.merging import MergingPage
 from axle_ui.page import Page
 from axle_ui.widgets import button, label, row, size_buttons
@@ -103,6 +104,10 @@ class Workspace(QWidget):
 
     def may_close(self) -> bool:
         return all(page.may_close() for page in self.pages.values())
+
+    def focusNextPrevChild(self, next: bool) -> bool:
+        order_tabs(self)
+        return super().focusNextPrevChild(next)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange:

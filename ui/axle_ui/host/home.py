@@ -169,7 +169,9 @@ class HomePage(Page):
 
 def _progress(tally: Tally, laptop: bool) -> str:
     target = f" of {tally.target}" if tally.target and laptop else ""
-    return f"{tally.complete}{target} complete" + (f", {tally.unfinished} not" if tally.unfinished else "")
+    return f"{tally.complete}{target} complete" + (
+        f", {tally.unfinished} unfinished" if tally.unfinished else ""
+    )
 
 
 def _row(session: Summary, waiting: bool) -> list[str]:

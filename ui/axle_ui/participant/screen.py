@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
 
 from axle_desktop.errors import AxleError
@@ -68,6 +69,11 @@ class SessionScreen(QWidget):
         else:
             go_on = button(words.handover.resume, self._back, "primary")
             self._show_notice(Notice(words.handover.title, words.handover.body, go_on))
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """So that the first Tab leads into the page, and not to the break."""
+        if front := self.notice or self.page:
+            front.setFocus()
 
     def _show_page(self) -> None:
         state = self.engine.state
