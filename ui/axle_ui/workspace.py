@@ -1,6 +1,7 @@
 """An open vault's pages, behind a sidebar. Each is imported and made when it is first chosen."""
 
 from collections.abc import Sequence
+from importlib import import_module
 from pathlib import Path
 from pkgutil import resolve_name
 
@@ -15,6 +16,7 @@ from axle_ui.host.home import HomePage
 from axle_ui.layouts import order_tabs
 from axle_ui.merging import MergingPage
 from axle_ui.page import Page
+from axle_ui.tasks import Task
 from axle_ui.widgets import button, label, row, size_buttons
 
 _LEAD, _LAPTOP, _ANALYST, _CODER = Role
@@ -73,6 +75,8 @@ class Workspace(QWidget):
         across.addWidget(self._stack, 1)
         self.setFocusProxy(self.sidebar)
         self.go_to(self._titles[0])
+        if "Results" in self._titles:  # The statistics take seconds to import, which would hold the window.
+            Task(self, lambda _: import_module("axle_desktop.workflows.analyse"), lambda _: None)
 
     def go_to(self, title: str) -> Page:
         self.sidebar.setCurrentRow(self._titles.index(title))
