@@ -1,8 +1,10 @@
 """The narrative: the person's sentences, freed from the questions, copy-edited one at a time and checked."""
 
 from collections.abc import Mapping, Sequence
+from difflib import SequenceMatcher
 
 import regex
+from rapidfuzz.distance import OSA
 
 from axle_desktop import text
 from axle_desktop.interview import standalone
@@ -20,6 +22,7 @@ LONGEST_EDIT = 700
 """In characters. A longer sentence is left as it was typed."""
 PARAGRAPH_WORDS = (35, 130)
 """A new answer begins a paragraph once the last has the first many words; any sentence, past the second."""
+_WORD = regex.compile(r"[\w'’]+")
 _OPEN_END = regex.compile(r"[\p{L}\p{N}\p{M})%]$")
 
 
@@ -37,7 +40,7 @@ class Narrator:
         return standalone.passage(self._language, turn)
 
     def edit(self, sentence: str, complete: Complete) -> str | None:
-        """The model's copy-edit, if it is faithful."""
+        """The model's copy-edit, as far as it is faithful."""
         if len(sentence) > LONGEST_EDIT or self._language.is_foreign(sentence):
             return None
         most = len(sentence.encode(errors="replace")) // 2 + 12
@@ -46,7 +49,23 @@ class Narrator:
             Request(Lane.NARRATIVE, self._fixed, talk, "", most, expected=self._tidy(sentence))
         )
         edit = written.text.strip()
-        return edit if written.whole and edit and not self._fidelity.faults(sentence, edit) else None
+        if not (written.whole and edit):
+            return None
+        return self._mended(sentence, edit) if self._fidelity.faults(sentence, edit) else edit
+
+    def _mended(self, sentence: str, edit: str) -> str | None:
+        """The person's sentence, with only those of an unfaithful edit's words that mend a slip."""
+        said, edited = list(_WORD.finditer(sentence)), _WORD.findall(edit)
+        matcher = SequenceMatcher(None, [word[0].lower() for word in said], [word.lower() for word in edited])
+        mended = sentence
+        for kind, start, end, first, last in reversed(matcher.get_opcodes()):
+            if kind == "replace" and end - start == last - first:
+                for old, new in reversed(list(zip(said[start:end], edited[first:last], strict=True))):
+                    trial = mended[: old.start()] + new + mended[old.end() :]
+                    slip = OSA.distance(old[0].lower(), new.lower()) < len(new) / 2
+                    if slip and not self._fidelity.faults(sentence, trial):
+                        mended = trial
+        return mended if mended != sentence else None
 
     def assemble(self, turns: Sequence[Turn], edits: Mapping[str, str | None]) -> ev.NarrativeDrafted:
         """A sentence with no faithful edit stands as the person typed it."""

@@ -12,6 +12,8 @@ from axle_desktop.study.terms import Move
 
 _SELF_SUFFICIENT = 3
 _SHORT_PHRASE = 6
+_OWN_CONTEXT = 24
+"""A sentence of more words tells enough to be worth a loose "it" at its start."""
 _PAUSES = " ,;:،؛，；：、—–-"
 
 
@@ -42,8 +44,8 @@ def passage(language: Language, turn: Turn) -> Passage:
         if name and language.leading(words[1:], edits.after_pointers):
             return Passage((name + _without_words(language, first, 1), *told))
         # Other moves ask about the person's own last words, which the pointer then still finds.
-        if move != Move.BROADEN:
-            return Passage((first, *told), goes_on=True)
+        if move != Move.BROADEN or len(words) > _OWN_CONTEXT:
+            return Passage((first, *told), goes_on=move != Move.BROADEN)
     return Passage()
 
 
@@ -56,11 +58,15 @@ def _says_enough(language: Language, sentence: str, *, points: bool, leads_in: b
         return False
     turning = language.listed(interview.grammar.clause_words)
     head = list(takewhile(lambda word: word not in turning, words))
-    if _is_phrase(language, head) and head[-1] in language.listed(interview.edits.bare_replies):
+    if _ends_in_reply(language, head) and len(words) <= _OWN_CONTEXT:
         return False  # "With my family no, because…" answers a question that the reader won't see.
     if len(content) + personal >= _SELF_SUFFICIENT:
         return True
     return bool(content) and not points and (personal or (leads_in and len(words) > _SELF_SUFFICIENT + 1))
+
+
+def _ends_in_reply(language: Language, words: list[str]) -> bool:
+    return _is_phrase(language, words) and words[-1] in language.listed(language.interview.edits.bare_replies)
 
 
 def _is_phrase(language: Language, words: list[str]) -> bool:
@@ -90,6 +96,10 @@ def _reply_words(language: Language, sentence: str, *, cut: bool) -> int:
     if language.leading(words, edits.replies) and language.listed(edits.replies).issuperset(words):
         # "Maybe, I was too young" must not become certain.
         return 0 if language.leading(words, grammar.hedges) == len(words) else len(words)
+    if _ends_in_reply(language, words) and language.listed((*edits.replies, *grammar.bland)).issuperset(
+        language.content(parts[0])
+    ):
+        return len(words)  # "In a way yes,"
     if count := language.leading(words, edits.half_replies):
         turning = language.listed((*grammar.clause_words, *grammar.conjunctions))
         subjects = language.listed(grammar.subjects)

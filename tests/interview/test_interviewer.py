@@ -98,7 +98,7 @@ def test_the_prompt_only_grows_and_the_narrative_is_ready_before_it_is_asked_for
         GOOD, " your upbringing shaped that?", " the way you speak come into it?", " it shape you?"
     )
     interviewer = start(model)
-    turns, replies = hold(interviewer, ANSWERS, seconds_a_character=0.25)
+    turns, replies = hold(interviewer, ANSWERS, seconds_a_character=0.05)
     assert [reply.source for reply in replies[:2]] == ["model", "model"]
     histories = [request.talk[:-1] for request in model.requests if request.lane == Lane.QUESTION]
     assert all(history == histories[-1][: len(history)] for history in histories)

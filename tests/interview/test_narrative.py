@@ -2,6 +2,8 @@ import pytest
 
 from axle_desktop.interview.interviewer import Interviewer
 from axle_desktop.interview.live import best_sentence
+from axle_desktop.interview.narrative import Narrator
+from axle_desktop.llm.model import Completion
 from axle_desktop.study.folder import built_in
 from axle_desktop.study.terms import Move
 from tests.support.talk import ScriptedModel, turn
@@ -29,6 +31,7 @@ def narrative(*turns, model=None):
         ("It made everyone careful with strangers. I still lock up.", "I still lock up."),
         ("It is hard to find a flat here.", "It is hard to find a flat here."),
         ("At school.", ""),
+        ("In a way yes, I left the mill early.", "I left the mill early."),
         ("With friends no, because we grew up alike. I hold back at work.", "I hold back at work."),
         ("I don't know", ""),
         ("I'd rather not say.", ""),
@@ -96,3 +99,14 @@ def test_the_sentence_that_matches_an_item_is_found_in_any_script():
 )
 def test_a_sentence_that_only_holds_the_words_of_an_order_is_kept(said):
     assert narrative(turn(said)).text == said
+
+
+def test_of_an_unfaithful_edit_only_the_mended_spellings_are_kept():
+    edit = Completion("My grandfather was furious, and picked up a prescription.")
+    mended = Narrator(STUDY).edit("my grandfater was late and picked up a prescriptionn", lambda _: edit)
+    assert mended == "my grandfather was late and picked up a prescription"
+
+
+def test_a_long_sentence_is_not_lost_for_its_first_word():
+    said = "It was a man at the depot who " + "shouted at the drivers and " * 4 + "never said sorry."
+    assert narrative(turn(said, Move.BROADEN, "work")).text == said
