@@ -9,7 +9,15 @@ from pathlib import Path
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractButton, QLabel, QLineEdit, QPlainTextEdit, QTextEdit, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QLabel,
+    QLineEdit,
+    QPlainTextEdit,
+    QTextEdit,
+    QWidget,
+)
 
 from axle_ui import dialogs, theme
 from axle_ui.tasks import Task
@@ -33,7 +41,9 @@ class Person:
     def settle(self):
         self.qtbot.wait(1)
         self.qtbot.waitUntil(lambda: not Task.running, timeout=240_000)
-        self.qtbot.wait(1)  # Widgets that a finished task added are shown on the next turn of the loop.
+        self.qtbot.wait(1)
+        for _ in range(10):  # What a finished task changed is laid out one parent to each turn of the loop.
+            QApplication.processEvents()
 
     def look(self, widget, name):
         if folder := os.environ.get("AXLE_SHOTS"):
