@@ -46,6 +46,8 @@ def test_a_plain_question_in_the_persons_words_passes(ending):
         ("What did your uncle say at dinner?", "invents"),
         ("What did your church say about it?", "presumes"),
         ("What happened when you were blamed?", "presumes"),
+        ("What has made you feel that people are different?", "presumes"),
+        ("Why is the mill the most important thing?", "opinion"),
         ("What was it like for my family?", "speaks as the person"),
         ("What was <b>that</b> like for you?", "markup"),
         ("Where else in your life have you seen that?", "repeats"),
