@@ -2,8 +2,11 @@
 
 import shutil
 import tempfile
+from contextlib import closing
 from pathlib import Path
 
+import pytest
+import sqlcipher3
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
@@ -15,6 +18,16 @@ from tests.support import playing
 from tests.support.vaults import PASSPHRASE, bundle_of, make_lead
 
 PICK = st.integers(0, 99)
+
+
+@pytest.fixture(autouse=True)
+def _cheap_keys():
+    """Stretching the passphrase would take three quarters of the time."""
+    with closing(sqlcipher3.connect(":memory:")) as connection:
+        (rounds,) = connection.execute("PRAGMA cipher_default_kdf_iter").fetchone()
+        connection.execute("PRAGMA cipher_default_kdf_iter = 1")
+        yield
+        connection.execute(f"PRAGMA cipher_default_kdf_iter = {rounds}")
 
 
 def pick(options, number):
