@@ -86,12 +86,16 @@ def _stutters(words: Sequence[str]) -> bool:
 def _presumptions(language: Language, own: str, setting: Setting) -> Iterator[str]:
     """Words put down to the person ("your church", "when you left") that they didn't say of themselves."""
     rules = language.interview.questions
-    theirs = set(map(language.stem, language.listed(rules.anyones)))
+    owned: set[str] = set()
+    denied: set[str] = set()
     said = language.words(setting.said)
     for n, word in enumerate(said):
         near = said[max(n - _NEAR, 0) : n]
-        if language.first_person.intersection(near) and not language.negations.intersection(near):
-            theirs.add(language.stem(word))
+        if language.first_person.intersection(near):
+            (denied if language.negations.intersection(near) else owned).add(language.stem(word))
+    anyones = map(language.stem, language.listed(rules.anyones))
+    # By prefix, as the stemmer cuts "experience" shorter than "experienced".
+    theirs = owned | {stem for stem in anyones if not any(each.startswith(stem) for each in denied)}
     spaced = f" {' '.join(language.words(own))} "
     for supposing in rules.supposing:
         spaced = spaced.replace(f" {' '.join(language.words(supposing))} ", " ")

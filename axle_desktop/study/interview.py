@@ -137,7 +137,7 @@ class QuestionWords(Part):
     supposing: Phrases = ()
     """Longer phrases in which those words only ask whether there was such a case, such as a time when you."""
     anyones: Phrases = ()
-    """What may follow those words because it is true of anyone, such as life and grew."""
+    """What may follow those words as true of anyone who hasn't denied it, such as life and grew."""
     vocabulary: Phrases = ()
     """Neutral words that the model may ask with, besides the person's own. Leave it empty to allow any."""
 

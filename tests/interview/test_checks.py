@@ -59,6 +59,19 @@ def test_a_broken_rule_is_named(ending, fault):
     assert fault in faults(ending)
 
 
+@pytest.mark.parametrize(
+    ("said", "question"),
+    [
+        ("I have never experienced a boycott.", "How has your own experience of a boycott shaped this?"),
+        ("I have no family in the town.", "How does your family see the town?"),
+        ("I don't work, so the mill is far from me.", "How has your work shaped the way you see the mill?"),
+    ],
+)
+def test_what_anyone_has_is_not_presumed_of_someone_who_denied_having_it(said, question):
+    assert "presumes" in checks.faults(LANGUAGE, question, checks.Setting(said))
+    assert "presumes" not in checks.faults(LANGUAGE, question, checks.Setting("The town had a boycott."))
+
+
 def test_a_question_must_raise_the_axis_that_it_is_stored_under():
     language = LANGUAGE.interview.axes[1]
     assert faults("What was that like for you?", language) == ["off the axis"]
