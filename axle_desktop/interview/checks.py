@@ -53,6 +53,7 @@ def lexicon(language: Language, setting: Setting) -> frozenset[str]:
 def faults(language: Language, question: str, setting: Setting, opening: str = "") -> list[str]:
     """Every rule that `question` breaks. It begins with `opening`, which is the study's own wording."""
     own = question.replace(setting.quote, " ", 1) if setting.quote else question
+    asking = question.rpartition(setting.quote or "\n")[2]
     written = question.removeprefix(opening)
     words = text.tokens(written)
     allowed = lexicon(language, setting)
@@ -69,9 +70,10 @@ def faults(language: Language, question: str, setting: Setting, opening: str = "
         "repeats": any(fuzz.ratio(written, each[-len(written) :]) > 90 for each in setting.earlier),
         "unanchored": not setting.quote and not language.stems(question) & language.stems(setting.said),
         "invents": allowed and any(language.stem(word) not in allowed for word in words),
-        "presumes": any(_presumptions(language, question.rpartition(setting.quote or "\n")[2], setting)),
+        "presumes": any(_presumptions(language, asking, setting)),
         "speaks as the person": language.first_person.intersection(language.words(written))
         - language.listed(language.interview.questions.vocabulary),
+        "speaks past the person": setting.axis and _speaks_past(language, asking),
         "off the axis": setting.axis and setting.axis.cues and not text.find_phrases(own, setting.axis.cues),
     }
     broken |= {fault: text.find_phrases(own, phrases) for fault, phrases in forbidden(language).items()}
@@ -81,6 +83,13 @@ def faults(language: Language, question: str, setting: Setting, opening: str = "
 def _stutters(words: Sequence[str]) -> bool:
     triples = list(zip(words, words[1:], words[2:], strict=False))
     return len(set(triples)) < len(triples)
+
+
+def _speaks_past(language: Language, asking: str) -> bool:
+    """A small model copies the prompt's "their upbringing", and so seems to ask about someone else."""
+    words = set(language.words(asking))
+    others = language.listed(language.interview.grammar.third_person)
+    return bool(words & others) and not words & language.second_person
 
 
 def _presumptions(language: Language, own: str, setting: Setting) -> Iterator[str]:

@@ -68,6 +68,8 @@ class Grammar(Part):
     """Words by which people speak of themselves."""
     second_person: Phrases = ()
     """Words that address the other person."""
+    third_person: Phrases = ()
+    """Words such as they, by which the prompts mean the participant. A question mustn't take them up."""
     negations: Phrases = ()
     """Words that deny."""
     hedges: Phrases = ()

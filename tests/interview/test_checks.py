@@ -72,6 +72,20 @@ def test_what_anyone_has_is_not_presumed_of_someone_who_denied_having_it(said, q
     assert "presumes" not in checks.faults(LANGUAGE, question, checks.Setting("The town had a boycott."))
 
 
+@pytest.mark.parametrize(
+    ("ending", "broken"),
+    [
+        ("How, if at all, has their job shaped their view of this?", ["speaks past the person"]),
+        ("How has the work they do shaped this?", ["speaks past the person"]),
+        ("How has your work shaped the way they see you?", []),
+        ("How has work shaped this?", []),
+    ],
+)
+def test_a_question_on_an_axis_is_put_to_the_person(ending, broken):
+    work = next(axis for axis in LANGUAGE.interview.axes if axis.id == "work")
+    assert faults(ending, work) == broken
+
+
 def test_a_question_must_raise_the_axis_that_it_is_stored_under():
     language = LANGUAGE.interview.axes[1]
     assert faults("What was that like for you?", language) == ["off the axis"]
