@@ -1,4 +1,7 @@
-"""Time to the first window, from source and packaged, against an empty PySide6 one. Run it under X11."""
+"""Time to the first window, from source and packaged, against an empty PySide6 one.
+
+Run it under X11. Xvfb needs `-noreset`, or it turns windows away whenever its last client has left.
+"""
 
 import os
 import subprocess
