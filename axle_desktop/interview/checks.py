@@ -88,11 +88,10 @@ def _stutters(words: Sequence[str]) -> bool:
 def _speaks_past(language: Language, asking: str) -> bool:
     """A small model copies the prompt's "their upbringing", and so seems to ask about someone else."""
     words = set(language.words(asking))
-    others = language.listed(language.interview.grammar.third_person)
-    return bool(words & others) and not words & language.second_person
+    return bool(words & language.third_person) and not words & language.second_person
 
 
-def _presumptions(language: Language, own: str, setting: Setting) -> Iterator[str]:
+def _presumptions(language: Language, asking: str, setting: Setting) -> Iterator[str]:
     """Words put down to the person ("your church", "when you left") that they didn't say of themselves."""
     rules = language.interview.questions
     owned: set[str] = set()
@@ -105,7 +104,7 @@ def _presumptions(language: Language, own: str, setting: Setting) -> Iterator[st
     anyones = map(language.stem, language.listed(rules.anyones))
     # By prefix, as the stemmer cuts "experience" shorter than "experienced".
     theirs = owned | {stem for stem in anyones if not any(each.startswith(stem) for each in denied)}
-    spaced = f" {' '.join(language.words(own))} "
+    spaced = f" {' '.join(language.words(asking))} "
     for supposing in rules.supposing:
         spaced = spaced.replace(f" {' '.join(language.words(supposing))} ", " ")
     words = spaced.split()

@@ -38,6 +38,7 @@ class Language:
         self.function = self.listed(grammar.function)
         self.first_person = self.listed(grammar.first_person)
         self.second_person = self.listed(grammar.second_person)
+        self.third_person = self.listed(grammar.third_person)
         self.negations = self.listed(grammar.negations)
         self.feelings = self.listed(grammar.feelings)
 
