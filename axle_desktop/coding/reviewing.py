@@ -8,7 +8,7 @@ from axle_desktop.coding.identifiers import Finder, Mark
 from axle_desktop.coding.journal import record
 from axle_desktop.errors import BadInput
 from axle_desktop.progress import Progress, silent
-from axle_desktop.records.entries import after
+from axle_desktop.records.entries import Rulings
 from axle_desktop.records.log import digest
 from axle_desktop.records.passages import Passage
 from axle_desktop.records.redactions import MOST_PHRASE, Category, Match, Redaction, Redactor, key_of, tokens
@@ -88,14 +88,13 @@ class Reviewer:
         step = self.steps[place]
         key = (step.session, step.passage.key)
         entry = Reviewed(
-            revision=after(self.review.verdicts.get(key)),
             passage=step.passage.key,
             digest=digest([step.passage.text]),
             verdict=verdict,
             hidden=tuple(sorted({each.key for each in self.hidden(step)})),
-        )
+        ).following(self.review.verdicts.get(key))
         record(self.vault, entry, step.session)
-        self.review.verdicts[key], self.verdicts[place] = entry, verdict
+        self.review.verdicts[key], self.verdicts[place] = Rulings((entry,)), verdict
 
     def redact(self, start: int, end: int, category: Category) -> int:
         """Redact the words that this stretch of the passage touches. Returns how many passages hold them."""
@@ -134,7 +133,7 @@ class Reviewer:
         stored, touched = [], set()
         with self.vault.transaction():
             for scope, redaction in redactions.items():
-                entry = redaction.model_copy(update={"revision": after(self.review.redactions.get(scope))})
+                entry = redaction.following(self.review.on_phrases.get(scope))
                 places = self._holding(scope, entry)
                 sessions = {self.steps[place].session for place in places} | self.review.holders.get(
                     scope, set()

@@ -11,7 +11,7 @@ from typing import Annotated
 import regex
 from pydantic import Field
 
-from axle_desktop.records.entries import Revised
+from axle_desktop.records.entries import Ruling
 
 MOST_PHRASE = 2_000
 # These scripts join a name to its neighbours, without a space or by an affix, so it may begin anywhere.
@@ -67,7 +67,7 @@ def key_of(phrase: str) -> str:
     return "".join(token.folded for token in tokens(phrase))
 
 
-class Redaction(Revised):
+class Redaction(Ruling):
     """It is filed under every session whose text holds the phrase, so that it outlives a withdrawal."""
 
     topic = "redaction"
@@ -76,6 +76,10 @@ class Redaction(Revised):
     capitalised: bool = False
     """It is also an everyday word, such as Will, so only its spellings with a capital are redacted."""
     active: bool = True
+
+    @property
+    def privacy(self) -> int:
+        return self.active + (self.active and not self.capitalised)
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
 
-from axle_desktop.records.entries import Revised, read, standing
+from axle_desktop.records.entries import Ruling, Rulings, read, rulings
 from axle_desktop.records.ledger import Ledger
 from axle_desktop.records.log import digest
 from axle_desktop.records.passages import Part, Passage, passages
@@ -21,7 +21,7 @@ class Verdict(StrEnum):
     WITHHOLD = "withhold"
 
 
-class Reviewed(Revised):
+class Reviewed(Ruling):
     topic = "review"
     passage: str
     digest: str
@@ -29,6 +29,10 @@ class Reviewed(Revised):
     verdict: Verdict
     hidden: tuple[str, ...] = ()
     """The keys of the phrases that were redacted in it. If one is put back, it needs review again."""
+
+    @property
+    def privacy(self) -> int:
+        return (Verdict.RELEASE, Verdict.OPEN, Verdict.WITHHOLD).index(self.verdict)
 
 
 def scope_of(session: str, redaction: Redaction) -> Scope:
@@ -42,16 +46,18 @@ def to_review(session: Session, study: Study) -> Iterator[Passage]:
 
 class Review:
     def __init__(self, ledgers: Sequence[Ledger]) -> None:
-        filed = [(session, each) for session, each in read(ledgers, Redaction) if session]
-        self.redactions = standing((scope_of(session, each), each) for session, each in filed)
+        filed = [each for each in ledgers if each.session]
+        self.on_phrases = rulings(filed, Redaction, scope_of)
+        self.redactions = {scope: each.in_force for scope, each in self.on_phrases.items()}
         self.holders: dict[Scope, set[str]] = {}
-        for session, each in filed:
+        for session, each in read(filed, Redaction):
             self.holders.setdefault(scope_of(session, each), set()).add(session)
-        self.verdicts = standing(((session, each.passage), each) for session, each in read(ledgers, Reviewed))
+        self.verdicts = rulings(ledgers, Reviewed, lambda session, each: (session, each.passage))
         self._redactors: dict[str, Redactor] = {}
 
     def put(self, scope: Scope, redaction: Redaction, sessions: set[str]) -> None:
         self.redactions[scope], self.holders[scope] = redaction, sessions
+        self.on_phrases[scope] = Rulings((redaction,))
         self._redactors.clear()
 
     def redactor(self, session: str) -> Redactor:
@@ -62,7 +68,8 @@ class Review:
         return self._redactors[whose]
 
     def verdict(self, session: str, passage: Passage) -> Verdict:
-        entry = self.verdicts.get((session, passage.key))
+        made = self.verdicts.get((session, passage.key))
+        entry = made.in_force if made else None
         if entry is None or entry.digest != digest([passage.text]):
             return Verdict.OPEN
         if entry.verdict is Verdict.RELEASE and entry.hidden:

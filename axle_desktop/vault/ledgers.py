@@ -20,13 +20,11 @@ class Ledgers:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def all(self, topic: str | None = None, *, every_copy: bool = False) -> list[Ledger]:
-        """The copy that counts of each ledger, in order of topic, author and session."""
+    def all(self, topic: str | None = None) -> list[Ledger]:
+        """In order of topic, author and session. A ledger that has forked comes once for each side."""
         query = select(_T).order_by(*_T.primary_key)
         if topic is not None:
             query = query.where(_T.c.topic == topic)
-        if not every_copy:
-            query = query.where(_T.c.rank == 0)
         with self._database.transaction() as connection:
             rows = connection.execute(query)
             return [Ledger(row.topic, row.author, row.session, tuple(row.lines.split("\n"))) for row in rows]

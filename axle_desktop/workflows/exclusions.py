@@ -1,6 +1,6 @@
 """Leaving a session out of the results, and putting it back. Nothing is erased either way."""
 
-from axle_desktop.analysis.exclusions import TOPIC, Decision, standing
+from axle_desktop.analysis.exclusions import TOPIC, Decision, decisions
 from axle_desktop.errors import BadInput
 from axle_desktop.vault.vault import Vault
 
@@ -21,6 +21,6 @@ def include(vault: Vault, session: str) -> None:
 
 
 def _decide(vault: Vault, session: str, excluded: bool, reason: str) -> None:
-    earlier = standing(vault.ledgers.all(TOPIC)).get(session)
-    decision = Decision(revision=earlier.revision + 1 if earlier else 1, excluded=excluded, reason=reason)
+    earlier = decisions(vault.ledgers.all(TOPIC)).get(session)
+    decision = Decision(excluded=excluded, reason=reason).following(earlier)
     vault.ledgers.append(TOPIC, vault.settings.public_key, session, decision.model_dump())
