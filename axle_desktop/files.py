@@ -12,8 +12,10 @@ from pathlib import Path
 import charset_normalizer
 
 from axle_desktop.errors import AxleError, BadInput, DiskFull, DriveError
+from axle_desktop.signatures import Signature, signature
 
 MB = 1024 * 1024
+_WINDOWS_IN_USE = (32, 33)
 
 
 def explain(error: OSError, path: Path) -> AxleError:
@@ -22,6 +24,8 @@ def explain(error: OSError, path: Path) -> AxleError:
         return DiskFull(f"There is no room for {path}. Free some space or use another drive, then try again.")
     if error.errno == errno.EFBIG:
         return DiskFull(f"{path} is too large for that drive. Use another drive, formatted as exFAT.")
+    if _in_use(error, path):
+        return DriveError(f"{path} is open in another program, such as Excel. Close it, then try again.")
     if error.errno in (errno.EROFS, errno.EACCES, errno.EPERM):
         return DriveError(f"{path} can't be written: that place is read-only. Unlock it or choose another.")
     if error.errno in (errno.ENOENT, errno.ENOTDIR):
@@ -29,6 +33,14 @@ def explain(error: OSError, path: Path) -> AxleError:
     if error.errno in (errno.EISDIR, errno.EEXIST):
         return BadInput(f"Something else already has the name {path}. Choose another name.")
     return DriveError(f"Writing {path} failed ({error.strerror}). Plug the drive back in or use another.")
+
+
+def _in_use(error: OSError, path: Path) -> bool:
+    """Windows often reports a file that another program holds as a plain lack of permission."""
+    if getattr(error, "winerror", None) in _WINDOWS_IN_USE or error.errno in (errno.EBUSY, errno.ETXTBSY):
+        return True
+    writable = os.access(path, os.W_OK) and os.access(path.parent, os.W_OK)
+    return error.errno == errno.EACCES and writable and path.is_file()
 
 
 @contextmanager
@@ -45,9 +57,18 @@ def make_folder(path: Path) -> None:
         path.mkdir(parents=True, exist_ok=True)
 
 
+def require_replaceable(path: Path, over: Signature | None = None) -> None:
+    """Refuse to write over a file that may be the only copy, unless the caller names its kind in `over`."""
+    with writing(path):
+        found = signature(path)
+    if found not in (None, Signature.KIT, over):
+        raise BadInput(f"{path} is {found}, which is never written over. Choose another name.")
+
+
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
+def replacing(path: Path, *, over: Signature | None = None) -> Iterator[Path]:
     """Yield a temporary name beside `path`, which takes its place only if the block succeeds."""
+    require_replaceable(path, over)
     temporary = path.with_name(f".{path.name}.{secrets.token_hex(4)}.part")
     try:
         with writing(path):
@@ -60,9 +81,9 @@ def replacing(path: Path) -> Iterator[Path]:
             temporary.unlink()
 
 
-def write_bytes(path: Path, data: bytes, *, private: bool = False) -> None:
+def write_bytes(path: Path, data: bytes, *, private: bool = False, over: Signature | None = None) -> None:
     """Write under a temporary name, sync, read back, then rename."""
-    with replacing(path) as temporary:
+    with replacing(path, over=over) as temporary:
         temporary.touch(0o600 if private else 0o666)
         temporary.write_bytes(data)
         sync(temporary)

@@ -17,7 +17,7 @@ ROWS = [
     "records llm",
     "study",
     "text files progress assets",
-    "errors __init__",
+    "errors signatures __init__",
 ]
 RANK = {name: rank for rank, row in enumerate(ROWS) for name in row.split()}
 

@@ -18,6 +18,7 @@ from axle_desktop.records.ledger import Ledger
 from axle_desktop.records.log import Lines, Outcome, canonical, digest
 from axle_desktop.records.session import Session, SessionId, Status
 from axle_desktop.records.validity import fault
+from axle_desktop.signatures import Signature
 from axle_desktop.study.schema import Study
 from axle_desktop.vault import keys
 from axle_desktop.vault.post import Laptop
@@ -65,7 +66,7 @@ def write(vault: Vault, path: Path, progress: Progress) -> int:
 
         ledgers = (
             {"topic": each.topic, "author": each.author, "session": each.session, "entries": each.entries}
-            for each in vault.ledgers.all(every_copy=True)
+            for each in vault.ledgers.all()
         )
         manifest = BundleManifest(
             kind=Kind.BUNDLE,
@@ -83,7 +84,7 @@ def write(vault: Vault, path: Path, progress: Progress) -> int:
         content = pack(manifest, versions, lists)
         delivered = [copy.digest for copy in copies] + [each.session for each in vault.tombstones.all()]
     progress("Writing and reading back", 0, 0)
-    files.write_bytes(path, keys.seal(content, [held.study_public_key]))
+    files.write_bytes(path, keys.seal(content, [held.study_public_key]), over=Signature.SEALED)
     vault.post.note_delivered(delivered, confirmed=False)
     return len({copy.id for copy in copies})
 

@@ -35,7 +35,7 @@ def take_session(vault: Vault, source: Vault, copy: Summary, result: FileResult,
 def take_the_rest(vault: Vault, source: Vault, result: FileResult) -> None:
     """All but sessions and withdrawals. Nothing that is newer here is undone."""
     theirs, ours = source.settings, vault.settings
-    for ledger in source.ledgers.all(every_copy=True):
+    for ledger in source.ledgers.all():
         result.ledgers[vault.ledgers.merge(ledger)] += 1
     vault.desk.merge_refusals(source.desk.refusals())
     if theirs.identity != ours.identity:

@@ -11,6 +11,7 @@ from axle_desktop.exchange.archive import Archive, Count, Kind, pack
 from axle_desktop.exchange.results import FileResult
 from axle_desktop.records.cards import Card
 from axle_desktop.records.events import Record
+from axle_desktop.signatures import Signature
 from axle_desktop.vault import keys
 from axle_desktop.vault.settings import Role
 from axle_desktop.vault.vault import Vault
@@ -57,7 +58,7 @@ def write(vault: Vault, path: Path) -> int:
             "arrived": [{"hash": copy.digest} for copy in vault.sessions.summaries(every_copy=True)],
         }
         content = pack(manifest, [vault.versions.current], lists)
-    files.write_bytes(path, keys.seal(content, [*laptops, held.study_public_key]))
+    files.write_bytes(path, keys.seal(content, [*laptops, held.study_public_key]), over=Signature.SEALED)
     return held.update_number
 
 

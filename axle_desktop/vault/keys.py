@@ -13,6 +13,7 @@ from xkcdpass import xkcd_password
 
 from axle_desktop import files
 from axle_desktop.errors import BadInput, NewerFormat
+from axle_desktop.signatures import Signature
 from axle_desktop.vault import places
 
 RECOVERY_FORMAT = 1
@@ -89,7 +90,9 @@ def read_key(path: Path) -> str:
 
 def write_recovery(vault: Path, passphrase: str, study_public_key: str) -> None:
     content = json.dumps({"format": RECOVERY_FORMAT, "passphrase": passphrase})
-    files.write_bytes(places.recovery(vault), seal(content.encode(), [study_public_key]))
+    files.write_bytes(
+        places.recovery(vault), seal(content.encode(), [study_public_key]), over=Signature.RECOVERY
+    )
 
 
 def recover(path: Path, study_key: str) -> str:

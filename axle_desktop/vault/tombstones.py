@@ -9,6 +9,7 @@ from sqlalchemy import select
 from axle_desktop import files
 from axle_desktop.records.session import Session, Tombstone
 from axle_desktop.records.stages import fuller, tombstone_of
+from axle_desktop.signatures import Signature
 from axle_desktop.vault import settings, tables
 from axle_desktop.vault.database import Database
 from axle_desktop.vault.sessions import Sessions, delete_copies
@@ -23,7 +24,8 @@ def read_list(path: Path) -> set[str]:
 
 
 def write_list(path: Path, ids: Iterable[str]) -> None:
-    files.write_text(path, "".join(f"{line}\n" for line in ["# axle withdrawals, format 1", *sorted(ids)]))
+    text = "".join(f"{line}\n" for line in ["# axle withdrawals, format 1", *sorted(ids)])
+    files.write_bytes(path, text.encode(), over=Signature.WITHDRAWALS)
 
 
 class Tombstones:
