@@ -8,9 +8,10 @@ import platformdirs
 _PACKAGE = Path(__file__).parent
 _ROOT = _PACKAGE / "_data" if (_PACKAGE / "_data").is_dir() else _PACKAGE.parent
 
-CORPUS = _ROOT / "corpus"
+TEMPLATES = _ROOT / "templates"
 PROMPTS = _ROOT / "prompts"
 RESOURCES = _ROOT / "resources"
+STUDY_DEFAULTS = RESOURCES / "study"
 MODEL_MANIFEST = _ROOT / "models" / "manifest.toml"
 
 

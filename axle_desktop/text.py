@@ -13,6 +13,7 @@ _CHARACTER = rf"[{_UNSPACED}]\p{{M}}*"
 _HAS_UNSPACED = regex.compile(_CHARACTER)
 _LETTERS = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{_UNSPACED}]]+"
 _TOKEN = regex.compile(rf"{_CHARACTER}|{_LETTERS}(?:'{_LETTERS})*", regex.V1)
+_WORD = regex.compile(rf"{_CHARACTER}|[^\s{_UNSPACED}]+")
 # Arabic is mostly typed without vowel signs and tatweel, and with any of several forms of some letters.
 _AS_TYPED = str.maketrans("’أإآٱىة", "'اااايه", "".join(map(chr, [0x640, *range(0x64B, 0x653), 0x670])))
 _CLOSERS = "\"'”’»)」』）"
@@ -27,6 +28,11 @@ def count_words(text: str) -> int:
     if not _HAS_UNSPACED.search(text):
         return len(text.split())
     return sum(len(_TOKEN.findall(run)) if _HAS_UNSPACED.search(run) else 1 for run in text.split())
+
+
+def word_spans(text: str) -> list[tuple[int, int]]:
+    """Where each word starts and ends, with the punctuation that touches it."""
+    return [found.span() for found in _WORD.finditer(text)]
 
 
 def tokens(text: str) -> list[str]:

@@ -6,6 +6,7 @@ from enum import Enum, auto
 from functools import cache
 from typing import Any
 
+from axle_desktop.study.places import value_at
 from axle_desktop.study.schema import Study
 from axle_desktop.study.terms import Place
 
@@ -92,16 +93,6 @@ def spec_at(place: Place = ()) -> Spec:
         return spec_at(place[:-1]).child(place[-1])
     schema = Study.model_json_schema()
     return _spec("study", schema, schema["$defs"])
-
-
-def value_at(values: Any, place: Place) -> Any:
-    for key in place:
-        values = values[key]
-    return values
-
-
-def within(place: Place, outer: Place) -> bool:
-    return place[: len(outer)] == outer
 
 
 def entry_name(entry: Mapping[str, Any], index: int) -> str:

@@ -7,25 +7,17 @@ from pathlib import Path
 import tomli_w
 from pydantic import ValidationError
 
-from axle_desktop import assets, files
+from axle_desktop import files
 from axle_desktop.errors import BadInput
-from axle_desktop.study import staging
+from axle_desktop.study import defaults, staging, templates
+from axle_desktop.study.defaults import default_prompts, prompt_files
 from axle_desktop.study.items import item_file, read_items
 from axle_desktop.study.problems import errors, tally
-from axle_desktop.study.reading import (
-    FILES,
-    FORMAT,
-    Check,
-    Reading,
-    built_in,
-    item_files,
-    prompt_files,
-    read_folder,
-)
+from axle_desktop.study.reading import FILES, Check, Reading, item_files, read_folder
 from axle_desktop.study.schema import Study
+from axle_desktop.study.terms import Part
 from axle_desktop.study.toml_file import read_toml
-
-__all__ = ["built_in", "create", "holds_study", "load", "read", "save"]
+from axle_desktop.study.versions import FORMAT
 
 CODEBOOK = "codebook.toml"
 
@@ -51,20 +43,24 @@ def load(folder: Path) -> Study:
     return reading.study
 
 
-def create(folder: Path, study: Study) -> None:
-    """Start a study folder, with the built-in codebook. Nothing is written over."""
+def create(folder: Path, study: Study, template: str = templates.DEFAULT) -> None:
+    """Start a study folder, with the template's codebook. Nothing is written over."""
     if holds_study(folder) or item_files(folder) or prompt_files(folder / "prompts"):
         raise BadInput(f"{folder} already holds a study's files. Choose a new or empty folder.")
-    contents = _changes(study, folder)
-    if (assets.CORPUS / CODEBOOK).exists() and not (folder / CODEBOOK).exists():
-        contents[CODEBOOK] = files.read_bytes(assets.CORPUS / CODEBOOK, files.MB)
+    contents, codebook = _changes(study, folder), templates.folder(template) / CODEBOOK
+    if codebook.exists() and not (folder / CODEBOOK).exists():
+        contents[CODEBOOK] = files.read_bytes(codebook, files.MB)
     staging.change(folder, contents)
 
 
 def save(study: Study, folder: Path) -> None:
-    """Make the folder read as `study`. A file that already does stays as it is, comments and all."""
-    staging.finish(folder)
-    staging.change(folder, _changes(study, folder))
+    """Make the folder read as `study`. A file that already does stays as it is, comments and all.
+
+    So a folder in format 1 is rewritten in today's format only when its study has been edited.
+    """
+    held = read_folder(folder).study if holds_study(folder) else None
+    if held is None or not held.same_as(study):
+        staging.change(folder, _changes(study, folder))
 
 
 def _changes(study: Study, folder: Path) -> dict[str, bytes | None]:
@@ -76,12 +72,21 @@ def _changes(study: Study, folder: Path) -> dict[str, bytes | None]:
         with suppress(ValidationError):
             if held and own.model_validate(held) == own:
                 continue
-        if own == getattr(built_in(), part):
-            contents[name] = files.read_bytes(assets.CORPUS / name, files.MB)
-        else:
-            values = ({"format": FORMAT} if part == "design" else {}) | own.model_dump(mode="json")
-            contents[name] = tomli_w.dumps(values, multiline_strings=True).encode()
+        contents[name] = _toml(part, own)
     return contents
+
+
+def _toml(part: str, own: Part) -> bytes:
+    """A part that is still as it shipped is written as it shipped, with its comments."""
+    shipped = {defaults.INTERVIEW: defaults.default_interview()} | {
+        templates.folder(name) / FILES["design"]: templates.study(name).design for name in templates.NAMES
+    }
+    if path := next((path for path, each in shipped.items() if each == own), None):
+        return files.read_bytes(path, files.MB)
+    values = own.model_dump(mode="json", exclude_defaults=part == "design")
+    return tomli_w.dumps(
+        ({"format": FORMAT} if part == "design" else {}) | values, multiline_strings=True
+    ).encode()
 
 
 def _item_changes(study: Study, folder: Path) -> dict[str, bytes | None]:
@@ -92,6 +97,8 @@ def _item_changes(study: Study, folder: Path) -> dict[str, bytes | None]:
         return "" if tuple(found.items) == study.items else "Each must name its scenario by its exact id."
 
     held = item_files(folder)
+    if not study.items:
+        return {path.name: None for path in held}
     if len(held) == 1 and not trouble(held[0]):
         return {}
     name, data = item_file(study.items, workbook=any(path.suffix.lower() == ".xlsx" for path in held))
@@ -106,7 +113,7 @@ def _item_changes(study: Study, folder: Path) -> dict[str, bytes | None]:
 def _prompt_changes(study: Study, folder: Path) -> dict[str, bytes | None]:
     held = {path.stem: files.read_bytes(path, files.MB) for path in prompt_files(folder / "prompts")}
     wanted = {
-        name: text.encode() for name, text in study.prompts.items() if text != built_in().prompts.get(name)
+        name: text.encode() for name, text in study.prompts.items() if text != default_prompts().get(name)
     }
     for name in wanted:
         if not name or name.startswith(".") or set(name) & set("/\\:"):

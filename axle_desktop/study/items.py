@@ -11,16 +11,20 @@ from pydantic import ValidationError
 
 from axle_desktop.errors import BadInput
 from axle_desktop.study import sheets
-from axle_desktop.study.design import CRITERIA, Item
+from axle_desktop.study.item import MOST_ITEMS, Item
 from axle_desktop.study.problems import Level, Problem, complaint, excerpt
-from axle_desktop.study.schema import MOST_ITEMS
 
+CRITERIA = tuple(f"C{number}" for number in range(1, 10))
 _HEADINGS = {
     "id": ("id", "itemid", "postid", "datapointid"),
     "scenario": ("scenario", "scenarioid"),
     "domain": ("domain",),
     "text": ("text", "post", "itemtext", "posttext"),
     "criteria": ("criteria",),
+    "context": ("context",),
+    "correction": ("correction",),
+    "attention_check": ("attentioncheck",),
+    "expected": ("expected",),
     **{name: (name.lower(),) for name in CRITERIA},
 }
 _COLUMNS = {heading: column for column, headings in _HEADINGS.items() for heading in headings}
@@ -66,11 +70,17 @@ def read_items(path: Path, scenarios: Sequence[str] = (), language: str = "en") 
 
 def item_file(items: Iterable[Item], *, workbook: bool) -> tuple[str, bytes]:
     """A name and content: CSV, unless a workbook is wanted or Excel would change a cell of the CSV."""
-    rows = [tuple(Item.model_fields)]
-    rows += [(item.id, item.scenario, item.domain, item.text, " ".join(item.criteria)) for item in items]
-    scenarios = {row[1] for row in rows}
+    cells = [
+        item.model_dump()
+        | {"criteria": " ".join(item.criteria), "attention_check": "yes" * item.attention_check}
+        for item in items
+    ]
+    always = ("id", "scenario", "domain", "text")
+    names = [name for name in Item.model_fields if name in always or any(each[name] for each in cells)]
+    rows = [names, *([each[name] for name in names] for each in cells)]
+    scenarios = {row[1] for row in rows} - {""}
     if workbook or not sheets.survives_csv(rows) or any(_swallowed(row[3], scenarios, ",") for row in rows):
-        return "items.xlsx", sheets.to_xlsx(rows, "items", (12, 12, 12, 90, 16))
+        return "items.xlsx", sheets.to_xlsx(rows, "items", [90 if name == "text" else 16 for name in names])
     return "items.csv", sheets.to_csv(rows)
 
 
@@ -138,7 +148,7 @@ class _Table:
         faults = [
             f"Two columns give the {name}. Rename or remove one." for name, n in counts.items() if n > 1
         ]
-        if "scenario" not in counts and not self._sole:
+        if "scenario" not in counts and len(self._scenarios) > 1:
             faults.append("No column is headed scenario. Add one that gives each item's scenario.")
         for fault in faults:
             self._found.report(Level.ERROR, self._header + 1, fault)
@@ -180,6 +190,10 @@ class _Table:
             domain=values.get("domain", ""),
             text=text,
             criteria=tuple(criteria),
+            context=values.get("context", ""),
+            correction=values.get("correction", ""),
+            attention_check=_ticked("attention_check", values.get("attention_check", "")),
+            expected=values.get("expected", ""),
         )
 
     def _unread_after_text(self, cells: list[str]) -> list[str]:
@@ -196,8 +210,8 @@ def _ticked(name: str, cell: str) -> bool:
 def _listed(cell: str) -> list[str]:
     text = _fold(cell)
     if text in _NO or (text in _YES and not text.isdecimal()):
-        return list(CRITERIA) if text in _YES else []
-    named = r"c([1-4])(?:\s*[-–—]\s*c?([1-4]))?"
+        return list(CRITERIA[:4]) if text in _YES else []
+    named = r"c([1-9])(?:\s*[-–—]\s*c?([1-9]))?"
     if re.sub(rf"{named}|and|[\s,;/+&|]", "", text):
         raise BadInput(f"The criteria are {excerpt(cell)}. Write those that are met, such as C1 C2 C3 C4.")
     spans = re.findall(named, text)

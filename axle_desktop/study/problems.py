@@ -1,8 +1,11 @@
 """What a check of a study finds."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import pairwise
+from typing import Any
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
@@ -56,6 +59,15 @@ def excerpt(text: str, length: int = 40) -> str:
     return f"“{text[:length]}{'…' * (len(text) > length)}”"
 
 
+def repeats(values: Iterable[str]) -> Iterator[tuple[int, str]]:
+    """The index and text of each value that repeats an earlier one, in any letter case."""
+    seen = set()
+    for index, value in enumerate(values):
+        if value and value.casefold() in seen:
+            yield index, value
+        seen.add(value.casefold())
+
+
 _COMPLAINTS = {
     "missing": "is missing. Add it",
     "extra_forbidden": "isn't a setting that axle knows. Correct its spelling or remove it",
@@ -68,6 +80,10 @@ _COMPLAINTS = {
     "greater_than_equal": "must be {ge} or more",
     "less_than_equal": "must be {le} or less",
     "enum": "must be {expected}",
+    "literal_error": "must be {expected}",
+    "union_tag_invalid": "has the unknown kind {tag}. Use one of {expected_tags}",
+    "union_tag_not_found": "has no kind. Add one",
+    "model_attributes_type": "must be a [table] of settings",
     "tuple_type": 'must be a list, such as ["one", "two"], or a [[table]] for each entry',
     "model_type": "must be a [table] of settings",
     "bool": "must be true or false",
@@ -76,11 +92,25 @@ _COMPLAINTS = {
 }
 
 
-def refusals(refusal: ValidationError) -> list[ErrorDetails]:
-    """The innermost ones: a list is also called too short when its entries are refused."""
+def refusals(refusal: ValidationError, values: Any = None) -> list[ErrorDetails]:
+    """The innermost of the schema's complaints about `values`, each with its place as its `loc`."""
     details = refusal.errors()
+    for detail in details:
+        detail["loc"] = _without_kinds(values, detail["loc"])
+    # A list is also called too short when its entries are refused.
     outer = {detail["loc"][:end] for detail in details for end in range(len(detail["loc"]))}
     return [detail for detail in details if detail["loc"] not in outer]
+
+
+def _without_kinds(values: Any, loc: Place) -> Place:
+    """pydantic puts an entry's kind in the path, straight after its index."""
+    place: list[str | int] = []
+    for before, key in pairwise((None, *loc)):
+        if not (isinstance(before, int) and isinstance(values, dict) and values.get("kind") == key):
+            place.append(key)  # type: ignore[arg-type]
+            with suppress(LookupError, TypeError):
+                values = values[key]
+    return tuple(place)
 
 
 def complaint(detail: ErrorDetails) -> str:
@@ -88,3 +118,9 @@ def complaint(detail: ErrorDetails) -> str:
     kind = detail["type"]
     words = _COMPLAINTS.get(kind) or _COMPLAINTS.get(kind.partition("_")[0])
     return f"{words.format_map(detail.get('ctx', {}))}." if words else f"can't be used: {detail['msg']}."
+
+
+def refusal_problem(detail: ErrorDetails) -> Problem:
+    """The schema's complaint about one value of a study's files."""
+    name = ".".join(key for key in detail["loc"][1:] if isinstance(key, str))
+    return error(detail["loc"], f"{name} {complaint(detail)}")

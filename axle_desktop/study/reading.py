@@ -1,27 +1,27 @@
 """Reading a study folder as far as it can be read, so that one mistake hides no other."""
 
 import copy
-import tomllib
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
+from pydantic_core import ErrorDetails
 
-from axle_desktop import assets, files
+from axle_desktop import files
 from axle_desktop.errors import BadInput, NewerFormat
-from axle_desktop.study.check import check
+from axle_desktop.study import format1
+from axle_desktop.study.checks import check
 from axle_desktop.study.decoding import decode
-from axle_desktop.study.fields import leaves, value_at, within
+from axle_desktop.study.defaults import default_interview, default_prompts, prompt_files
 from axle_desktop.study.items import Found, read_items
-from axle_desktop.study.problems import Level, Problem, complaint, error, errors, refusals, warning
+from axle_desktop.study.places import value_at, within
+from axle_desktop.study.problems import Level, Problem, error, errors, refusal_problem, refusals
 from axle_desktop.study.schema import Study
-from axle_desktop.study.terms import Place
 from axle_desktop.study.toml_file import TomlFile, read_toml
+from axle_desktop.study.versions import FORMAT
 
-FORMAT = 1
 FILES = {"design": "study.toml", "text": "text.toml", "interview": "interview.toml"}
 _ITEM_FILES = ("items.csv", "items.xlsx", "items.tsv")
 
@@ -36,63 +36,59 @@ class Reading:
     problems: list[Problem]
 
 
-@cache
-def built_in() -> Study:
-    parts: dict[str, Any] = {
-        part: tomllib.loads((assets.CORPUS / name).read_text(encoding="utf-8"))
-        for part, name in FILES.items()
-    }
-    del parts["design"]["format"]
-    prompts = {path.stem: path.read_text(encoding="utf-8") for path in prompt_files(assets.PROMPTS)}
-    return Study(**parts, items=tuple(read_items(assets.CORPUS / "items.csv").items), prompts=prompts)
-
-
 def item_files(folder: Path) -> list[Path]:
     return sorted(path for path in folder.glob("*") if path.name.lower() in _ITEM_FILES)
-
-
-def prompt_files(folder: Path) -> list[Path]:
-    # macOS leaves a hidden twin of every file on a stick.
-    return sorted(path for path in folder.glob("*.txt") if not path.name.startswith("."))
 
 
 def read_folder(folder: Path, further: Check | None = None) -> Reading:
     design = read_toml(folder / FILES["design"])
     settings = design.values or {}
-    if isinstance(found := settings.get("format", FORMAT), int) and found > FORMAT:
-        raise NewerFormat(folder.name, found, FORMAT)
-    settings.pop("format", None)
+    old = _format(folder, settings) == 1
     language = str(settings.get("language", "en"))
-    tomls = {"design": design} | {
-        part: read_toml(folder / FILES[part], language) for part in ("text", "interview")
-    }
+    tomls = {"design": design}
+    for part, absent in (("text", {}), ("interview", default_interview().model_dump(mode="json"))):
+        path = folder / FILES[part]
+        tomls[part] = read_toml(path, language) if old or path.exists() else TomlFile(absent)
     prompts, problems = _prompts(folder, language)
     problems += [problem for file in tomls.values() for problem in file.problems]
-
-    base = built_in().model_dump(mode="json")
     unread = {part for part, file in tomls.items() if file.values is None}
-    values = {
-        part: copy.deepcopy(base[part]) if part in unread else file.values for part, file in tomls.items()
-    }
-    values |= {"items": [], "prompts": base["prompts"] | prompts}
-    problems += _fill_wording(values, base)
-    study, refused = mend(values, base)
+    values: dict[str, Any] = {part: file.values or {} for part, file in tomls.items()}
+    values |= {"items": [], "prompts": default_prompts() | prompts}
 
-    items = _items(
-        folder, [] if "design" in unread else [each.id for each in study.design.scenarios], language
-    )
-    study = study.model_copy(update={"items": tuple(items.items)})
+    if old:
+        problems += format1.missing_words(values["text"]) if "text" not in unread else []
+        refused = format1.refused(values)
+        if refused:  # The other checks need the upgrade, and that needs every value.
+            return _reading(None, problems + refused, tomls, Found(""))
+        study = format1.upgrade(values).study
+    else:
+        study, refused = mend(values)
+    items = _items(folder, [each.id for each in study.design.scenarios], language)
     if errors(items.problems) and not items.items:
         unread.add("items")
+    upgraded = format1.upgrade(values | {"items": format1.items(items.items)}) if old else None
+    study = upgraded.study if upgraded else study.model_copy(update={"items": tuple(items.items)})
     problems += refused + items.problems
     whole = not errors(problems)
-    problems += [
-        problem
-        for problem in check(study, built_in(), unread) + (further(study) if further else [])
-        if not any(within(problem.place, each.place) for each in refused)
-    ]
+    for problem in check(study, unread) + (further(study) if further else []):
+        if not any(within(problem.place, each.place) for each in refused):
+            problems.append(replace(problem, place=upgraded.former(problem.place)) if upgraded else problem)
+    return _reading(study if whole else None, problems, tomls, items)
+
+
+def _format(folder: Path, settings: dict[str, Any]) -> int:
+    """Takes the number out of the settings. A folder in format 1 may have left it out."""
+    found = settings.pop("format", None)
+    if isinstance(found, int) and found > FORMAT:
+        raise NewerFormat(folder.name, found, FORMAT)
+    return 1 if found == 1 or (found is None and format1.is_design(settings)) else FORMAT
+
+
+def _reading(
+    study: Study | None, problems: list[Problem], tomls: dict[str, TomlFile], items: Found
+) -> Reading:
     located = [_locate(problem, tomls, items) for problem in problems]
-    return Reading(study if whole else None, sorted(located, key=lambda each: (each.file, each.row or 0)))
+    return Reading(study, sorted(located, key=lambda each: (each.file, each.row or 0)))
 
 
 def _prompts(folder: Path, language: str) -> tuple[dict[str, str], list[Problem]]:
@@ -107,57 +103,48 @@ def _prompts(folder: Path, language: str) -> tuple[dict[str, str], list[Problem]
 
 
 def _items(folder: Path, scenarios: list[str], language: str) -> Found:
-    first, *others = [
-        read_items(path, scenarios, language) for path in item_files(folder) or [folder / "items.csv"]
-    ]
+    paths = item_files(folder)
+    if not paths:
+        return Found(_ITEM_FILES[0])
+    first, *others = [read_items(path, scenarios, language) for path in paths]
     for other in others:
         if other.items != first.items or errors(other.problems):
             first.report(Level.ERROR, None, f"{other.file} holds other items. Remove one of the two files.")
     return first
 
 
-def _fill_wording(values: dict[str, Any], base: dict[str, Any]) -> list[Problem]:
-    """A folder from an earlier axle lacks the text of pages that have been added since."""
-    problems = []
-    for (_, page, name), text in leaves(base, ("text",)):
-        table = values["text"].setdefault(page, {})
-        if isinstance(table, dict) and name not in table:
-            table[name] = text
-            missing = f"{page}.{name} is missing, so the built-in English text stands in. Add your own."
-            problems.append(warning(("text", page, name), missing))
-    return problems
-
-
-def mend(values: dict[str, Any], base: dict[str, Any]) -> tuple[Study, list[Problem]]:
-    """Report each value that the schema refuses, and put a built-in one in its place for the other checks."""
+def mend(values: dict[str, Any]) -> tuple[Study, list[Problem]]:
+    """Report each value that the schema refuses, and leave it out so that the other checks can run."""
     problems: list[Problem] = []
+    values = copy.deepcopy(values)
     while True:
         try:
             return Study.model_validate(values), problems
         except ValidationError as refusal:
-            details = refusals(refusal)
+            details = refusals(refusal, values)
         for detail in details:
             place = detail["loc"]
-            name = ".".join(key for key in place[1:] if isinstance(key, str))
-            problems.append(error(place, f"{name} {complaint(detail)}"))
-            holder = value_at(values, place[:-1])
-            if detail["type"] == "extra_forbidden":
-                del holder[place[-1]]
-            else:
-                holder[place[-1]] = _stand_in(base, place)
+            if not any(within(place, each.place) for each in problems):
+                problems.append(refusal_problem(detail))
+            _leave_out(value_at(values, place[:-1]), place[-1], detail)
 
 
-def _stand_in(base: dict[str, Any], place: Place) -> Any:
-    try:
-        return copy.deepcopy(value_at(base, tuple(0 if isinstance(key, int) else key for key in place)))
-    except LookupError:  # A line of a list that is empty in the built-in study, or an unknown prompt.
-        return ""
+def _leave_out(holder: Any, key: str | int, detail: ErrorDetails) -> None:
+    """A list keeps its length, so that later problems keep their places."""
+    if detail["type"] == "missing":
+        holder[key] = "?"
+    elif isinstance(key, str):
+        del holder[key]
+    elif detail["type"].startswith("union_tag"):
+        holder[key] = {"kind": "page" if detail["loc"][-2] == "stages" else "text"}
+    else:
+        holder[key] = "" if detail["type"].startswith("string") else {}
 
 
 def _locate(problem: Problem, tomls: dict[str, TomlFile], items: Found) -> Problem:
     match problem.place:
-        case ("items", int(index), *_):
-            return replace(problem, file=items.file, row=items.rows[index])
+        case ("items", *rest):
+            return replace(problem, file=items.file, row=items.rows[int(rest[0])] if rest else None)
         case ("prompts", name):
             return replace(problem, file=f"prompts/{name}.txt")
         case (str(part), *_) if part in tomls:

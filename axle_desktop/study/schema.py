@@ -1,16 +1,44 @@
 """A whole study: everything that is read from its folder and frozen in a version."""
 
+from collections import deque
 from typing import Annotated
 
 from pydantic import Field
 
 from axle_desktop.errors import BadInput
-from axle_desktop.study.design import Design, Item, Scenario
+from axle_desktop.study.design import Design, Topic
 from axle_desktop.study.interview import Interview
+from axle_desktop.study.item import MOST_ITEMS, Item
 from axle_desktop.study.terms import Part, Prose
 from axle_desktop.study.wording import Wording
 
-MOST_ITEMS = 20_000
+NO_SCENARIO = ""
+"""The scenario of every session and item in a study that has none."""
+
+
+class _Index:
+    """A study's items, arranged so that no page has to go through all of them."""
+
+    def __init__(self, items: tuple[Item, ...]) -> None:
+        self.items = items
+        self.by_id = {item.id: item for item in items}
+        self.checks = [item for item in items if item.attention_check]
+        pools: dict[str, list[Item]] = {}
+        for item in items:
+            if not item.attention_check:
+                pools.setdefault(item.scenario, []).append(item)
+        self.pools = {scenario: tuple(pool) for scenario, pool in pools.items()}
+
+
+_RECENT: deque[_Index] = deque(maxlen=32)
+
+
+def _index(items: tuple[Item, ...]) -> _Index:
+    """Cached here and not on the study, whose copies would inherit the index of other items."""
+    index = next((each for each in tuple(_RECENT) if each.items is items), None)
+    if index is None:
+        _RECENT.appendleft(index := _Index(items))
+    return index
 
 
 class Study(Part):
@@ -21,13 +49,32 @@ class Study(Part):
     prompts: dict[str, Prose]
     """By file name without its ending: the defaults, with the study's own laid over them."""
 
-    def scenario(self, scenario_id: str) -> Scenario:
-        for scenario in self.design.scenarios:
-            if scenario.id == scenario_id:
-                return scenario
-        known = ", ".join(scenario.id for scenario in self.design.scenarios)
-        raise BadInput(f"The study has no scenario {scenario_id}. It has {known}.")
+    _format1: str = ""
+    """The format-1 document that it was upgraded from, by which it keeps its hash until it is edited."""
 
-    def items_of(self, scenario_id: str) -> tuple[Item, ...]:
-        """A scenario's items, in the order in which they are shown."""
-        return tuple(item for item in self.items if item.scenario == scenario_id)
+    @property
+    def scenario_ids(self) -> tuple[str, ...]:
+        """What a session's scenario may be."""
+        return tuple(scenario.id for scenario in self.design.scenarios) or (NO_SCENARIO,)
+
+    def scenario(self, scenario_id: str) -> Topic:
+        if scenario_id not in self.scenario_ids:
+            known = ", ".join(self.scenario_ids) or "none"
+            raise BadInput(f"The study has no scenario {scenario_id}. It has {known}.")
+        return next((each for each in self.design.scenarios if each.id == scenario_id), self.design.topic)
+
+    def item(self, item_id: str) -> Item:
+        return _index(self.items).by_id[item_id]
+
+    def pool(self, scenario_id: str) -> tuple[Item, ...]:
+        """A scenario's items in their listed order, without attention checks."""
+        return _index(self.items).pools.get(scenario_id, ())
+
+    def attention_checks(self, scenario_id: str) -> tuple[Item, ...]:
+        return tuple(
+            each for each in _index(self.items).checks if each.scenario in (scenario_id, NO_SCENARIO)
+        )
+
+    def same_as(self, other: "Study") -> bool:
+        """Whether the two have the same content, whichever format each was read from."""
+        return dict(self) == dict(other)

@@ -8,11 +8,6 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 
-class Arm(StrEnum):
-    ELICITATION = "elicitation"
-    CONTROL = "control"
-
-
 class Move(StrEnum):
     OPEN = "open"
     ANCHOR = "anchor"
@@ -25,19 +20,24 @@ class Move(StrEnum):
 
 _LINE_BREAK = re.compile("\r+\n|[\r\v\f\u2028\u2029]")
 # Programs differ in how they end a line and store an accent, and that mustn't make another version.
-_NORMAL = AfterValidator(lambda text: unicodedata.normalize("NFC", _LINE_BREAK.sub("\n", text)))
+NORMAL = AfterValidator(lambda text: unicodedata.normalize("NFC", _LINE_BREAK.sub("\n", text)))
 
-Id = Annotated[str, Field(min_length=1, max_length=80), _NORMAL]
-Line = Annotated[str, Field(max_length=2_000), _NORMAL]
-Prose = Annotated[str, Field(max_length=20_000, json_schema_extra={"multiline": True}), _NORMAL]
+Id = Annotated[str, Field(min_length=1, max_length=80), NORMAL]
+Line = Annotated[str, Field(max_length=2_000), NORMAL]
+Prose = Annotated[str, Field(max_length=20_000, json_schema_extra={"multiline": True}), NORMAL]
+Reference = Annotated[str, Field(max_length=200), NORMAL]
+"""The id of something else in the study, or empty for none."""
 Place = tuple[str | int, ...]
-"""The way to one value in a study, such as ("design", "scenarios", 0, "vignette")."""
+"""The path to one value in a study, such as ("design", "scenarios", 0, "vignette")."""
 Phrases = Annotated[tuple[Line, ...], Field(max_length=5_000)]
 """Matched as whole words, in any case; see `text.find_phrases`."""
 
 
 class Part(BaseModel):
-    """A field's docstring is its help text in the study editor."""
+    """The base of every part of a study. A field's docstring is its help text in the editor.
+
+    Never change a field's default: stored versions leave defaults out.
+    """
 
     model_config = ConfigDict(
         frozen=True,

@@ -5,7 +5,11 @@ import json
 from dataclasses import dataclass
 from typing import Self
 
+from axle_desktop.errors import NewerFormat
+from axle_desktop.study import format1
 from axle_desktop.study.schema import Study
+
+FORMAT = 2
 
 
 @dataclass(frozen=True)
@@ -14,16 +18,26 @@ class StudyVersion:
     """The study as canonical JSON. It is stored and sent as it is, so a later schema changes no hash."""
     hash: str
     study: Study
+    format: int
 
     @classmethod
     def of(cls, study: Study) -> Self:
-        value = study.model_dump(mode="json")
-        return cls.parse(json.dumps(value, ensure_ascii=False, sort_keys=True, separators=(",", ":")))
+        """A study that was read from format 1, and is unchanged but for its model, stays in that format."""
+        values = format1.unchanged(study)
+        if values is None:
+            values = {"format": FORMAT, **study.model_dump(mode="json", exclude_defaults=True)}
+        return cls.parse(json.dumps(values, ensure_ascii=False, sort_keys=True, separators=(",", ":")))
 
     @classmethod
     def parse(cls, document: str) -> Self:
+        """Raises ValueError if the document is no study."""
+        values = json.loads(document)
+        found = values.pop("format", 1) if isinstance(values, dict) else 1
+        if isinstance(found, int) and found > FORMAT:
+            raise NewerFormat("This study", found, FORMAT)
+        study = format1.upgrade(values).study if found == 1 else Study.model_validate(values)
         return cls(
-            document, hashlib.sha256(document.encode()).hexdigest(), Study.model_validate_json(document)
+            document, hashlib.sha256(document.encode()).hexdigest(), study, 1 if found == 1 else FORMAT
         )
 
 

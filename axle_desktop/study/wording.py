@@ -1,7 +1,13 @@
-"""Every word that a participant sees, as `text.toml` holds it, apart from scales, items and questions."""
+"""The words on the pages that every study has. A study's `text.toml` overrides the app's own."""
 
 import re
+import tomllib
+from functools import cache
+from typing import Any
 
+from pydantic import model_validator
+
+from axle_desktop import assets
 from axle_desktop.study.terms import Line, Part, Phrases, Prose
 
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
@@ -69,7 +75,7 @@ class Stop(Part):
 class Consent(Part):
     title: Line
     body: Prose
-    """Both arms read this, so it must not speak of identity or lived experience."""
+    """Every arm reads this, so it must not give away what only some of them do."""
     agree: Line
     own_words: Line
     needs_ticks: Line
@@ -77,23 +83,41 @@ class Consent(Part):
     refuse: Line
 
 
-class Introduction(Part):
+class Receipt(Part):
     title: Line
-    elicitation: Prose
-    """{items} is the number of posts."""
-    control: Prose
-    """{items} is the number of posts. It must not speak of identity or lived experience."""
-    receipt: Line
-    receipt_note: Prose
+    note: Prose
 
 
-class Disclosure(Part):
-    title: Line
-    connection: Line
-    """{theme} is the scenario's theme."""
-    duration: Line
-    description: Line
-    needs_connection: Line
+class Answering(Part):
+    optional: Line
+    """Shown with a question that may be left empty."""
+    needs_choice: Line
+    """On the next button, as are all that begin with needs."""
+    several: Line
+    """Shown with a question that takes several choices."""
+    needs_at_least: Line
+    """{count} is the fewest choices."""
+    needs_at_most: Line
+    """{count} is the most choices."""
+    other: Line
+    """Asks for the person's own words after they choose an “other”."""
+    needs_other: Line
+    too_many_words: Line
+    """{count} is the number of words over the limit."""
+    needs_number: Line
+    needs_plain_number: Line
+    needs_whole_number: Line
+    number_too_low: Line
+    """{limit} is the lowest number allowed."""
+    number_too_high: Line
+    """{limit} is the highest number allowed."""
+    how_to_mark: Line
+    marked: Line
+    """{words} are the words that are marked so far."""
+    clear_marks: Line
+    needs_mark: Line
+    too_many_marks: Line
+    """{count} is the most separate spans."""
 
 
 class Vignette(Part):
@@ -132,21 +156,16 @@ class Narrative(Part):
 
 class Items(Part):
     title: Line
-    """{number} is this post's number, of {total}."""
+    """{number} is this item's number, of {total}."""
     narrative: Line
-    harm: Line
-    target: Line
-    rationale: Prose
-    resonance: Line
-    needs_harm: Line
-    needs_target: Line
-    needs_resonance: Line
-    decline_rationale: Line
+    """The heading of the panel that holds the person's narrative or story."""
+    context: Line
+    """Above what came before an item."""
     decline_item: Line
     submit: Line
     another_day: Line
     enough: Line
-    """Ends the posts early, where a study allows several sittings."""
+    """Ends the items early, where a study allows several sittings."""
     enough_title: Line
     enough_body: Prose
 
@@ -184,6 +203,8 @@ class Debrief(Part):
     quote_no: Line
     needs_quote: Line
     finish: Line
+    corrections: Line
+    """Above the corrections of the items that the person saw."""
 
 
 class Ending(Part):
@@ -209,15 +230,15 @@ class Handover(Part):
 
 class Checks(Part):
     identity_words: Phrases
-    """The study check warns if the control arm meets one of these before its first item."""
+    """The study check warns if an arm with no interview or story meets one of these before its first item."""
 
 
 class Wording(Part):
     common: Common
     consent: Consent
     support: Support
-    introduction: Introduction
-    disclosure: Disclosure
+    receipt: Receipt
+    questions: Answering
     vignette: Vignette
     interview: Talk
     narrative: Narrative
@@ -230,3 +251,17 @@ class Wording(Part):
     stop: Stop
     handover: Handover
     checks: Checks
+
+    @model_validator(mode="before")
+    @classmethod
+    def _over_the_apps_own(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        own = {name: table for name, table in given.items() if isinstance(table, dict)}
+        return app_words() | given | {name: app_words().get(name, {}) | table for name, table in own.items()}
+
+
+@cache
+def app_words() -> dict[str, dict[str, Any]]:
+    """The app's own words, in English, by page."""
+    return tomllib.loads((assets.STUDY_DEFAULTS / "text.toml").read_text(encoding="utf-8"))

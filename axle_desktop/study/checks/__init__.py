@@ -1,0 +1,26 @@
+"""What can be wrong with a study whose every value, taken alone, fits the schema."""
+
+from collections.abc import Callable, Collection, Iterable
+
+from axle_desktop.study.checks import arms, items, plan, questions, topics, words
+from axle_desktop.study.problems import Problem
+from axle_desktop.study.schema import Study
+
+_CHECKS: tuple[tuple[set[str], Callable[[Study], Iterable[Problem]]], ...] = (
+    ({"design"}, arms.problems),
+    ({"design"}, questions.problems),
+    ({"design"}, plan.problems),
+    ({"design"}, topics.problems),
+    ({"design", "interview"}, topics.interview_problems),
+    ({"items"}, items.problems),
+    ({"design", "items"}, items.pool_problems),
+    ({"text"}, words.problems),
+    ({"design", "text"}, words.priming),
+    ({"design", "text", "interview"}, words.language),
+)
+"""Each check, with the parts of the study that it reads."""
+
+
+def check(study: Study, unread: Collection[str] = ()) -> list[Problem]:
+    """Every problem, apart from those that turn on a part of the study that is `unread`."""
+    return [problem for reads, run in _CHECKS if reads.isdisjoint(unread) for problem in run(study)]
