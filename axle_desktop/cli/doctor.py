@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from axle_desktop.cli.common import PATH, open_vault, progress_bar
-from axle_desktop.study.folder import built_in
+from axle_desktop.study import templates
 from axle_desktop.workflows import vaults
 from axle_desktop.workflows.doctor import Verdict, examine
 
@@ -17,7 +17,7 @@ from axle_desktop.workflows.doctor import Verdict, examine
 def doctor(path: Path | None, model: str | None) -> None:
     """Say whether this laptop is ready for a vault's study, or for the built-in one."""
     with open_vault(path) if path else nullcontext() as vault, progress_bar() as progress:
-        study = vault.study if vault else vaults.pinned(built_in())
+        study = vault.study if vault else vaults.pinned(templates.study())
         checks = examine(vaults.pinned(vaults.with_model(study, model)) if model else study, vault, progress)
     for check in checks:
         click.echo(f"{check.verdict:8} {check.name}: {check.detail}")

@@ -7,6 +7,7 @@ import click
 from axle_desktop import files
 from axle_desktop.cli.common import PATH, progress_bar
 from axle_desktop.errors import BadInput
+from axle_desktop.study import templates
 from axle_desktop.study.problems import errors, tally
 from axle_desktop.study.versions import StudyVersion
 from axle_desktop.workflows import instrument as document
@@ -21,10 +22,17 @@ def study() -> None:
 @study.command()
 @click.argument("folder", metavar="DIR", type=PATH)
 @click.option("--from-published", type=PATH, help="Take items, options and opening questions from this data.")
-def init(folder: Path, from_published: Path | None) -> None:
-    """Write a new study folder, starting from the built-in study."""
+@click.option(
+    "--template",
+    type=click.Choice(list(templates.NAMES), case_sensitive=False),
+    default=templates.DEFAULT,
+    show_default=True,
+    help="The study to start from.",
+)
+def init(folder: Path, from_published: Path | None, template: str) -> None:
+    """Write a new study folder, starting from a template."""
     with progress_bar() as progress:
-        studies.init(folder, from_published, progress)
+        studies.init(folder, from_published, progress, template)
     click.echo(f"Wrote the study to {folder}. Edit it in the app or by hand, then run `axle study check`.")
 
 
@@ -51,7 +59,7 @@ def check(folder: Path) -> None:
 @click.argument("folder", metavar="DIR", type=PATH)
 @click.option("--out", type=PATH, required=True, help="The HTML file to write. The app also makes a PDF.")
 def instrument(folder: Path, out: Path) -> None:
-    """Write both arms' pages, the items, prompts and scripted questions, for an ethics board."""
+    """Write every arm's pages, the items, prompts and scripted questions, for an ethics board."""
     if out.suffix.lower() not in (".html", ".htm"):
         raise BadInput(
             f"The instrument is written as HTML. Name it {out.stem}.html, or make a PDF in the app."

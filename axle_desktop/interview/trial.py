@@ -44,8 +44,8 @@ class Trial:
 def run(study: Study, model: ModelFile, progress: Progress = silent) -> Trial:
     """Keep the fastest device, then ask one question there, or where the host chose. Raises `ModelFailed`."""
     timings = tuple(readiness.time_devices(model, progress))
-    scenario = study.design.scenarios[0]
-    questioner = Questioner(study, scenario.id)
+    scenario = study.scenario(study.scenario_ids[0])
+    questioner = Questioner(study, study.scenario_ids[0])
     opening = ev.Asked(text=scenario.opening_question, move=Move.OPEN, source="fixed")
     # The vignette stands in for an answer: it is in the study's language, and of about the right length.
     answer = scenario.vignette or dialogue(study.prompts["interviewer"])[0][1]

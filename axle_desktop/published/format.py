@@ -7,8 +7,8 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from axle_desktop import text
-from axle_desktop.study.terms import Arm
 
+ELICITATION, CONTROL = "elicitation", "control"
 LIVED_EXPERIENCE, OTHERS = STRATA = ("LE", "nonLE")
 
 # The words by which each option is recognised, in the order of its scale.
@@ -86,7 +86,7 @@ class Annotation(_Part):
 
 class PublishedSession(_Part):
     participant: Annotated[str, Field(min_length=1, max_length=80)] = Field(alias="participant_id")
-    arm: Arm
+    arm: str
     stratum: str
     scenario: Annotated[str, Field(min_length=1, max_length=80)] = Field(alias="scenario_id")
     created_at: Name = None

@@ -15,7 +15,7 @@ from axle_desktop.records import receipt
 from axle_desktop.records.dataset import Dataset
 from axle_desktop.records.log import canonical
 from axle_desktop.records.session import Session
-from axle_desktop.study.design import Option, Point
+from axle_desktop.study.kinds.base import Question
 from axle_desktop.study.schema import Study
 from axle_desktop.study.terms import Move
 from axle_desktop.study.versions import StudyVersion
@@ -36,10 +36,10 @@ def dataset(path: Path, progress: Progress = silent) -> Dataset:
 
 def _version(sessions: list[PublishedSession]) -> StudyVersion:
     """The files give resonance as a bare number, so our wording of it isn't passed off as theirs."""
-    study = study_of(sessions)
-    points = tuple(Point(label=str(number)) for number, _ in enumerate(study.design.resonance, 1))
-    design = study.design.model_copy(update={"resonance": points})
-    return StudyVersion.of(study.model_copy(update={"design": design}))
+    values = study_of(sessions).model_dump()
+    resonance = next(each for each in values["design"]["labelling"]["questions"] if each["id"] == "resonance")
+    resonance["points"] = [{"label": str(number)} for number, _ in enumerate(resonance["points"], 1)]
+    return StudyVersion.of(Study.model_validate(values))
 
 
 def _events(session: PublishedSession, version: StudyVersion) -> Iterator[ev.Event]:
@@ -55,11 +55,10 @@ def _events(session: PublishedSession, version: StudyVersion) -> Iterator[ev.Eve
         stratum=session.stratum,
     )
     yield ev.Imported(source=session.participant)
-    yield ev.Read(stage=ev.Stage.INTRODUCTION)
-    yield ev.Disclosed(
-        connection=_option(session.connection, version.study.design.connections),
-        duration=session.duration,
-        description=session.description,
+    yield ev.Read(stage="introduction")
+    connection = _option(session.connection, version.study.design.form_questions()["connection"])
+    yield ev.Filled(form="disclosure").with_answers(
+        {"connection": connection, "duration": session.duration, "description": session.description}
     )
     yield from _interview(session)
     yield from _labels(session, version.study)
@@ -72,8 +71,8 @@ def _events(session: PublishedSession, version: StudyVersion) -> Iterator[ev.Eve
         yield ev.Imported(source=session.participant, total_seconds=session.seconds)
 
 
-def _option(choice: Choice | None, options: tuple[Option, ...]) -> str | None:
-    return options[choice.position].id if choice else None
+def _option(choice: Choice | None, question: Question) -> int | str | None:
+    return question.categories[choice.position].value if choice else None
 
 
 def _interview(session: PublishedSession) -> Iterator[ev.Event]:
@@ -99,7 +98,7 @@ def _interview(session: PublishedSession) -> Iterator[ev.Event]:
 
 
 def _labels(session: PublishedSession, study: Study) -> Iterator[ev.Labelled]:
-    unlabelled = {item.id for item in study.items_of(session.scenario)}
+    unlabelled = {item.id for item in study.pool(session.scenario)}
     for number, each in enumerate(session.annotations, 1):
         item = (each.item or "").strip()
         if not each.post or item not in unlabelled:
@@ -108,12 +107,11 @@ def _labels(session: PublishedSession, study: Study) -> Iterator[ev.Labelled]:
                 "Correct the file."
             )
         unlabelled.remove(item)
-        yield ev.Labelled(
-            at=each.ended_at or "",
-            seconds=each.seconds or 0.0,
-            item=item,
-            harm=each.harm.position + 1 if each.harm else None,
-            target=_option(each.target, study.design.targets),
-            rationale=each.rationale,
-            resonance=each.resonance,
+        yield ev.Labelled(at=each.ended_at or "", seconds=each.seconds or 0.0, item=item).with_answers(
+            {
+                "harm": each.harm.position + 1 if each.harm else None,
+                "target": _option(each.target, study.design.item_questions()["target"]),
+                "rationale": each.rationale,
+                "resonance": each.resonance,
+            }
         )

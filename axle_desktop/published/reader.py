@@ -13,8 +13,7 @@ from axle_desktop import files
 from axle_desktop.errors import BadInput
 from axle_desktop.progress import Progress, silent
 from axle_desktop.published import demographics
-from axle_desktop.published.format import OTHERS, STRATA, PublishedSession
-from axle_desktop.study.terms import Arm
+from axle_desktop.published.format import CONTROL, ELICITATION, OTHERS, STRATA, PublishedSession
 
 LARGEST_FILE = 256 * files.MB
 _DEEPEST_FOLDER = 4
@@ -119,7 +118,7 @@ def _session(
     )
     derived = {
         "participant_id": participant,
-        "arm": Arm.CONTROL if control else Arm.ELICITATION,
+        "arm": CONTROL if control else ELICITATION,
         "stratum": _STRATA.get(group_stratum) or _STRATA.get(folders[0], OTHERS),
         "demographics": person.answers,
         "seconds": person.seconds,

@@ -7,18 +7,19 @@ from pydantic import ValidationError
 
 from axle_desktop.errors import BadInput
 from axle_desktop.published.format import Choice, PublishedSession
-from axle_desktop.study.design import Item, Option, Point, Scenario
-from axle_desktop.study.folder import built_in
+from axle_desktop.study import templates
+from axle_desktop.study.design import Scenario
+from axle_desktop.study.item import Item
 from axle_desktop.study.schema import Study
 
 
 def study_of(sessions: Sequence[PublishedSession]) -> Study:
-    """The built-in study with the data's items, option wording and opening questions.
+    """The `axle` template with the data's items, option wording and opening questions.
 
     What the data doesn't hold, such as the vignettes or an option that nobody chose, stays as built in.
     """
     try:
-        return _overlay(built_in(), sessions)
+        return _overlay(templates.study(), sessions)
     except ValidationError:
         raise BadInput(
             "The sessions hold more or longer items than a study can. Check that they are the right files."
@@ -27,9 +28,8 @@ def study_of(sessions: Sequence[PublishedSession]) -> Study:
 
 def _overlay(base: Study, sessions: Sequence[PublishedSession]) -> Study:
     annotations = [annotation for session in sessions for annotation in session.annotations]
-    harm = _wordings(annotation.harm for annotation in annotations)
     scenarios = {scenario.id: scenario for scenario in base.design.scenarios}
-    items = {scenario: base.items_of(scenario) for scenario in scenarios}
+    items = {scenario: base.pool(scenario) for scenario in scenarios}
     for name in sorted({session.scenario for session in sessions}):
         own = [session for session in sessions if session.scenario == name]
         scenario = scenarios.get(name, Scenario(id=name, theme=name))
@@ -38,20 +38,22 @@ def _overlay(base: Study, sessions: Sequence[PublishedSession]) -> Study:
             update={"opening_question": opening or scenario.opening_question}
         )
         items[name] = _items(own) or items.get(name, ())
-    design = base.design.model_copy(
-        update={
-            "name": "The published AXLE study",
-            "scenarios": tuple(scenarios.values()),
-            "harm": tuple(
-                _point(harm[position]) if position in harm else point
-                for position, point in enumerate(base.design.harm)
-            ),
-            "targets": _options(base.design.targets, (annotation.target for annotation in annotations)),
-            "connections": _options(base.design.connections, (session.connection for session in sessions)),
-        }
-    )
-    study = base.model_copy(update={"design": design, "items": sum(items.values(), ())})
-    return Study.model_validate(study.model_dump())
+    values = base.model_dump() | {"items": sum(items.values(), ())}
+    design = values["design"]
+    design |= {"name": "The published AXLE study", "scenarios": tuple(scenarios.values())}
+    asked = {
+        each["id"]: each for part in (design["labelling"], *design["forms"]) for each in part["questions"]
+    }
+    for position, wording in _wordings(annotation.harm for annotation in annotations).items():
+        label, _, meaning = wording.partition("—")
+        asked["harm"]["points"][position].update(label=label, meaning=meaning)
+    for name, choices in (
+        ("target", (annotation.target for annotation in annotations)),
+        ("connection", (session.connection for session in sessions)),
+    ):
+        for position, wording in _wordings(choices).items():
+            asked[name]["options"][position]["label"] = wording
+    return Study.model_validate(values)
 
 
 def _commonest(wordings: Iterable[str]) -> str | None:
@@ -63,19 +65,6 @@ def _wordings(choices: Iterable[Choice | None]) -> dict[int, str]:
     counts = Counter(filter(None, choices))
     commonest_last = sorted(counts, key=lambda choice: (counts[choice], choice.wording))
     return {choice.position: choice.wording for choice in commonest_last}
-
-
-def _point(wording: str) -> Point:
-    label, _, meaning = wording.partition("—")
-    return Point(label=label, meaning=meaning)
-
-
-def _options(options: tuple[Option, ...], choices: Iterable[Choice | None]) -> tuple[Option, ...]:
-    wordings = _wordings(choices)
-    return tuple(
-        Option(id=option.id, label=wordings.get(position, option.label))
-        for position, option in enumerate(options)
-    )
 
 
 def _items(sessions: Sequence[PublishedSession]) -> tuple[Item, ...]:

@@ -133,4 +133,4 @@ def write(codebook: Codebook, path: Path) -> None:
 
 @cache
 def built_in() -> Codebook:
-    return read(assets.CORPUS / FILE_NAME)
+    return read(assets.TEMPLATES / "axle" / FILE_NAME)

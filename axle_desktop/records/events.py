@@ -2,29 +2,15 @@
 
 from enum import StrEnum
 from itertools import groupby
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
 from axle_desktop import text
-from axle_desktop.study.terms import Arm, Move
+from axle_desktop.study.kinds.base import Answers, Value
+from axle_desktop.study.terms import Move
 
 Seconds = Annotated[float, Field(ge=0, le=1e9)]
-
-
-class Stage(StrEnum):
-    CONSENT = "consent"
-    INTRODUCTION = "introduction"
-    DISCLOSURE = "disclosure"
-    VIGNETTE = "vignette"
-    INTERVIEW = "interview"
-    NARRATIVE = "narrative"
-    REREAD = "reread"
-    ITEMS = "items"
-    REFLEXIVITY = "reflexivity"
-    BACKGROUND = "background"
-    DEBRIEF = "debrief"
-    DONE = "done"
 
 
 class Flag(StrEnum):
@@ -55,11 +41,13 @@ class Started(BaseEvent):
     app_version: str
     site: str
     scenario: str
-    arm: Arm
+    arm: str
     stratum: str | None = None
     model_name: str | None = None
     model_hash: str | None = None
     practice: bool = False
+    items: tuple[str, ...] = ()
+    """The ids of the items dealt to this person, in order. Empty for the whole pool, as it is listed."""
 
 
 class Imported(BaseEvent):
@@ -74,14 +62,31 @@ class Read(BaseEvent):
     """A page that asks for nothing was read."""
 
     kind: Literal["read"] = "read"
-    stage: Stage
+    stage: str
+    """The step's id."""
 
 
-class Disclosed(BaseEvent):
+class Answering(BaseEvent):
+    """An event with answers to the study's own questions. Each is a field, named for its question."""
+
+    model_config = ConfigDict(extra="allow")
+    __pydantic_extra__: dict[str, Value | None] = Field(init=False)
+
+    @property
+    def answers(self) -> dict[str, Value]:
+        """By question id. A question that was declined or not asked is absent."""
+        return {name: value for name, value in self.__pydantic_extra__.items() if value is not None}
+
+    def with_answers(self, answers: Answers) -> Self:
+        own = {name: getattr(self, name) for name in type(self).model_fields}
+        return self.model_validate({**answers, **own})
+
+
+class Filled(Answering):
+    """A form was filled in. Format 1 had a single form, which gave the kind its name and `form` its default."""
+
     kind: Literal["disclosed"] = "disclosed"
-    connection: str | None = None
-    duration: str | None = None
-    description: str | None = None
+    form: str = "disclosure"
 
 
 class Asked(BaseEvent):
@@ -133,15 +138,11 @@ class NarrativeReviewed(BaseEvent):
     """The participant's version, when they edited the draft."""
 
 
-class Labelled(BaseEvent):
-    """One item. A declined item has no harm label; harm and resonance count from 1."""
+class Labelled(Answering):
+    """The item form was filled in for one item. A declined item has no answers."""
 
     kind: Literal["labelled"] = "labelled"
     item: str
-    harm: int | None = None
-    target: str | None = None
-    rationale: str | None = None
-    resonance: int | None = None
     panel_seconds: Seconds | None = None
     """How long the narrative panel was open; `None` when there was no panel."""
     panel_toggles: int = 0
@@ -186,7 +187,7 @@ class Described(BaseEvent):
 
     kind: Literal["described"] = "described"
     stratum: str | None = None
-    demographics: dict[str, str] = Field(default_factory=dict)
+    demographics: dict[str, Value] = Field(default_factory=dict)
 
 
 class Debriefed(BaseEvent):
@@ -211,7 +212,7 @@ Event = Annotated[
     Started
     | Imported
     | Read
-    | Disclosed
+    | Filled
     | Asked
     | Answered
     | InterviewEnded

@@ -1,7 +1,6 @@
 """Receipt codes: 12 random Crockford base32 characters and a check character."""
 
 import hashlib
-import secrets
 import unicodedata
 
 from axle_desktop.errors import BadInput
@@ -27,10 +26,6 @@ def _check(body: str) -> str:
 def from_bytes(seed: bytes) -> str:
     body = "".join(_ALPHABET[byte % 32] for byte in seed[:_LENGTH])
     return f"{body[:4]}-{body[4:8]}-{body[8:]}-{_check(body)}"
-
-
-def new_receipt() -> str:
-    return from_bytes(secrets.token_bytes(_LENGTH))
 
 
 def parse_receipt(typed: str) -> str:

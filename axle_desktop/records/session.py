@@ -10,9 +10,11 @@ from pydantic import Field
 from axle_desktop.records import events as ev
 from axle_desktop.records.log import Lines, canonical
 from axle_desktop.records.receipt import session_id
-from axle_desktop.study.terms import Arm
+from axle_desktop.study.kinds.base import Value
+from axle_desktop.study.stages import STORY
 
 E = TypeVar("E", bound=ev.BaseEvent)
+_Name = Annotated[str, Field(max_length=200)]
 SessionId = Annotated[str, Field(pattern="^[0-9a-f]{32}$")]
 
 
@@ -35,15 +37,17 @@ class Tombstone(ev.Record):
     """All that is left of a withdrawn session. The details are unknown until a vault has met it."""
 
     session: SessionId
-    arm: Arm | None = None
-    scenario: str | None = None
-    stage: ev.Stage | None = None
+    arm: _Name | None = None
+    scenario: _Name | None = None
+    stage: _Name | None = None
+    """The id of the step that it had reached."""
     practice: bool = False
 
 
 def event_line(event: ev.Event) -> str:
     """An event's canonical JSON. Defaults are left out, so a field added later changes no hash."""
-    return canonical({"kind": event.kind, **event.model_dump(mode="json", exclude_defaults=True)})
+    fields = event.model_dump(mode="json", exclude_defaults=True, exclude_none=True)
+    return canonical({"kind": event.kind, **fields})
 
 
 @dataclass(frozen=True)
@@ -108,12 +112,24 @@ class Session:
         return (review.text if review.decision == "edited" else draft.text) or None
 
     @property
+    def answers(self) -> dict[str, Value]:
+        """By question id, the answers on all of the person's forms."""
+        return {name: value for form in self.all(ev.Filled) for name, value in form.answers.items()}
+
+    @property
+    def account(self) -> str | None:
+        """The narrative or the person's own story, which stays at hand beside the items."""
+        story = next((form.answers.get(STORY) for form in self.all(ev.Filled) if form.form == STORY), None)
+        return self.narrative or (story if isinstance(story, str) else None)
+
+    @property
     def labels(self) -> list[ev.Labelled]:
+        """One for each item that was answered or declined, attention checks included."""
         return self.all(ev.Labelled)
 
     @property
     def shared_items(self) -> tuple[str, ...]:
-        """The items whose rationales may be shown to others. No debrief means none."""
+        """The items whose answers may be shown to others. No debrief means none."""
         debrief = self.last(ev.Debriefed)
         return debrief.shared_items if debrief else ()
 

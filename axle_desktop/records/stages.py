@@ -1,62 +1,64 @@
-"""The order of stages in each arm, and where in it a session stands."""
+"""Where a session stands among its arm's steps, and which items it was dealt."""
+
+from collections.abc import Sequence
 
 from axle_desktop.records import events as ev
-from axle_desktop.records.events import Stage
 from axle_desktop.records.session import Session, Tombstone
+from axle_desktop.study.forms import Questionnaire
+from axle_desktop.study.item import Item
 from axle_desktop.study.schema import Study
-from axle_desktop.study.terms import Arm
-
-_ENDING = (Stage.REFLEXIVITY, Stage.BACKGROUND, Stage.DEBRIEF)
-ORDER = {
-    Arm.ELICITATION: (
-        Stage.INTRODUCTION,
-        Stage.DISCLOSURE,
-        Stage.VIGNETTE,
-        Stage.INTERVIEW,
-        Stage.NARRATIVE,
-        Stage.REREAD,
-        Stage.ITEMS,
-        *_ENDING,
-    ),
-    Arm.CONTROL: (Stage.INTRODUCTION, Stage.ITEMS, Stage.DISCLOSURE, *_ENDING),
-}
+from axle_desktop.study.stages import Step, StepKind
 
 
-def current_stage(session: Session, study: Study) -> Stage:
-    """The first stage that isn't behind the participant. For a stopped session, where they stopped."""
+def steps_of(study: Study, arm: str) -> tuple[Step, ...]:
+    return study.design.steps(study.design.arm(arm))
+
+
+def items_of(session: Session, study: Study) -> Sequence[Item]:
+    """The person's items, attention checks included, in the order in which they are shown."""
+    start = session.start
+    if not start.items:
+        return study.pool(start.scenario)
+    return [study.item(name) for name in start.items]
+
+
+def current_step(session: Session, study: Study) -> Step:
+    """The first step that the participant hasn't finished. For a stopped session, where they stopped."""
     if session.last(ev.Debriefed):
-        return Stage.DONE
-    return next(stage for stage in ORDER[session.start.arm] if not _behind(stage, session, study))
+        return Step.of(StepKind.DONE)
+    return next(step for step in steps_of(study, session.start.arm) if not is_finished(step, session, study))
 
 
-def _behind(stage: Stage, session: Session, study: Study) -> bool:
+def is_finished(step: Step, session: Session, study: Study) -> bool:
+    """Whether the step is done, or has nothing to show this person."""
     read = [event.stage for event in session.all(ev.Read)]
     interview = session.last(ev.InterviewEnded)
-    match stage:
-        case Stage.INTRODUCTION:
-            return stage in read
-        case Stage.DISCLOSURE:
-            return bool(session.last(ev.Disclosed))
-        case Stage.VIGNETTE:
-            return stage in read or interview is not None
-        case Stage.INTERVIEW:
+    match step.kind:
+        case StepKind.RECEIPT | StepKind.PAGE:
+            return step.id in read
+        case StepKind.FORM:
+            filled = any(event.form == step.id for event in session.all(ev.Filled))
+            questions = step.form.questions if step.form else ()
+            return filled or not Questionnaire(questions, session.answers).shown({})
+        case StepKind.VIGNETTE:
+            return step.id in read or bool(interview) or not study.scenario(session.start.scenario).vignette
+        case StepKind.INTERVIEW:
             return interview is not None
-        case Stage.NARRATIVE:
+        case StepKind.NARRATIVE:
             draft = session.last(ev.NarrativeDrafted)
-            nothing_to_tell = not any(turn.answer for turn in session.turns) or (
-                draft and not draft.sentences
-            )
-            return bool(nothing_to_tell or session.last(ev.NarrativeReviewed))
-        case Stage.REREAD:
-            return session.narrative is None or read.count(stage) >= len(session.all(ev.SittingBegan))
-        case Stage.ITEMS:
-            items = study.items_of(session.start.scenario)
-            return len(session.labels) >= len(items) or bool(session.last(ev.ItemsEnded))
-        case Stage.REFLEXIVITY:
+            told = any(turn.answer for turn in session.turns) and (draft is None or draft.sentences)
+            return not told or bool(session.last(ev.NarrativeReviewed))
+        case StepKind.REREAD:
+            left = not is_finished(Step.of(StepKind.ITEMS), session, study)
+            return not (left and session.account) or read.count(step.id) >= len(session.all(ev.SittingBegan))
+        case StepKind.ITEMS:
+            dealt = len(session.start.items or study.pool(session.start.scenario))
+            return len(session.labels) >= dealt or bool(session.last(ev.ItemsEnded))
+        case StepKind.REFLEXIVITY:
             return bool(session.last(ev.Reflected))
-        case Stage.BACKGROUND:
-            nothing_to_ask = not needs_screener(session, study) and not study.design.demographics
-            return nothing_to_ask or bool(session.last(ev.Described))
+        case StepKind.BACKGROUND:
+            asked = Questionnaire(study.design.demographics, session.answers).shown({})
+            return not (needs_screener(session, study) or asked) or bool(session.last(ev.Described))
     return False
 
 
@@ -70,16 +72,19 @@ def tombstone_of(session: Session, study: Study) -> Tombstone:
         session=session.id,
         arm=start.arm,
         scenario=start.scenario,
-        stage=current_stage(session, study),
+        stage=current_step(session, study).id,
         practice=start.practice,
     )
 
 
-def fuller(*tombstones: Tombstone) -> Tombstone:
-    """Of several for one session, the one that knows most. The order in which they come doesn't matter."""
+def fuller(study: Study, *tombstones: Tombstone) -> Tombstone:
+    """Of several for one session, the one that got furthest. The order in which they come doesn't matter."""
+    design = study.design
+    orders = {arm.id: [*(step.id for step in design.steps(arm)), StepKind.DONE] for arm in design.arms}
 
-    def knowledge(tombstone: Tombstone) -> tuple[int, str]:
-        order = [*ORDER[tombstone.arm], Stage.DONE] if tombstone.arm else []
-        return order.index(tombstone.stage) if tombstone.stage in order else -1, tombstone.model_dump_json()
+    def progress(tombstone: Tombstone) -> tuple[bool, int, str]:
+        order = orders.get(tombstone.arm or "", [])
+        reached = order.index(tombstone.stage) if tombstone.stage and tombstone.stage in order else -1
+        return tombstone.arm is not None, reached, tombstone.model_dump_json()
 
-    return max(tombstones, key=knowledge)
+    return max(tombstones, key=progress)

@@ -1,61 +1,85 @@
-"""Choosing disagreement cards, and looking up what they show."""
+"""Comparisons: which items reflexivity shows, each with the person's own card and other people's."""
 
 import random
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
 from axle_desktop.records import events as ev
-from axle_desktop.records.cards import Card, post_key
+from axle_desktop.records.cards import Card, card_of, comparable, post_key
 from axle_desktop.records.session import Session
-from axle_desktop.study.design import Item
+from axle_desktop.study.item import Item
+from axle_desktop.study.kinds.base import Value
 from axle_desktop.study.schema import Study
 from axle_desktop.vault.cards import Cards
 
-Offer = tuple[str, int]
-"""Another session, and its harm label."""
+Offer = tuple[str, Value]
+"""Another session, and its label."""
+MOST_SEARCHED = 100
+"""In a long session, disagreement is looked for among this many of the person's items, chosen at random."""
+
+
+@dataclass(frozen=True)
+class View:
+    """One person's card, in the words that the page shows."""
+
+    label: str
+    reason: str
+
+    @classmethod
+    def of(cls, card: Card, item: Item, study: Study) -> "View":
+        question = study.design.item_questions()[study.design.reflexivity.compare]
+        return cls(question.spelt(card.label, item.text), card.reason)
 
 
 @dataclass(frozen=True)
 class Comparison:
     item: Item
-    own: ev.Labelled
-    others: tuple[Card | None, ...]
+    own: View
+    others: tuple[View | None, ...]
     """`None` for someone who has withdrawn since the card was chosen."""
 
 
 def choose(session: Session, study: Study, offers: Callable[[str], Sequence[Offer]]) -> ev.CardsShown:
-    """The items with the widest disagreement or, with nobody to compare with, the most resonant."""
-    limits, rng = study.design.limits, random.Random(session.id)
-    items = {item.id: item for item in study.items_of(session.start.scenario)}
-    labels = [label for label in session.labels if label.harm]
+    """The items with the widest disagreement or, with nobody to compare with, some of the person's own."""
+    settings, rng = study.design.reflexivity, random.Random(session.id)
+    question = study.design.item_questions()[settings.compare]
+    labels = comparable(session, study)
     rng.shuffle(labels)  # Ties mustn't always go to the first items.
     disputed = []
-    for label in labels:
+    for label in labels[:MOST_SEARCHED]:
+        own = label.answers[question.id]
         peers = sorted(
-            offer for offer in offers(post_key(items[label.item], study)) if offer[0] != session.id
+            each for each in offers(post_key(study.item(label.item), study)) if each[0] != session.id
         )
-        distances = {peer: abs(harm - (label.harm or 0)) for peer, harm in peers}
+        distances = {peer: question.distance(theirs, own) for peer, theirs in peers}
         if any(distances.values()):
             others = _spread([peer for peer in peers if distances[peer[0]]], distances, rng)
             width = (max(distances.values()), fmean(distances.values()))
             disputed.append(
-                (width, ev.CardReference(item=label.item, others=others[: limits.peers_per_card]))
+                (width, ev.CardReference(item=label.item, others=others[: settings.peers_per_card]))
             )
     cards = [card for _, card in sorted(disputed, key=lambda entry: entry[0], reverse=True)]
     if not cards:
-        resonant = sorted(labels, key=lambda label: label.resonance or 0, reverse=True)
-        cards = [ev.CardReference(item=label.item) for label in resonant]
-    return ev.CardsShown(cards=tuple(cards[: limits.cards]))
+        highest = sorted(
+            labels, key=lambda label: _height(label.answers.get(settings.alone_by)), reverse=True
+        )
+        cards = [ev.CardReference(item=label.item) for label in highest[: settings.cards]]
+    return ev.CardsShown(cards=tuple(cards[: settings.cards]))
 
 
-def _spread(peers: list[Offer], distances: dict[str, int], rng: random.Random) -> tuple[str, ...]:
+def _height(value: Value | None) -> float:
+    return value if isinstance(value, int | float) else float("-inf")
+
+
+def _spread(peers: list[Offer], distances: dict[str, float], rng: random.Random) -> tuple[str, ...]:
     """One person for each label before a second for any, and the farthest label first."""
     rng.shuffle(peers)
-    seen: dict[int, int] = {}
-    turn = {}
-    for peer, harm in peers:
-        turn[peer] = seen[harm] = seen.get(harm, 0) + 1
+    seen, turn = Counter[Value](), {}
+    for peer, label in peers:
+        seen[label] += 1
+        turn[peer] = seen[label]
     return tuple(sorted(turn, key=lambda peer: (turn[peer], -distances[peer])))
 
 
@@ -67,15 +91,14 @@ def choose_from(cards: Cards, session: Session, study: Study) -> ev.CardsShown:
     )
 
 
-def comparisons(cards: Cards, session: Session, study: Study) -> list[Comparison]:
-    shown = session.last(ev.CardsShown)
-    items = {item.id: item for item in study.items_of(session.start.scenario)}
-    own = {label.item: label for label in session.labels}
-    return [
-        Comparison(
-            items[card.item],
-            own[card.item],
-            tuple(cards.get(other, post_key(items[card.item], study)) for other in card.others),
-        )
-        for card in (shown.cards if shown else ())
-    ]
+def shown(cards: Cards, session: Session, study: Study) -> list[Comparison]:
+    """The comparisons that were chosen for this session."""
+    chosen, own = session.last(ev.CardsShown), {label.item: label for label in session.labels}
+    found = []
+    for reference in chosen.cards if chosen else ():
+        item = study.item(reference.item)
+        mine = card_of(session, own[item.id], study)
+        others = (cards.get(other, mine.post) for other in reference.others)
+        views = tuple(View.of(card, item, study) if card else None for card in others)
+        found.append(Comparison(item, View.of(mine, item, study), views))
+    return found

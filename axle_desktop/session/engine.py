@@ -13,13 +13,15 @@ from axle_desktop.interview.interviewer import Interviewer
 from axle_desktop.llm.catalogue import ModelFile
 from axle_desktop.llm.worker import Worker
 from axle_desktop.records import events as ev
-from axle_desktop.records.events import Stage
-from axle_desktop.records.receipt import new_receipt
+from axle_desktop.records.receipt import from_bytes
 from axle_desktop.records.session import Session, Status
 from axle_desktop.records.validity import fault
-from axle_desktop.session import allocation, cards, rules
+from axle_desktop.session import allocation, comparisons, dealing
+from axle_desktop.session.comparisons import Comparison
 from axle_desktop.session.state import State
-from axle_desktop.study.terms import Arm, Move
+from axle_desktop.study.schema import NO_SCENARIO
+from axle_desktop.study.stages import STORY, StepKind
+from axle_desktop.study.terms import Move
 from axle_desktop.study.versions import StudyVersion
 from axle_desktop.vault.vault import Vault
 
@@ -28,11 +30,13 @@ from axle_desktop.vault.vault import Vault
 class Setup:
     """What is settled before a participant sits down."""
 
-    scenario: str
+    scenario: str = NO_SCENARIO
     stratum: str | None = None
     practice: bool = False
-    arm: Arm | None = None
+    arm: str | None = None
     """Only a practice session's arm can be chosen."""
+    rng: random.Random | None = None
+    """Only a practice session can be seeded."""
 
 
 @dataclass(frozen=True)
@@ -61,13 +65,15 @@ class Engine:
         self.study.scenario(setup.scenario)
         if setup.stratum not in {None, *(stratum.id for stratum in self.study.design.strata)}:
             raise BadInput(f"The study has no stratum {setup.stratum}.")
-        if setup.arm and not setup.practice:
+        if (setup.arm or setup.rng) and not setup.practice:
             raise BadInput("A real session's arm is drawn, not chosen.")
+        if setup.arm:
+            self.study.design.arm(setup.arm)
         self.vault, self.setup = vault, setup
         self._version, self._model, self._minimums = version, model, minimums
         self.state: State | None = None
         """None before consent, and after erasing."""
-        # Both arms warm the model, so that a host can't hear the arm in the fan.
+        # All arms warm the model, so that a host can't hear the arm in the fan.
         self.interviewer = Interviewer(self.study, setup.scenario, model.worker if model else None)
         self.interviewer.prepare((), None)
 
@@ -92,14 +98,14 @@ class Engine:
     def consent(self, seconds: float = 0.0) -> None:
         if self.state is not None:
             raise BadInput("Consent has been given already.")
-        setup, arms, rng = self.setup, self.study.design.arms, random.SystemRandom()
+        setup, arms, rng = self.setup, self.study.design.arms, self.setup.rng or random.SystemRandom()
         with self.vault.transaction():
-            if setup.practice:
-                arm = setup.arm or rng.choice(arms)
-            else:
-                arm = allocation.draw(self.vault.desk, arms, setup.scenario, setup.stratum, rng)
+            arm = setup.arm or allocation.draw(
+                self.vault.desk, arms, setup.scenario, setup.stratum, rng, practice=setup.practice
+            )
+            earlier = dealing.hands(self.vault, setup.scenario, practice=setup.practice)
             start = ev.Started(
-                receipt=new_receipt(),
+                receipt=from_bytes(rng.randbytes(12)),
                 study_version=self._version.hash,
                 app_version=__version__,
                 site=self.vault.settings.site,
@@ -109,6 +115,7 @@ class Engine:
                 model_name=self._model.file.name if self._model else None,
                 model_hash=self._model.file.sha256 if self._model else None,
                 practice=setup.practice,
+                items=dealing.deal(self.study, setup.scenario, arm, earlier, rng),
                 seconds=seconds,
             )
             session = Session((stamped(start),))
@@ -123,18 +130,31 @@ class Engine:
         """Store one action. If this raises, nothing has changed and it can be tried again."""
         state = self.here
         if not state.allows(event):
-            raise BadInput(f"A session at the {state.stage} stage can't take that action.")
-        if gap := rules.missing(self.study, event, minimums=self._minimums):
+            raise BadInput(f"A session at the {state.step.id} step can't take that action.")
+        if gap := state.gap(event, minimums=self._minimums):
             raise BadInput(gap.words)
-        if problem := fault(Session((*state.session.events, event)), self.study):
+        event = state.stored(event)
+        if problem := fault(Session((state.session.start, event)), self.study):
             raise BadInput(f"That answer can't be stored: {problem}.")
         self._store(event)
 
+    def play(self, action: Callable[[State], ev.Event]) -> Session:
+        """Go through the rest of the session, doing on each page what `action` says."""
+        while (state := self.here).session.status is Status.OPEN:
+            if state.waiting:
+                self.deliver(self.next_job()())
+            else:
+                self.submit(action(state))
+        return state.session
+
     @property
     def distressed(self) -> bool:
-        """The answer that was just sent calls for the break and the support contacts."""
+        """Whether the answer that was just sent calls for the break and the support contacts."""
         last = self.here.session.events[-1]
-        return isinstance(last, ev.Answered) and policy.shows_distress(self.study, last.text or "")
+        told = last.text if isinstance(last, ev.Answered) else None
+        if isinstance(last, ev.Filled) and last.form == STORY:
+            told = self.here.session.account
+        return policy.shows_distress(self.study, told or "")
 
     def typing(self, draft: str) -> None:
         if self.state and self.state.question:
@@ -143,13 +163,13 @@ class Engine:
     def next_job(self) -> Callable[[], ev.Asked | ev.NarrativeDrafted]:
         """While the state is `waiting`: the slow work whose result `deliver` takes."""
         turns = self.here.session.turns
-        work = self.interviewer.narrative if self.here.stage is Stage.NARRATIVE else self.interviewer.reply
+        work = self.interviewer.narrative if self.here.at is StepKind.NARRATIVE else self.interviewer.reply
         return lambda: work(turns)
 
     def deliver(self, result: ev.Asked | ev.NarrativeDrafted) -> None:
         """A result is dropped if the participant has moved on, or stopped, while it was made."""
-        stage = Stage.INTERVIEW if isinstance(result, ev.Asked) else Stage.NARRATIVE
-        if self.state and self.state.waiting and self.state.stage is stage:
+        step = StepKind.INTERVIEW if isinstance(result, ev.Asked) else StepKind.NARRATIVE
+        if self.state and self.state.waiting and self.state.at is step:
             closing = isinstance(result, ev.Asked) and result.move is Move.CLOSE
             self._store(result, *([ev.InterviewEnded(reason="closed")] if closing else []))
 
@@ -162,10 +182,10 @@ class Engine:
                     self._append(event)
                 state = self.here
                 if state.session.status is Status.OPEN:
-                    if state.stage is Stage.INTERVIEW and not state.session.last(ev.Asked):
+                    if state.at is StepKind.INTERVIEW and not state.session.last(ev.Asked):
                         self._append(self.interviewer.opening())
-                    if state.stage is Stage.REFLEXIVITY and not state.session.last(ev.CardsShown):
-                        self._append(cards.choose_from(self.vault.cards, state.session, self.study))
+                    if state.at is StepKind.REFLEXIVITY and not state.session.last(ev.CardsShown):
+                        self._append(comparisons.choose_from(self.vault.cards, state.session, self.study))
                 if state.session.status in (Status.COMPLETE, Status.STOPPED):
                     self.vault.desk.drop_drafts(session_id)
                 elif state.page != before.page and not isinstance(events[0], ev.SittingBegan):
@@ -189,8 +209,8 @@ class Engine:
             if state and state.page == page and state.session.status is Status.OPEN:
                 self.vault.desk.save_draft(state.session.id, page, content)
 
-    def comparisons(self) -> list[cards.Comparison]:
-        return cards.comparisons(self.vault.cards, self.here.session, self.study)
+    def comparisons(self) -> list[Comparison]:
+        return comparisons.shown(self.vault.cards, self.here.session, self.study)
 
     def erase(self) -> None:
         """Follow it with `Vault.finish_erasing`, which is slower."""

@@ -1,20 +1,29 @@
-"""The rationales that may appear on cards, and the researcher's decisions about them."""
+"""The cards in a vault, and the researcher's decisions about them."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from pydantic import TypeAdapter
 from sqlalchemy import ColumnElement, Row, func, select
 
 from axle_desktop.records.cards import Card
+from axle_desktop.records.log import canonical
+from axle_desktop.study.kinds.base import Value
 from axle_desktop.vault import tables
 from axle_desktop.vault.database import Database
 
 _T = tables.cards
 _REAL = ~_T.c.practice
+_LABEL: TypeAdapter[Value] = TypeAdapter(Value)
 
 
 def _card(row: Row[Any]) -> Card:
-    return Card(**{name: getattr(row, name) for name in Card.model_fields})
+    fields = {name: getattr(row, name) for name in Card.model_fields}
+    return Card(**fields | {"label": _LABEL.validate_json(row.label)})
+
+
+def _row(card: Card) -> dict[str, Any]:
+    return card.model_dump() | {"label": canonical(card.label)}
 
 
 class Cards:
@@ -32,15 +41,15 @@ class Cards:
     def get(self, session: str, post: str) -> Card | None:
         return next(iter(self._where(_T.c.session == session, _T.c.post == post)), None)
 
-    def offers(self, post: str, *, practice: bool, approved_outside: str | None) -> list[tuple[str, int]]:
-        """The (session, harm) of each usable card on a post; with `approved_outside`, not that site's."""
-        query = select(_T.c.session, _T.c.harm).where(_T.c.post == post, _T.c.practice == practice)
+    def offers(self, post: str, *, practice: bool, approved_outside: str | None) -> list[tuple[str, Value]]:
+        """The (session, label) of each usable card on a post; with `approved_outside`, not that site's."""
+        query = select(_T.c.session, _T.c.label).where(_T.c.post == post, _T.c.practice == practice)
         if approved_outside is None:
             query = query.where(_T.c.approved.is_not(False))
         else:
             query = query.where(_T.c.approved.is_(True), _T.c.site != approved_outside)
         with self._database.transaction() as connection:
-            return [(session, harm) for session, harm in connection.execute(query)]
+            return [(session, _LABEL.validate_json(label)) for session, label in connection.execute(query)]
 
     def decided(self, decision: bool) -> list[Card]:
         return self._where(_REAL, _T.c.approved.is_(decision))
@@ -54,10 +63,10 @@ class Cards:
             return {None: 0, True: 0, False: 0} | {row[0]: row[1] for row in connection.execute(query)}
 
     def decide(self, card: Card, decision: bool | None, *, overrule: bool = True) -> None:
-        """A decision is about one wording: it doesn't carry to another copy's rationale."""
+        """A decision is about one wording: it doesn't carry to another copy's reason."""
         change = _T.update().values(approved=decision)
         change = change.where(
-            _T.c.session == card.session, _T.c.item == card.item, _T.c.rationale == card.rationale
+            _T.c.session == card.session, _T.c.item == card.item, _T.c.reason == card.reason
         )
         with self._database.transaction() as connection:
             connection.execute(change if overrule else change.where(_T.c.approved.is_(None)))
@@ -69,8 +78,7 @@ class Cards:
             decisions = {_card(row): row.approved for row in old}
             if cards:
                 rows = [
-                    {**card.model_dump(), "from_update": False, "approved": decisions.get(card)}
-                    for card in cards
+                    {**_row(card), "from_update": False, "approved": decisions.get(card)} for card in cards
                 ]
                 connection.execute(_T.insert().prefix_with("OR IGNORE"), rows)
 
@@ -83,7 +91,7 @@ class Cards:
             for card in approved:
                 if card.session not in withdrawn:
                     connection.execute(
-                        _T.insert().prefix_with("OR IGNORE"), {**card.model_dump(), "from_update": True}
+                        _T.insert().prefix_with("OR IGNORE"), {**_row(card), "from_update": True}
                     )
                     self.decide(card, True)
             for session, item in rejected:

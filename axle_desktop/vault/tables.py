@@ -61,11 +61,10 @@ cards = Table(
     _text("post", index=True),
     _text("site"),
     _flag("practice"),
-    _count("harm"),
+    _text("label"),
     _flag("from_update"),
     Column("approved", Boolean),
-    Column("target", Text),
-    _text("rationale"),
+    _text("reason"),
 )
 ledgers = Table(
     "ledgers",

@@ -56,7 +56,7 @@ class Tombstones:
         with self._database.transaction() as connection:
             held = self.get(session_id)
             copies = [self.of(Session.from_lines(lines)) for lines in self._sessions.copies(session_id)]
-            kept = fuller(tombstone, held or tombstone, *copies)
+            kept = fuller(self._versions.current.study, tombstone, held or tombstone, *copies)
             if kept != held:
                 row = {"session": session_id, "content": kept.model_dump_json()}
                 connection.execute(_T.insert().prefix_with("OR REPLACE"), row)

@@ -10,10 +10,10 @@ from typing import Any
 from pydantic import ValidationError
 
 from axle_desktop.llm import catalogue
-from axle_desktop.study.check import check
+from axle_desktop.study import templates
+from axle_desktop.study.checks import check
 from axle_desktop.study.design import NO_MODEL, Item
 from axle_desktop.study.fields import name_of, spec_at, value_at, within
-from axle_desktop.study.folder import built_in
 from axle_desktop.study.items import Found, read_items
 from axle_desktop.study.problems import complaint, error, refusals
 from axle_desktop.study.reading import Reading
@@ -118,7 +118,7 @@ class Draft:
                 for detail in refusals(refusal)
             ]
             return Review(None, problems, None)
-        return Review.of(Reading(study, check(study, built_in()) + model_problems(study)))
+        return Review.of(Reading(study, check(study, templates.study()) + model_problems(study)))
 
 
 def _next_id(before: str, taken: set[str]) -> str:

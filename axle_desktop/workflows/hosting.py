@@ -13,10 +13,10 @@ from axle_desktop.records import events as ev
 from axle_desktop.records.receipt import parse_receipt, session_id
 from axle_desktop.records.session import Status
 from axle_desktop.session.engine import Engine, LoadedModel, Setup, stamped
+from axle_desktop.study import templates
 from axle_desktop.study.design import NO_MODEL
-from axle_desktop.study.folder import built_in
 from axle_desktop.study.schema import Study
-from axle_desktop.study.terms import Arm
+from axle_desktop.study.stages import InterviewStage
 from axle_desktop.study.versions import StudyVersion
 from axle_desktop.vault import keys
 from axle_desktop.vault.settings import Role, Settings
@@ -25,7 +25,7 @@ from axle_desktop.workflows.vaults import pinned
 
 
 def needs_model(study: Study) -> bool:
-    return Arm.ELICITATION in study.design.arms and study.design.model.name.casefold() != NO_MODEL
+    return study.design.has(InterviewStage) and study.design.model.name.casefold() != NO_MODEL
 
 
 def model_for(study: Study, *, practice: bool) -> ModelFile | None:
@@ -69,7 +69,8 @@ class Station:
             each.id == wanted and each.local for each in vault.sessions.summaries()
         ):
             raise BadInput("No session with that code began on this laptop. Use the laptop where it began.")
-        interviewing = session.start.arm is Arm.ELICITATION and not session.last(ev.NarrativeDrafted)
+        arm = vault.versions.get(session.start.study_version).study.design.arm(session.start.arm)
+        interviewing = arm.has(InterviewStage) and not session.last(ev.NarrativeDrafted)
         file = catalogue.find(session.start.model_hash or "") if interviewing else None
         return Engine.resume(vault, session, self.load(file))
 
@@ -110,9 +111,9 @@ def throwaway_vault(study: Study) -> Iterator[Vault]:
 
 def try_out(station: Station, study: Study | None = None) -> tuple[Engine, ExitStack]:
     """A practice session of the fullest arm, with nothing to choose. Closing the stack deletes it."""
-    study = study or pinned(built_in())
-    arm = Arm.ELICITATION if Arm.ELICITATION in study.design.arms else Arm.CONTROL
+    study = study or pinned(templates.study())
+    arm = max(study.design.arms, key=lambda each: len(study.design.steps(each)))
     with ExitStack() as cleanup:
         vault = cleanup.enter_context(throwaway_vault(study))
-        engine = station.begin(vault, Setup(study.design.scenarios[0].id, practice=True, arm=arm))
+        engine = station.begin(vault, Setup(study.scenario_ids[0], practice=True, arm=arm.id))
         return engine, cleanup.pop_all()

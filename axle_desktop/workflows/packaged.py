@@ -50,7 +50,7 @@ def _visible(folders: Iterable[Path], *patterns: str) -> Iterator[Path]:
 
 def app_archives() -> list[Path]:
     """The downloads, for any system, that lie beside the app or that this checkout has built."""
-    folders = _around_app() or [assets.CORPUS.parent / "dist"]
+    folders = _around_app() or [assets.TEMPLATES.parent / "dist"]
     return list({path.name: path for path in _visible(folders, *ARCHIVES)}.values())
 
 

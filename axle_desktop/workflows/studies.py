@@ -9,7 +9,7 @@ from axle_desktop.errors import BadInput
 from axle_desktop.llm.catalogue import ModelMissing
 from axle_desktop.progress import Progress, silent
 from axle_desktop.records import codebook
-from axle_desktop.study import folder
+from axle_desktop.study import folder, templates
 from axle_desktop.study.problems import Level, Problem, error, errors
 from axle_desktop.study.reading import Reading
 from axle_desktop.study.schema import Study
@@ -32,15 +32,19 @@ class Review:
         return cls(reading.study, reading.problems, StudyVersion.of(pinned(sound)) if sound else None)
 
 
-def init(path: Path, published: Path | None = None, progress: Progress = silent) -> None:
-    """Write the built-in study, or the one that `published` sessions were run with."""
-    study = folder.built_in()
+def init(
+    path: Path, published: Path | None = None, progress: Progress = silent, template: str = templates.DEFAULT
+) -> None:
+    """Write a template's study, or the one that `published` sessions were run with."""
+    study = templates.study(template)
     if published:
         from axle_desktop.published import reader
         from axle_desktop.published.study import study_of
 
+        if template != templates.DEFAULT:
+            raise BadInput("The published data gives its own study. Choose either it or a template.")
         study = study_of(reader.read(published, progress))
-    folder.create(path, study)
+    folder.create(path, study, template)
 
 
 def review(path: Path) -> Review:
@@ -69,7 +73,7 @@ def _codebook_problems(path: Path) -> list[Problem]:
 def folder_of(vault: Vault) -> Path | None:
     """The folder that a lead vault's study is edited in, if it is still there."""
     path = Path(vault.settings.study_folder) if vault.settings.study_folder else None
-    return path if path and path != assets.CORPUS and folder.holds_study(path) else None
+    return path if path and not path.is_relative_to(assets.TEMPLATES) and folder.holds_study(path) else None
 
 
 def link(vault: Vault, path: Path) -> None:

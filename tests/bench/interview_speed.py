@@ -22,14 +22,14 @@ from axle_desktop.llm.engine import CONTEXT
 from axle_desktop.llm.model import Lane, never
 from axle_desktop.llm.worker import Worker
 from axle_desktop.records.session import Turn
-from axle_desktop.study.folder import built_in
+from axle_desktop.study import templates
 from axle_desktop.study.interview import TOPIC, dialogue
 from axle_desktop.study.terms import Move
 from axle_desktop.text import count_words
 from axle_desktop.workflows.rehearse import PAUSE_BEFORE_SEND, READING_SECONDS, WORDS_PER_MINUTE
 from tests.bench.interviews import arguments, recordings
 
-STUDY = built_in()
+STUDY = templates.study()
 WHOLE_NARRATIVE = "Rewrite these answers as one first-person narrative, in my own words. Add nothing."
 
 

@@ -15,7 +15,7 @@ from statistics import median
 
 from axle_desktop.llm import catalogue
 from axle_desktop.published import reader
-from axle_desktop.study.folder import built_in
+from axle_desktop.study import templates
 from axle_desktop.study.terms import Arm
 from axle_desktop.workflows import rehearse
 from axle_desktop.workflows.hosting import throwaway_vault
@@ -46,7 +46,7 @@ def main():
     if options.untimed:
         rehearse.WORDS_PER_MINUTE, rehearse.PAUSE_BEFORE_SEND = float("inf"), rehearse.READING_SECONDS
     questions, sentences, waits = Counter(), Counter(), []
-    with throwaway_vault(built_in()) as vault:
+    with throwaway_vault(templates.study()) as vault:
         for played in rehearse.rehearse(
             vault, recordings(options.scenarios), catalogue.resolve(options.model)
         ):

@@ -3,14 +3,14 @@ import html
 from click.testing import CliRunner
 
 from axle_desktop.cli import axle
-from axle_desktop.study import folder
+from axle_desktop.study import folder, templates
 from axle_desktop.study.fields import leaves
 from axle_desktop.study.versions import StudyVersion
 from axle_desktop.workflows import instrument
 from axle_desktop.workflows.vaults import pinned
 from tests.support.studies import edited, rewrite
 
-HASH = StudyVersion.of(pinned(folder.built_in())).hash
+HASH = StudyVersion.of(pinned(templates.study())).hash
 
 
 def study(*words):
@@ -47,7 +47,7 @@ def test_a_folder_from_the_published_data_has_its_items(tmp_path, published):
     assert study("init", tmp_path / "new", "--from-published", published).exit_code == 0
     items = folder.load(tmp_path / "new").items
     assert len(items) == 30 and not {item.text for item in items} & {
-        item.text for item in folder.built_in().items
+        item.text for item in templates.study().items
     }
 
 
@@ -55,7 +55,7 @@ def test_the_instrument_holds_every_word_of_the_study_and_its_hash(study_folder,
     assert study("instrument", study_folder, "--out", tmp_path / "i.html").exit_code == 0
     page = html.unescape((tmp_path / "i.html").read_text(encoding="utf-8"))
     assert HASH in page
-    for place, value in leaves(folder.built_in().model_dump(mode="json")):
+    for place, value in leaves(templates.study().model_dump(mode="json")):
         for text in value if isinstance(value, list) else str(value).split("\n") * isinstance(value, str):
             assert text in page, place
 

@@ -12,13 +12,13 @@ from axle_desktop.errors import BadInput
 from axle_desktop.records import events as ev
 from axle_desktop.records.redactions import Category, Redactor
 from axle_desktop.records.review import Verdict
-from axle_desktop.study.folder import built_in
+from axle_desktop.study import templates
 from axle_desktop.workflows import exchange
 from axle_desktop.workflows.export import export
 from tests.support.coding import not_quotable, reworded
 from tests.support.vaults import add_sessions
 
-FINDER = Finder(built_in(), ["Northgate"])
+FINDER = Finder(templates.study(), ["Northgate"])
 
 
 def redacted(phrase, text, category=Category.NAME):

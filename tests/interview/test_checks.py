@@ -4,9 +4,9 @@ from axle_desktop import text
 from axle_desktop.interview import checks, guides
 from axle_desktop.interview.language import Language
 from axle_desktop.interview.quotes import Quoter
-from axle_desktop.study.folder import built_in
+from axle_desktop.study import templates
 
-LANGUAGE = Language(built_in().interview)
+LANGUAGE = Language(templates.study().interview)
 SAID = "I worked at the mill, and the Muslim families near the church were blamed when it shut."
 OPENING = "You mentioned “I worked at the mill”."
 EARLIER = ("You wrote “the bus”. Where else in your life have you seen that?",)

@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 
 from axle_desktop.interview.fidelity import Fidelity
 from axle_desktop.interview.language import Language
-from axle_desktop.study.folder import built_in
+from axle_desktop.study import templates
 
-FIDELITY = Fidelity(Language(built_in().interview))
+FIDELITY = Fidelity(Language(templates.study().interview))
 _SECTIONS = Path(__file__).with_name("edits.txt").read_text(encoding="utf-8").split("# ")[1:]
 CASES = {name: lines for name, *lines in (section.strip().splitlines() for section in _SECTIONS)}
 

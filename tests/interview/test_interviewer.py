@@ -6,13 +6,13 @@ from axle_desktop.interview.interviewer import Interviewer
 from axle_desktop.llm.model import Lane, ModelFailed
 from axle_desktop.llm.worker import Worker
 from axle_desktop.records.session import Turn
-from axle_desktop.study.folder import built_in
+from axle_desktop.study import templates
 from axle_desktop.study.interview import Interview
 from axle_desktop.study.terms import Move
 from tests.support.models import crash
 from tests.support.talk import ScriptedModel, hold
 
-STUDY = built_in()
+STUDY = templates.study()
 ANSWERS = [
     "The shouting stood out. I sat through a meeting like that, and the tenants were blamed for everything.",
     "It was about a hostel near the station. I kept my hand down, although I disagreed with the chairman.",

@@ -4,11 +4,11 @@ from axle_desktop.interview.interviewer import Interviewer
 from axle_desktop.interview.live import best_sentence
 from axle_desktop.interview.narrative import Narrator
 from axle_desktop.llm.model import Completion
-from axle_desktop.study.folder import built_in
+from axle_desktop.study import templates
 from axle_desktop.study.terms import Move
 from tests.support.talk import ScriptedModel, turn
 
-STUDY = built_in()
+STUDY = templates.study()
 
 
 def narrative(*turns, model=None):

@@ -5,12 +5,12 @@ from hypothesis import strategies as st
 from axle_desktop import text
 from axle_desktop.interview import policy
 from axle_desktop.interview.interviewer import Interviewer
-from axle_desktop.study.folder import built_in
+from axle_desktop.study import templates
 from axle_desktop.study.interview import problems
 from axle_desktop.study.terms import Move
 from tests.support.talk import hold, turn
 
-STUDY = built_in()
+STUDY = templates.study()
 FULL = "There was plenty of shouting at the meeting and nobody seemed to hear what the others were after."
 EVERY_AXIS = f"{FULL} My family, my job, my accent, my village, racism, gender and illness all come into it."
 DISTRESS = "Honestly I can't take it anymore and I want to die."

@@ -7,7 +7,7 @@ from axle_desktop.errors import BadInput
 from axle_desktop.published import importing, reader
 from axle_desktop.published.study import study_of
 from axle_desktop.records.log import Outcome, reconcile
-from axle_desktop.study.folder import built_in
+from axle_desktop.study import templates
 from axle_desktop.study.terms import Arm
 
 SECRET = "my private words"
@@ -162,7 +162,7 @@ def test_the_study_takes_its_wording_from_the_data(tmp_path):
     assert study.scenario("A").opening_question == "What struck you?"
     assert (study.design.harm[3].label, study.design.harm[3].meaning) == ("Likely harmful", "it stings")
     assert (study.design.targets[0].id, study.design.targets[0].label) == ("no_one", "No one — nobody at all")
-    assert study.items_of("B") == built_in().items_of("B")
+    assert study.items_of("B") == templates.study().items_of("B")
 
 
 def test_the_release_is_read_whole(published):

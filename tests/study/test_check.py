@@ -1,18 +1,18 @@
 import copy
 
 import pytest
+from axle_desktop.study.check import check
 from hypothesis import given
 from hypothesis import strategies as st
 
-from axle_desktop.study import folder
+from axle_desktop.study import folder, templates
 from axle_desktop.study.changes import Change, changes
-from axle_desktop.study.check import check
 from axle_desktop.study.fields import leaves, value_at
 from axle_desktop.study.problems import Level
 from axle_desktop.study.reading import mend
 from tests.support.studies import edited, rewrite
 
-BUILT_IN = folder.built_in()
+BUILT_IN = templates.study()
 SCENARIO = ("design", "scenarios", 1)
 
 

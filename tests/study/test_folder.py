@@ -8,14 +8,14 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from axle_desktop.errors import AxleError, BadInput, NewerFormat
-from axle_desktop.study import folder
+from axle_desktop.study import folder, templates
 from axle_desktop.study.versions import StudyVersion
 from tests.support.studies import edited, rewrite
 
 
 def test_the_built_in_study_has_no_problems_and_reads_back(study_folder):
     reading = folder.read(study_folder)
-    assert (reading.study, reading.problems) == (folder.built_in(), [])
+    assert (reading.study, reading.problems) == (templates.study(), [])
 
 
 @settings(max_examples=12)
@@ -67,7 +67,7 @@ def test_saving_touches_only_what_changed_and_keeps_what_it_replaces(study_folde
 def test_a_prompt_that_returns_to_the_default_leaves_the_folder(study_folder):
     folder.save(edited({("prompts", "anchor"): "Ask about home."}), study_folder)
     assert folder.load(study_folder).prompts["anchor"] == "Ask about home."
-    folder.save(folder.built_in(), study_folder)
+    folder.save(templates.study(), study_folder)
     assert not list(study_folder.glob("prompts/*"))
 
 
@@ -81,7 +81,7 @@ def test_a_crash_at_any_step_of_saving_leaves_the_old_study_or_the_new(tmp_path,
     )
     outcomes = set()
     for step in count():
-        folder.create(path := tmp_path / str(step), folder.built_in())
+        folder.create(path := tmp_path / str(step), templates.study())
         steps = count()
 
         def dying(move, step=step, steps=steps):
@@ -100,19 +100,19 @@ def test_a_crash_at_any_step_of_saving_leaves_the_old_study_or_the_new(tmp_path,
                 break
             except KeyboardInterrupt:
                 pass
-        outcomes.add([folder.built_in(), new].index(folder.load(path)))
+        outcomes.add([templates.study(), new].index(folder.load(path)))
     assert outcomes == {0, 1}
 
 
 def test_line_endings_and_a_byte_order_mark_make_no_new_version(study_folder):
     for path in study_folder.glob("*.toml"):
         path.write_text(path.read_text(encoding="utf-8"), encoding="utf-8-sig", newline="\r\n")
-    assert folder.load(study_folder) == folder.built_in()
+    assert folder.load(study_folder) == templates.study()
 
 
 def test_text_that_an_old_folder_lacks_falls_back_with_a_warning(study_folder):
     rewrite(study_folder / "text.toml", 'share_all = "All of them"', "")
-    assert folder.load(study_folder) == folder.built_in()
+    assert folder.load(study_folder) == templates.study()
     [problem] = folder.read(study_folder).problems
     assert "warning: debrief.share_all is missing" in str(problem)
 

@@ -1,8 +1,8 @@
-"""Sitting through a session on the engine, with no window."""
+"""Sitting through a session of the `axle` template on the engine, with no window."""
 
 from axle_desktop.records import events as ev
-from axle_desktop.records.events import Stage
 from axle_desktop.session.engine import Engine, Setup
+from axle_desktop.study.stages import StepKind
 from tests.support.recordings import ANSWERS
 
 
@@ -18,23 +18,22 @@ def action(engine, mark="", harm=3):
     """What fills in the page. `mark` is put in all free text."""
     state, design = engine.here, engine.study.design
     words = f"{'I thought about it. ' * 21}{mark}"
-    match state.stage:
-        case Stage.DISCLOSURE:
-            return ev.Disclosed(connection=design.connections[0].id, duration="years", description=words)
-        case Stage.INTERVIEW:
+    match state.at:
+        case StepKind.FORM:
+            return ev.Filled(connection="direct", duration="years", description=words)
+        case StepKind.INTERVIEW:
             return ev.Answered(text=f"{ANSWERS[len(state.session.turns)]} {mark}".strip())
-        case Stage.NARRATIVE:
+        case StepKind.NARRATIVE:
             return ev.NarrativeReviewed(decision="accepted")
-        case Stage.ITEMS:
-            target = design.targets[0].id
-            return ev.Labelled(item=state.item.id, harm=harm, target=target, rationale=words, resonance=2)
-        case Stage.REFLEXIVITY:
+        case StepKind.ITEMS:
+            return ev.Labelled(item=state.item.id, harm=harm, target="no_one", rationale=words, resonance=2)
+        case StepKind.REFLEXIVITY:
             return ev.Reflected(text=words)
-        case Stage.BACKGROUND:
+        case StepKind.BACKGROUND:
             return ev.Described(stratum=None if state.session.start.stratum else design.strata[0].id)
-        case Stage.DEBRIEF:
+        case StepKind.DEBRIEF:
             return ev.Debriefed(shared_items=[label.item for label in state.session.labels], quotable=True)
-    return ev.Read(stage=state.stage)
+    return ev.Read(stage=state.step.id)
 
 
 def step(engine, mark="", harm=3):
@@ -44,7 +43,7 @@ def step(engine, mark="", harm=3):
         engine.submit(action(engine, mark, harm))
 
 
-def play(engine, until=Stage.DONE, mark="", harm=3):
-    while engine.here.stage is not until:
+def play(engine, until=StepKind.DONE, mark="", harm=3):
+    while engine.here.at is not until:
         step(engine, mark, harm)
     return engine.here.session

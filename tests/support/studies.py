@@ -2,14 +2,14 @@
 
 import pytest
 
-from axle_desktop.study import folder
-from axle_desktop.study.fields import value_at
+from axle_desktop.study import folder, templates
+from axle_desktop.study.places import value_at
 from axle_desktop.study.schema import Study
 
 
 def edited(changes, study=None):
     """A study with the value at each place replaced."""
-    values = (study or folder.built_in()).model_dump(mode="json")
+    values = (study or templates.study()).model_dump(mode="json")
     for place, value in changes.items():
         value_at(values, place[:-1])[place[-1]] = value
     return Study.model_validate(values)
@@ -24,5 +24,5 @@ def rewrite(path, old, new):
 
 @pytest.fixture
 def study_folder(tmp_path):
-    folder.create(tmp_path / "study", folder.built_in())
+    folder.create(tmp_path / "study", templates.study())
     return tmp_path / "study"

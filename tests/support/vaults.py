@@ -10,8 +10,8 @@ import pytest
 from axle_desktop.records import events as ev
 from axle_desktop.records import receipt
 from axle_desktop.records.session import Session
-from axle_desktop.study.folder import built_in
-from axle_desktop.study.terms import Arm, Move
+from axle_desktop.study import templates
+from axle_desktop.study.terms import Move
 from axle_desktop.study.versions import StudyVersion
 from axle_desktop.vault import keys
 from axle_desktop.vault.settings import Role, Settings
@@ -23,15 +23,19 @@ _WORDS = "the town my family bus work school street friend fair worry rent home 
 
 
 def amended(study=None, **design):
-    """A study, by default the built-in one, with another design. A dict changes part of a field."""
-    values = (study or built_in()).model_dump()
+    """A study, by default the `axle` template, with another design. A dict changes part of a field."""
+    values = (study or templates.study()).model_dump()
     for name, value in design.items():
         values["design"][name] = values["design"][name] | value if isinstance(value, dict) else value
-    return type(built_in()).model_validate(values)
+    return type(templates.study()).model_validate(values)
 
 
 def scripted_study(**design):
     return amended(model={"name": "none"}, **design)
+
+
+def scripted_template(name, **design):
+    return amended(templates.study(name), model={"name": "none"}, **design)
 
 
 def make_lead(path, study=None):
@@ -47,9 +51,9 @@ def prose(rng, words):
 def made_up_session(
     version, seed, *, arm=None, scenario=None, stratum=None, site="Lead", practice=False, mark=""
 ):
-    """A complete session. `mark` is put in every piece of free text."""
+    """A complete session of the `axle` template. `mark` is put in every piece of free text."""
     rng, study = random.Random(seed), version.study
-    design = study.design
+    design, asked = study.design, study.design.item_questions()
 
     def say(words):
         return f"{prose(rng, words)} {mark}".strip()
@@ -60,30 +64,32 @@ def made_up_session(
         app_version="0",
         site=site,
         scenario=scenario or rng.choice(design.scenarios).id,
-        arm=arm or rng.choice(design.arms),
+        arm=arm or rng.choice(design.arms).id,
         stratum=stratum or (rng.choice(design.strata).id if design.strata else None),
         practice=practice,
         at="2026-01-05T10:00:00+00:00",
         seconds=40,
     )
-    disclosed = ev.Disclosed(
-        connection=rng.choice(design.connections).id, duration="years", description=say(8)
+    disclosed = ev.Filled(
+        connection=rng.choice(design.form_questions()["connection"].options).id,
+        duration="years",
+        description=say(8),
     )
     labels = [
         ev.Labelled(
             item=item.id,
-            harm=rng.randint(1, len(design.harm)),
-            target=rng.choice(design.targets).id,
+            harm=rng.randint(1, len(asked["harm"].points)),
+            target=rng.choice(asked["target"].options).id,
             rationale=say(55),
-            resonance=rng.randint(1, len(design.resonance)),
+            resonance=rng.randint(1, len(asked["resonance"].points)),
             seconds=rng.uniform(60, 200),
         )
-        for item in study.items_of(start.scenario)
+        for item in study.pool(start.scenario)
     ]
     middle = [*labels, disclosed]
-    if start.arm is Arm.ELICITATION:
+    if start.arm == "elicitation":
         answers = [say(30) for _ in range(study.interview.answers)]
-        middle = [disclosed, ev.Read(stage=ev.Stage.VIGNETTE, seconds=50)]
+        middle = [disclosed, ev.Read(stage="vignette", seconds=50)]
         for number, answer in enumerate(answers):
             move = Move.DEEPEN if number else Move.OPEN
             middle += [
@@ -106,7 +112,7 @@ def made_up_session(
         ev.Described(),
         ev.Debriefed(shared_items=[label.item for label in labels], quotable=True, seconds=30),
     ]
-    return Session((start, ev.Read(stage=ev.Stage.INTRODUCTION, seconds=20), *middle, *ending))
+    return Session((start, ev.Read(stage="introduction", seconds=20), *middle, *ending))
 
 
 def add_sessions(vault, seeds, **details):

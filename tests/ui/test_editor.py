@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QComboBox
 
 from axle_desktop.records.events import Stage
 from axle_desktop.session.engine import Engine
-from axle_desktop.study import folder
+from axle_desktop.study import folder, templates
 from axle_desktop.study.fields import leaves
 from axle_desktop.study.terms import Arm
 from axle_desktop.workflows.analyse import analyse
@@ -134,7 +134,7 @@ def test_a_study_built_in_the_editor_runs_over_two_sittings_and_gives_a_correct_
 
 
 def test_every_field_of_the_schema_has_a_named_widget_and_looking_changes_nothing(user):
-    for place, _ in leaves(folder.built_in().model_dump(mode="json")):
+    for place, _ in leaves(templates.study().model_dump(mode="json")):
         if not any(isinstance(key, int) and key for key in place):
             widget = user.editor.reveal(place)
             assert isinstance(widget.parent(), Field) and widget.parent().place == place

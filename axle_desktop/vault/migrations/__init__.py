@@ -4,7 +4,7 @@ from pathlib import Path
 
 from axle_desktop.vault.database import Database
 
-FORMAT = 1
+FORMAT = 2
 SCRIPTS = Path(__file__).parent
 
 

@@ -11,7 +11,7 @@ from axle_desktop.llm import catalogue, devices
 from axle_desktop.llm.catalogue import Entry, ModelFile, size_in_words
 from axle_desktop.llm.transfer import DownloadFailed
 from axle_desktop.progress import Progress
-from axle_desktop.study import folder
+from axle_desktop.study import templates
 from axle_desktop.study.schema import Study
 from axle_desktop.vault.vault import Vault
 from axle_ui import dialogs, tasks
@@ -59,7 +59,7 @@ class ModelsPage(Page):
         self._show_devices()
 
     def _study(self) -> Study:
-        return self.vault.study if self.vault else folder.built_in()
+        return self.vault.study if self.vault else templates.study()
 
     def _is_the_studys(self, entry: Entry) -> bool:
         return bool(self.vault) and entry.sha256 == self._study().design.model.sha256

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
+from axle_desktop.session.cards import Comparison
+from axle_desktop.session.rules import Gap
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLabel
 
 from axle_desktop.records import events as ev
 from axle_desktop.records.stages import needs_screener
-from axle_desktop.session.cards import Comparison
-from axle_desktop.session.rules import Gap
 from axle_desktop.session.state import State
 from axle_desktop.study.wording import fill
 from axle_ui.choices import Choice, Tick

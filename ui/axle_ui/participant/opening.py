@@ -1,9 +1,9 @@
 """The pages before the work: consent, introduction and disclosure."""
 
+from axle_desktop.session.rules import Gap
 from PySide6.QtCore import Signal
 
 from axle_desktop.records import events as ev
-from axle_desktop.session.rules import Gap
 from axle_desktop.session.state import State
 from axle_desktop.study.schema import Study
 from axle_desktop.study.terms import Arm

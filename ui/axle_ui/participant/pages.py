@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Sequence
 
-from axle_desktop.records.events import Stage
 from axle_desktop.session.cards import Comparison
+
+from axle_desktop.records.events import Stage
 from axle_desktop.session.state import State
 from axle_ui.participant.base import SessionPage
 from axle_ui.participant.closing import BackgroundPage, DebriefPage, ReflexivityPage

@@ -1,5 +1,6 @@
 """Any page of a study as a participant would see it, with dots where their own words would be."""
 
+from axle_desktop.session.cards import Comparison
 from PySide6.QtWidgets import QWidget
 
 from axle_desktop.records import events as ev
@@ -8,7 +9,6 @@ from axle_desktop.records.events import Stage
 from axle_desktop.records.receipt import from_bytes
 from axle_desktop.records.session import Session
 from axle_desktop.records.stages import ORDER
-from axle_desktop.session.cards import Comparison
 from axle_desktop.session.state import State
 from axle_desktop.study.schema import Study
 from axle_desktop.study.terms import Arm, Move

@@ -10,7 +10,7 @@ from axle_desktop.llm import catalogue
 from axle_desktop.progress import Progress
 from axle_desktop.published import reader
 from axle_desktop.published.study import study_of
-from axle_desktop.study import folder
+from axle_desktop.study import folder, templates
 from axle_desktop.study.design import NO_MODEL
 from axle_desktop.study.schema import Study
 from axle_desktop.vault.vault import Vault
@@ -25,7 +25,7 @@ from axle_ui.widgets import Card, button, field, label, line, message, row, say
 class NewStudyPage(StartPage):
     def __init__(self) -> None:
         super().__init__("Start a study", "Everything about the study can be edited afterwards.")
-        self._study = folder.built_in()
+        self._study = templates.study()
         self._folder: Path | None = None
         self._name, self._model = line("The study’s name"), QComboBox()
         self._origin, self._problem = label(), message()

@@ -7,8 +7,8 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from axle_desktop.study import templates
 from axle_desktop.study.fields import Kind, entry_name, spec_at, value_at, within
-from axle_desktop.study.folder import built_in
 from axle_desktop.study.problems import Problem
 from axle_desktop.study.terms import Place
 from axle_desktop.text import count_words
@@ -43,7 +43,7 @@ class Field(Card):
             self.body.addWidget(widget)
         self._original = None
         if place[0] == "text" and spec.kind is not Kind.LINES:
-            self._original = value_at(built_in().text.model_dump(), place[1:])
+            self._original = value_at(templates.study().text.model_dump(), place[1:])
         self._comment()
 
     def _store(self, value: Any) -> None:
