@@ -12,7 +12,7 @@ ROWS = [
     "__main__",
     "cli",
     "workflows",
-    "session exchange coding report export",
+    "session exchange coding release report export",
     "vault interview published analysis",
     "records llm",
     "study",

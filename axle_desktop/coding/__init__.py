@@ -1,1 +1,1 @@
-"""Working with free text: sampling, coding, reconciling, and reviewing it for release."""
+"""Qualitative coding: the codebook, the sample, each coder's passes, reconciling, and the results."""

@@ -3,12 +3,12 @@
 import unicodedata
 from pathlib import Path
 
-from axle_desktop.coding.journal import record
+from axle_desktop.coding import entries
+from axle_desktop.coding.state import Coding
 from axle_desktop.errors import BadInput
-from axle_desktop.records import codes
-from axle_desktop.records.coding import Coding
 from axle_desktop.records.entries import Entry
 from axle_desktop.vault import keys
+from axle_desktop.vault.journal import record
 from axle_desktop.vault.settings import Role, Settings
 from axle_desktop.vault.vault import Vault
 
@@ -51,17 +51,17 @@ def write_vault(vault: Vault, path: Path, typed: str) -> str:
         raise BadInput(f"{name} already codes in this vault. Give the second coder’s name.")
     study_wide: list[Entry] = [coding.revised, coding.sample]
     study_wide += [each for each in coding.unblinded if each.coder == name]
-    work: list[codes.Coded | codes.Memo] = [*coding.given.values(), *coding.memos.values()]
-    entries = [("", each) for each in study_wide]
-    entries += [(coding.session_of[each.unit], each) for each in work if each.coder == name]
+    work: list[entries.Coded | entries.Memo] = [*coding.given.values(), *coding.memos.values()]
+    filed = [("", each) for each in study_wide]
+    filed += [(coding.session_of[each.unit], each) for each in work if each.coder == name]
 
     passphrase = keys.new_passphrase()
     about = Settings(role=Role.CODER, site=name, study_public_key=vault.settings.study_public_key)
     with Vault.create(path, passphrase, vault.versions.current, about) as theirs, theirs.transaction():
         for ledger in ledgers:
-            if (ledger.topic, ledger.author) == (codes.Unit.topic, coding.sample_id):
+            if (ledger.topic, ledger.author) == (entries.Unit.topic, coding.sample_id):
                 theirs.ledgers.merge(ledger)
-        for session, entry in entries:
+        for session, entry in filed:
             record(theirs, entry, session)
-    record(vault, codes.Invited(coder=name))
+    record(vault, entries.Invited(coder=name))
     return passphrase

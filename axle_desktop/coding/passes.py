@@ -1,13 +1,13 @@
 """One coder's independent work: the blind pass, then the later pass that shows interviews and narratives."""
 
-from axle_desktop.coding.desk import Decision, Desk
-from axle_desktop.coding.journal import record
+from axle_desktop.coding.codebook import Dimension, Kind
+from axle_desktop.coding.entries import MOST_MEMO, Coded, Codes, Memo, Unblinded, Unit
 from axle_desktop.coding.sampling import scramble
+from axle_desktop.coding.state import Coding
+from axle_desktop.coding.walk import Decision, Walk
 from axle_desktop.errors import BadInput
-from axle_desktop.records.codebook import Dimension, Kind
-from axle_desktop.records.codes import MOST_MEMO, Coded, Codes, Memo, Unblinded, Unit
-from axle_desktop.records.coding import Coding
 from axle_desktop.records.entries import after
+from axle_desktop.vault.journal import record
 from axle_desktop.vault.vault import Vault
 
 
@@ -45,7 +45,7 @@ def later_is_locked(coding: Coding, coder: str) -> bool:
     return done < total
 
 
-class Pass(Desk):
+class Pass(Walk):
     """It reads no other coder's codes or memos."""
 
     def __init__(self, vault: Vault, coding: Coding, coder: str, *, later: bool) -> None:

@@ -2,14 +2,14 @@
 
 from collections import defaultdict
 
-from axle_desktop.coding.desk import Desk
-from axle_desktop.coding.journal import record
+from axle_desktop.coding.codebook import Dimension
+from axle_desktop.coding.entries import Codes, Frozen, Reconciling, Settled, Unit
 from axle_desktop.coding.sampling import scramble
+from axle_desktop.coding.state import Coding, Pair
+from axle_desktop.coding.walk import Walk
 from axle_desktop.errors import BadInput
-from axle_desktop.records.codebook import Dimension
-from axle_desktop.records.codes import Codes, Frozen, Reconciling, Settled, Unit
-from axle_desktop.records.coding import Coding, Pair
 from axle_desktop.records.entries import after
+from axle_desktop.vault.journal import record
 from axle_desktop.vault.vault import Vault
 
 
@@ -41,7 +41,7 @@ def begin(vault: Vault, coders: tuple[str, str]) -> None:
             record(vault, Frozen(sample=sample, batch=batch, unit=unit, pairs=pairs), coding.session_of[unit])
 
 
-class Settling(Desk):
+class Settling(Walk):
     """The disagreements, or with `everything` the agreed codes too. Those of the blind pass come first."""
 
     def __init__(self, vault: Vault, coding: Coding, *, everything: bool = False) -> None:

@@ -5,13 +5,12 @@ from collections.abc import Iterator
 from itertools import product
 
 from axle_desktop.analysis import exclusions
-from axle_desktop.coding import codebooks
-from axle_desktop.coding.journal import record
+from axle_desktop.coding import revising
+from axle_desktop.coding.codebook import Kind
+from axle_desktop.coding.entries import Cell, Draw, Sample, Unit
+from axle_desktop.coding.state import Coding
 from axle_desktop.errors import BadInput
 from axle_desktop.progress import Progress, silent
-from axle_desktop.records.codebook import Kind
-from axle_desktop.records.codes import Cell, Draw, Sample, Unit
-from axle_desktop.records.coding import Coding
 from axle_desktop.records.dataset import Dataset
 from axle_desktop.records.entries import after
 from axle_desktop.records.ledger import Ledger
@@ -19,7 +18,7 @@ from axle_desktop.records.log import canonical, digest
 from axle_desktop.records.passages import Part, interview, passages, under_titles
 from axle_desktop.records.session import Session, Status
 from axle_desktop.study.schema import Study
-from axle_desktop.study.terms import Arm
+from axle_desktop.vault.journal import record
 from axle_desktop.vault.vault import Vault
 
 PER_CELL = 2
@@ -67,7 +66,7 @@ def units_of(session: Session, study: Study) -> Iterator[Unit]:
     yield from (unit(Kind.RATIONALE, each.text, each.which, each.post) for each in rationales)
     if Part.REFLECTION in whole:
         yield unit(Kind.REFLECTION, whole[Part.REFLECTION])
-    if session.start.arm is not Arm.ELICITATION or Part.ANSWER not in whole:
+    if Part.ANSWER not in whole:
         return
     transcript = under_titles(interview(pieces))
     yield unit(Kind.TRANSCRIPT, transcript)
@@ -96,7 +95,7 @@ def draw(
         )
     name = scramble(seed, per_cell, ids)
     with vault.transaction():
-        codebooks.revise(vault, codebooks.current(vault))
+        revising.revise(vault, revising.current(vault))
         for session in filter(None, map(vault.sessions.get, ids)):
             units = units_of(session, dataset.versions[session.start.study_version])
             lines = tuple(canonical(each.model_dump(mode="json", exclude_defaults=True)) for each in units)

@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from axle_desktop.analysis import coded as analysis
-from axle_desktop.analysis.coded import AXIS, CARRYOVER, GROUNDING, OWN_ITEMS, Coded, Comparison
 from axle_desktop.analysis.findings import Estimate
 from axle_desktop.analysis.tables import ARMS, CONTROL
-from axle_desktop.records.codebook import Dimension
+from axle_desktop.coding import results as analysis
+from axle_desktop.coding.codebook import Dimension
+from axle_desktop.coding.results import AXIS, CARRYOVER, GROUNDING, OWN_ITEMS, Coded, Comparison
 from axle_desktop.report import coding_figures as figures
 from axle_desktop.report import formats as f
 from axle_desktop.report.parts import Block, Chart, Heading, Paragraph, Section, Table

@@ -1,8 +1,8 @@
 """What coding adds to the report and to `results.json`."""
 
-from axle_desktop.analysis import coded
 from axle_desktop.analysis.tables import Tables
-from axle_desktop.records.coding import Coding
+from axle_desktop.coding import results as coded
+from axle_desktop.coding.state import Coding
 from axle_desktop.records.dataset import Dataset
 from axle_desktop.report.coding import section
 from axle_desktop.report.parts import Addition

@@ -7,10 +7,12 @@ from pathlib import Path
 from axle_desktop import files
 from axle_desktop.analysis.tabulate import tabulate
 from axle_desktop.errors import BadInput
-from axle_desktop.export import nested, qdpx, release, spreadsheets
+from axle_desktop.export import nested, spreadsheets
 from axle_desktop.export.sheets import sheets
 from axle_desktop.progress import Progress, silent
 from axle_desktop.records.dataset import Dataset
+from axle_desktop.workflows.coding import write_qdpx
+from axle_desktop.workflows.releasing import write_release
 
 WARNING = "Exports aren't encrypted, and hold participants' own words. A later withdrawal won't reach them."
 Writer = Callable[[Dataset, Path, Progress], object]
@@ -50,8 +52,8 @@ FORMATS = {
     "xlsx": Format("Excel workbook: the same tables, one a sheet", ".xlsx", _xlsx),
     "jsonl": Format("JSON Lines: one session a line", ".jsonl", _jsonl),
     "lewidi": Format("LeWiDi JSON: soft labels, with each annotator's narrative", ".json", _lewidi),
-    "qdpx": Format("REFI-QDA project: text and codes, for qualitative software", ".qdpx", qdpx.write_qdpx),
-    "release": Format("Release: only reviewed, redacted text, to publish", ".zip", release.write_release),
+    "qdpx": Format("REFI-QDA project: text and codes, for qualitative software", ".qdpx", write_qdpx),
+    "release": Format("Release: only reviewed, redacted text, to publish", ".zip", write_release),
 }
 
 

@@ -5,10 +5,10 @@ from itertools import count
 from pathlib import Path
 
 from axle_desktop import assets
+from axle_desktop.coding import codebook
 from axle_desktop.errors import BadInput
 from axle_desktop.llm.catalogue import ModelMissing
 from axle_desktop.progress import Progress, silent
-from axle_desktop.records import codebook
 from axle_desktop.study import folder, templates
 from axle_desktop.study.problems import Level, Problem, error, errors
 from axle_desktop.study.reading import Reading

@@ -4,10 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from axle_desktop.coding import codebooks, passes, reconciling, sampling
+from axle_desktop.coding import codebook, passes, reconciling, revising, sampling
+from axle_desktop.coding.codebook import Codebook
 from axle_desktop.errors import BadInput, NewerFormat
-from axle_desktop.records import codebook
-from axle_desktop.records.codebook import Codebook
 from tests.support.coding import code_all, fill_cells, opinion, reconcile_all, state
 
 AXIS = codebook.built_in().get("axis")
@@ -75,7 +74,7 @@ def test_independent_codes_stay_as_they_stood_when_reconciling_began(vault):
     before = state(vault).independent_pairs()
     assert not all(pair.agreed for pair in before)
     code_all(vault, "Bo", lambda _, unit, dimension: opinion("Ada", unit, dimension))
-    codebooks.revise(vault, without(state(vault).codebook, "grounding", "discourse-pattern"))
+    revising.revise(vault, without(state(vault).codebook, "grounding", "discourse-pattern"))
     assert state(vault).independent_pairs() == before
 
 
@@ -102,8 +101,8 @@ def test_a_revision_reopens_only_what_rested_on_a_removed_code(vault):
     coding = state(vault)
     used = sum(each.codes == ("deference",) for each in coding.given.values())
     revised = without(coding.codebook, "stance", "deference")
-    assert codebooks.undone_by(coding, revised) == used > 0
-    codebooks.revise(vault, revised)
+    assert revising.undone_by(coding, revised) == used > 0
+    revising.revise(vault, revised)
     assert len(passes.Pass(vault, state(vault), "Ada", later=False).open) == used
     assert vault.versions.current.hash == version
 
@@ -115,7 +114,7 @@ def test_a_vault_starts_from_its_study_folders_codebook(lead, tmp_path):
     fill_cells(lead, 1, "A")
     sampling.draw(lead)
     (tmp_path / "codebook.toml").unlink()
-    assert codebooks.current(lead) == own
+    assert revising.current(lead) == own
 
 
 @pytest.mark.parametrize(

@@ -5,9 +5,9 @@ import shutil
 import pytest
 
 from axle_desktop.analysis.exclusions import left_out
-from axle_desktop.coding.reviewing import Reviewer
-from axle_desktop.records.redactions import Category
-from axle_desktop.records.review import Verdict
+from axle_desktop.release.redactions import Category
+from axle_desktop.release.reviewing import Reviewer
+from axle_desktop.release.verdicts import Verdict
 from axle_desktop.vault.vault import Vault
 from axle_desktop.workflows import exchange, exclusions
 from tests.support.vaults import PASSPHRASE, add_sessions, bundle_of

@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from axle_desktop.coding.identifiers import Finder
-from axle_desktop.coding.reviewing import Reviewer
 from axle_desktop.errors import BadInput
 from axle_desktop.records import events as ev
-from axle_desktop.records.redactions import Category, Redactor
-from axle_desktop.records.review import Verdict
+from axle_desktop.release.identifiers import Finder
+from axle_desktop.release.redactions import Category, Redactor
+from axle_desktop.release.reviewing import Reviewer
+from axle_desktop.release.verdicts import Verdict
 from axle_desktop.study import templates
 from axle_desktop.workflows import exchange
 from axle_desktop.workflows.export import export
@@ -74,7 +74,7 @@ def rows(files, name):
     ],
 )
 def test_likely_identifiers_are_marked(text, phrase, category):
-    assert [(text[mark.start : mark.end], mark.category) for mark in FINDER.marks(text)] == [
+    assert [(text[mark.start : mark.end], mark.kind) for mark in FINDER.marks(text)] == [
         (phrase, category)
     ]
 

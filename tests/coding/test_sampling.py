@@ -4,9 +4,9 @@ from collections import Counter
 import pytest
 
 from axle_desktop.coding import coders, sampling
+from axle_desktop.coding.codebook import Kind
 from axle_desktop.errors import BadInput
 from axle_desktop.records import events as ev
-from axle_desktop.records.codebook import Kind
 from axle_desktop.vault.vault import Vault
 from axle_desktop.workflows import exchange
 from tests.support.coding import code_all, fill_cells, opinion, reworded, state

@@ -7,7 +7,7 @@ from lxml import etree
 
 from axle_desktop.cli import axle
 from axle_desktop.coding import passes, sampling
-from axle_desktop.export.qdpx import RECONCILED
+from axle_desktop.coding.qdpx import RECONCILED
 from axle_desktop.records import events as ev
 from axle_desktop.workflows.export import export
 from tests.support.coding import code_all, fill_cells, reconcile_all, reworded, state

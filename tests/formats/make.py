@@ -6,10 +6,10 @@ import tempfile
 from pathlib import Path
 
 from axle_desktop.coding import sampling
-from axle_desktop.coding.reviewing import Reviewer
 from axle_desktop.records.events import Flag, Stage
-from axle_desktop.records.redactions import Category
-from axle_desktop.records.review import Verdict
+from axle_desktop.release.redactions import Category
+from axle_desktop.release.reviewing import Reviewer
+from axle_desktop.release.verdicts import Verdict
 from axle_desktop.study import folder
 from axle_desktop.vault import migrations
 from axle_desktop.workflows import exchange, hosting, vaults

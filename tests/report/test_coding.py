@@ -8,13 +8,12 @@ from hypothesis import strategies as st
 from scipy import stats
 from sklearn.metrics import cohen_kappa_score
 
-from axle_desktop.analysis.kappa import kappa
 from axle_desktop.analysis.tabulate import tabulate
-from axle_desktop.coding import codebooks, reconciling, sampling
-from axle_desktop.records import codes
-from axle_desktop.records.codebook import Codebook, Kind
-from axle_desktop.records.redactions import Redaction
-from axle_desktop.records.review import Review, Reviewed
+from axle_desktop.coding import entries, reconciling, revising, sampling
+from axle_desktop.coding.codebook import Codebook, Kind
+from axle_desktop.coding.kappa import kappa
+from axle_desktop.release.redactions import Redaction
+from axle_desktop.release.verdicts import Review, Reviewed
 from axle_desktop.report import charts
 from axle_desktop.report.parts import Chart, Paragraph, Table
 from axle_desktop.workflows.analyse import analyse
@@ -155,7 +154,7 @@ def test_a_practice_sample_is_reported_only_with_practice_sessions(lead):
 
 @pytest.mark.parametrize("kept", ["grounding", "axis", "carryover", "chat"])
 def test_a_codebook_of_one_dimension_still_reports(lead, kept):
-    codebooks.revise(lead, Codebook(dimensions=[codebooks.current(lead).get(kept)]))
+    revising.revise(lead, Codebook(dimensions=[revising.current(lead).get(kept)]))
     coded_by_both(lead)
     reconcile_all(lead)
     result = added(lead)
@@ -180,7 +179,7 @@ def test_bad_entries_from_another_computer_change_nothing(lead):
         {"revision": 9, "unit": "absent", "dimension": "grounding", "codes": []},
         {"sample": coding.sample_id, "batch": 7, "unit": unit, "pairs": {"grounding": [[], []]}},
     ]
-    topics = [kind.topic for kind in (*vars(codes).values(), Redaction, Reviewed) if hasattr(kind, "topic")]
+    topics = [kind.topic for kind in (*vars(entries).values(), Redaction, Reviewed) if hasattr(kind, "topic")]
     authors = count()
     for topic in topics:
         for session in ("", coding.session_of[unit]):

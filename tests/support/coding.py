@@ -4,12 +4,12 @@ import random
 from itertools import count, product
 
 from axle_desktop.coding import reconciling
-from axle_desktop.coding.journal import record
+from axle_desktop.coding.entries import Coded
+from axle_desktop.coding.state import Coding
 from axle_desktop.records import events as ev
-from axle_desktop.records.codes import Coded
-from axle_desktop.records.coding import Coding
 from axle_desktop.records.entries import after
 from axle_desktop.records.session import Session
+from axle_desktop.vault.journal import record
 from tests.support.vaults import add_sessions, made_up_session
 
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit
 from sklearn.metrics import cohen_kappa_score
 
 from axle_desktop.coding import sampling
-from axle_desktop.records.codebook import KEYS
+from axle_desktop.coding.codebook import KEYS
 from axle_desktop.vault.vault import Vault
 from axle_desktop.workflows import exchange
 from axle_desktop.workflows.analyse import analyse

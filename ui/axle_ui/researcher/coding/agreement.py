@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QComboBox
 
 from axle_desktop.coding import passes, reconciling
-from axle_desktop.records.coding import Coding, Pair
+from axle_desktop.coding.state import Coding, Pair
 from axle_desktop.vault.settings import Role
 from axle_desktop.vault.vault import Vault
 from axle_ui import dialogs, tasks
@@ -16,7 +16,7 @@ from axle_ui.widgets import Button, Card, button, label, row
 
 
 def _kappas(pairs: list[Pair]) -> list[tuple[str, ...]]:
-    from axle_desktop.analysis import kappa  # It brings pandas and SciPy, which coding itself never needs.
+    from axle_desktop.coding import kappa  # It brings pandas and SciPy, which coding itself never needs.
     from axle_desktop.report import formats as f
 
     return [

@@ -6,15 +6,15 @@ from typing import Generic, TypeVar
 
 from PySide6.QtWidgets import QAbstractButton, QHBoxLayout, QWidget
 
-from axle_desktop.coding.desk import Desk
-from axle_desktop.records.codebook import KEYS, Code, Kind
+from axle_desktop.coding.codebook import KEYS, Code, Kind
+from axle_desktop.coding.walk import Walk
 from axle_ui.choices import Choice, Tick
 from axle_ui.layouts import clear
 from axle_ui.researcher.coding.reader import Reader
 from axle_ui.researcher.coding.screens import Action, Key, KeyedScreen
 from axle_ui.widgets import Card, button, label, row
 
-D = TypeVar("D", bound=Desk)
+D = TypeVar("D", bound=Walk)
 _TITLES = {
     Kind.RATIONALE: ("Rationale", ""),
     Kind.REFLECTION: ("Reflection", ""),

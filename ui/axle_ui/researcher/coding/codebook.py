@@ -5,10 +5,9 @@ from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QLineEdit, QWidget
 
-from axle_desktop.coding import codebooks
-from axle_desktop.records import codebook
-from axle_desktop.records.codebook import KEYS, Codebook, Kind
-from axle_desktop.records.coding import Coding
+from axle_desktop.coding import codebook, revising
+from axle_desktop.coding.codebook import KEYS, Codebook, Kind
+from axle_desktop.coding.state import Coding
 from axle_desktop.vault.vault import Vault
 from axle_ui import dialogs
 from axle_ui.layouts import clear
@@ -44,7 +43,7 @@ def _with_ids(parts: list[Values], retired: set[str]) -> list[Values]:
     """A new part never takes the id of a removed one, or it would inherit that one's codings."""
     taken, named = retired | {each["id"] for each in parts if "id" in each}, []
     for each in parts:
-        named.append({"id": codebooks.new_id(each.get("label", ""), taken), **each})
+        named.append({"id": revising.new_id(each.get("label", ""), taken), **each})
         taken.add(named[-1]["id"])
     return named
 
@@ -148,10 +147,10 @@ class CodebookScreen(Screen):
     def _save(self) -> None:
         coding = Coding(self._vault.ledgers.all())
         revised = self._revised(coding)
-        undone = codebooks.undone_by(coding, revised)
+        undone = revising.undone_by(coding, revised)
         warning = f"Decisions that rest on what you removed would have to be made again: {undone}."
         if not undone or dialogs.confirm(self, "Save this revision?", warning, "Save", danger=True):
-            codebooks.revise(self._vault, revised)
+            revising.revise(self._vault, revised)
             self.left.emit()
 
     def _load(self) -> None:

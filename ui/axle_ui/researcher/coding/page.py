@@ -6,10 +6,10 @@ from functools import partial
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
-from axle_desktop.coding import codebooks, coders, passes
+from axle_desktop.coding import coders, passes, revising
+from axle_desktop.coding.state import Coding
 from axle_desktop.errors import BadInput
 from axle_desktop.progress import Progress
-from axle_desktop.records.coding import Coding
 from axle_desktop.vault.settings import Role
 from axle_desktop.vault.vault import Vault
 from axle_ui import dialogs, tasks
@@ -46,7 +46,7 @@ class CodingPage(ScreensPage):
     def _codebook_card(self) -> Card:
         stored, problem = self._coding.revised, message()
         try:
-            book = codebooks.current(self.vault)
+            book = revising.current(self.vault)
         except BadInput as error:
             book = self._coding.codebook
             say(problem, f"The study folder’s codebook can’t be read. {error}")

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QCheckBox, QSpinBox
 
 from axle_desktop.coding import sampling
-from axle_desktop.records.coding import Coding
+from axle_desktop.coding.state import Coding
 from axle_desktop.vault.vault import Vault
 from axle_ui import dialogs, tasks
 from axle_ui.widgets import Card, button, label, row

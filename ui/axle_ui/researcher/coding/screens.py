@@ -7,9 +7,9 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QProgressBar, QVBoxLayout, QWidget
 
-from axle_desktop.coding.desk import Desk
-from axle_desktop.coding.reviewing import Reviewer
+from axle_desktop.coding.walk import Walk
 from axle_desktop.errors import BadInput
+from axle_desktop.release.reviewing import Reviewer
 from axle_desktop.vault.vault import Vault
 from axle_ui.layouts import clear
 from axle_ui.page import Page
@@ -46,7 +46,7 @@ class Screen(QWidget):
 class KeyedScreen(Screen):
     """Subclasses fill `commands`, by key, and `numbered`, by the character typed, and draw themselves."""
 
-    def __init__(self, work: Desk | Reviewer) -> None:
+    def __init__(self, work: Walk | Reviewer) -> None:
         super().__init__()
         self._work = work
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)

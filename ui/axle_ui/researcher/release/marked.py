@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QTextEdit
 
-from axle_desktop.coding.identifiers import Mark
-from axle_desktop.records.redactions import Match
+from axle_desktop.release.identifiers import Mark
+from axle_desktop.release.redactions import Match
 from axle_ui import theme
 from axle_ui.researcher.coding.reader import Reader
 

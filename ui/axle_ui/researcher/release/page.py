@@ -2,9 +2,9 @@
 
 from PySide6.QtWidgets import QWidget
 
-from axle_desktop.coding.reviewing import Reviewer
 from axle_desktop.progress import Progress
-from axle_desktop.records.review import Verdict
+from axle_desktop.release.reviewing import Reviewer
+from axle_desktop.release.verdicts import Verdict
 from axle_desktop.vault.vault import Vault
 from axle_ui import dialogs, tasks
 from axle_ui.layouts import clear

@@ -2,10 +2,10 @@
 
 from functools import partial
 
-from axle_desktop.coding.identifiers import Mark
-from axle_desktop.coding.reviewing import Reviewer
-from axle_desktop.records.redactions import Category
-from axle_desktop.records.review import Verdict
+from axle_desktop.release.identifiers import Mark
+from axle_desktop.release.redactions import Category
+from axle_desktop.release.reviewing import Reviewer
+from axle_desktop.release.verdicts import Verdict
 from axle_ui.researcher.coding.reader import Reader
 from axle_ui.researcher.coding.screens import Action, Key, KeyedScreen
 from axle_ui.researcher.release.marked import MarkedText
@@ -69,7 +69,7 @@ class ReviewScreen(KeyedScreen):
         (start, end), mark = self.text.selected, self._mark_at_selection()
         if start == end and mark:
             start, end = mark.start, mark.end
-        category = category or (mark.category if mark else Category.NAME)
+        category = category or (mark.kind if mark else Category.NAME)
         count = self.reviewer.redact(start, end, category)
         self._marks = self.reviewer.marks()
         self.text.select(end, end)
@@ -87,7 +87,7 @@ class ReviewScreen(KeyedScreen):
         mark, (start, end) = self._mark_at_selection(), self.text.selected
         if mark:
             place = f"Mark {self._marks.index(mark) + 1} of {len(self._marks)}"
-            self._about.setText(f"{place}: R redacts it as [{mark.category}], and 1 to 7 as something else.")
+            self._about.setText(f"{place}: R redacts it as [{mark.kind}], and 1 to 7 as something else.")
         elif start < end:
             self._about.setText("R redacts the selected words as [name], and 1 to 7 as something else.")
         else:

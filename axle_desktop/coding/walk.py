@@ -2,15 +2,15 @@
 
 from abc import ABC, abstractmethod
 
-from axle_desktop.records.codebook import Code, Dimension
-from axle_desktop.records.codes import Codes, Unit
-from axle_desktop.records.coding import Coding
+from axle_desktop.coding.codebook import Code, Dimension
+from axle_desktop.coding.entries import Codes, Unit
+from axle_desktop.coding.state import Coding
 from axle_desktop.vault.vault import Vault
 
 Decision = tuple[Unit, Dimension]
 
 
-class Desk(ABC):
+class Walk(ABC):
     """Every change is stored as it is made. It opens at the first decision that is still open."""
 
     def __init__(self, vault: Vault, coding: Coding, decisions: list[Decision]) -> None:

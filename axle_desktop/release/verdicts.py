@@ -7,8 +7,8 @@ from axle_desktop.records.entries import Ruling, Rulings, read, rulings
 from axle_desktop.records.ledger import Ledger
 from axle_desktop.records.log import digest
 from axle_desktop.records.passages import Part, Passage, passages
-from axle_desktop.records.redactions import Redaction, Redactor, key_of
 from axle_desktop.records.session import Session
+from axle_desktop.release.redactions import Redaction, Redactor, key_of
 from axle_desktop.study.schema import Study
 
 Scope = tuple[str, str]

@@ -8,8 +8,8 @@ import pandas as pd
 
 from axle_desktop.analysis import resampling
 from axle_desktop.analysis.findings import MISSING, Estimate, Result, Role
-from axle_desktop.records.codebook import Dimension
-from axle_desktop.records.coding import Pair
+from axle_desktop.coding.codebook import Dimension
+from axle_desktop.coding.state import Pair
 
 PREFIX = "coding.agreement"
 Reading = Callable[[frozenset[str]], Hashable]

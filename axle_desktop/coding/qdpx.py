@@ -4,18 +4,16 @@ import re
 import uuid
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from pathlib import Path
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from axle_desktop import __version__
 from axle_desktop.analysis import exclusions
-from axle_desktop.export.archive import write_zip
+from axle_desktop.coding.codebook import Kind
+from axle_desktop.coding.entries import Unit
+from axle_desktop.coding.state import Coding
 from axle_desktop.progress import Progress, silent
 from axle_desktop.records import events as ev
-from axle_desktop.records.codebook import Kind
-from axle_desktop.records.codes import Unit
-from axle_desktop.records.coding import Coding
 from axle_desktop.records.dataset import Dataset
 from axle_desktop.records.passages import Part, Passage, interview, passages
 from axle_desktop.records.session import Session
@@ -168,11 +166,12 @@ class _Project:
         return bytes(ElementTree.tostring(root, "utf-8", xml_declaration=True))
 
 
-def write_qdpx(dataset: Dataset, path: Path, progress: Progress = silent) -> None:
+def project_files(dataset: Dataset, progress: Progress = silent) -> dict[str, bytes]:
+    """The files inside a `.qdpx`, by name."""
     project = _Project(Coding(dataset.ledgers, dataset.practice))
     excluded = exclusions.left_out(dataset.ledgers)
     for done, session in enumerate(dataset.sessions()):
         progress("Writing sources", done, 0)
         pieces = passages(session, dataset.versions[session.start.study_version])
         project.add(session, pieces, session.id in excluded)
-    write_zip(path, {"project.qde": project.document(dataset.study.design.name), **project.sources})
+    return {"project.qde": project.document(dataset.study.design.name), **project.sources}

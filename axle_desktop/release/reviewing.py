@@ -4,15 +4,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from axle_desktop.analysis import exclusions
-from axle_desktop.coding.identifiers import Finder, Mark
-from axle_desktop.coding.journal import record
 from axle_desktop.errors import BadInput
 from axle_desktop.progress import Progress, silent
 from axle_desktop.records.entries import Rulings
 from axle_desktop.records.log import digest
 from axle_desktop.records.passages import Passage
-from axle_desktop.records.redactions import MOST_PHRASE, Category, Match, Redaction, Redactor, key_of, tokens
-from axle_desktop.records.review import Review, Reviewed, Scope, Verdict, scope_of, to_review
+from axle_desktop.release.identifiers import Finder, Mark
+from axle_desktop.release.redactions import MOST_PHRASE, Category, Match, Redaction, Redactor, key_of, tokens
+from axle_desktop.release.verdicts import Review, Reviewed, Scope, Verdict, scope_of, to_review
+from axle_desktop.vault.journal import record
 from axle_desktop.vault.vault import Vault
 
 

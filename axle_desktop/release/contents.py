@@ -13,14 +13,14 @@ import pandas as pd
 from axle_desktop import __version__, assets
 from axle_desktop.analysis import exclusions
 from axle_desktop.errors import BadInput
-from axle_desktop.export.archive import write_zip
 from axle_desktop.export.spreadsheets import to_csv
+from axle_desktop.export.zips import write_zip
 from axle_desktop.progress import Progress, silent
 from axle_desktop.records import events as ev
 from axle_desktop.records.dataset import Dataset
 from axle_desktop.records.passages import Part, plain
-from axle_desktop.records.review import Review, Verdict, to_review
 from axle_desktop.records.session import Session
+from axle_desktop.release.verdicts import Review, Verdict, to_review
 from axle_desktop.study.schema import Study
 
 SMALLEST_GROUP = 5

@@ -10,7 +10,8 @@ from xkcdpass import xkcd_password
 
 from axle_desktop import assets
 from axle_desktop import text as words
-from axle_desktop.records.redactions import Category, Redaction, Redactor
+from axle_desktop.release.redactions import Category, Redaction, Redactor
+from axle_desktop.study import templates
 from axle_desktop.study.schema import Study
 
 _WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*(?:['’](?!s\b)\p{L}+)*")
@@ -20,9 +21,11 @@ _ENDINGS = regex.compile(r"(?:e?s|e?d|ing|ly|e?r|ies|ied)$")
 
 @dataclass(frozen=True, order=True)
 class Mark:
+    """A stretch of text, in code points from 0, that may identify someone."""
+
     start: int
     end: int
-    category: Category
+    kind: Category
 
 
 @cache
@@ -82,11 +85,22 @@ def _everyday(word: str) -> bool:
     )
 
 
+def identifying_details(text: str) -> list[Mark]:
+    """The likely names, places, employers, contact details, dates and ages in English text, in order.
+
+    It misses things, so it is an aid to reading and no guarantee.
+    """
+    return Finder(templates.study("blank")).marks(text)
+
+
 class Finder:
     def __init__(self, study: Study, sites: Iterable[str] = ()) -> None:
         self._english = study.design.language.lower().startswith("en")
         self._function = frozenset(words.tokens(" ".join(study.interview.grammar.function)))
-        shown = [*(item.text for item in study.items), *(each.vignette for each in study.design.scenarios)]
+        shown = [
+            *(item.text for item in study.items),
+            *(study.scenario(each).vignette for each in study.scenario_ids),
+        ]
         self._shown = frozenset(_WORD.findall(" ".join(shown)))
         self._sites = Redactor(
             Redaction(phrase=site, category=Category.PLACE, capitalised=True) for site in sites

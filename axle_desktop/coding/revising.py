@@ -4,12 +4,12 @@ import re
 from collections.abc import Collection
 from pathlib import Path
 
-from axle_desktop.coding.journal import record
-from axle_desktop.records import codebook
-from axle_desktop.records.codebook import Codebook
-from axle_desktop.records.codes import CodebookRevised
-from axle_desktop.records.coding import Coding
+from axle_desktop.coding import codebook
+from axle_desktop.coding.codebook import Codebook
+from axle_desktop.coding.entries import CodebookRevised
+from axle_desktop.coding.state import Coding
 from axle_desktop.records.entries import after
+from axle_desktop.vault.journal import record
 from axle_desktop.vault.vault import Vault
 
 

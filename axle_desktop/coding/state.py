@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from axle_desktop.records import codebook, codes
-from axle_desktop.records.codebook import Codebook, Dimension
-from axle_desktop.records.codes import Codes, Unit
+from axle_desktop.coding import codebook, entries
+from axle_desktop.coding.codebook import Codebook, Dimension
+from axle_desktop.coding.entries import Codes, Unit
 from axle_desktop.records.entries import read, standing
 from axle_desktop.records.ledger import Ledger
 
-A = TypeVar("A", codes.Coded, codes.Memo, codes.Frozen, codes.Settled)
+A = TypeVar("A", entries.Coded, entries.Memo, entries.Frozen, entries.Settled)
 
 
 @dataclass(frozen=True)
@@ -33,28 +33,30 @@ class Coding:
     """The latest sample, or the latest of real or of practice sessions, and what is recorded about it."""
 
     def __init__(self, ledgers: Sequence[Ledger], practice: bool | None = None) -> None:
-        self.revised = standing(read(ledgers, codes.CodebookRevised)).get("")
+        self.revised = standing(read(ledgers, entries.CodebookRevised)).get("")
         self.codebook: Codebook = self.revised.codebook if self.revised else codebook.built_in()
-        samples = (each for each in read(ledgers, codes.Sample) if practice in (None, each[1].practice))
+        samples = (each for each in read(ledgers, entries.Sample) if practice in (None, each[1].practice))
         self.sample = standing(samples).get("")
         self.sample_id = self.sample.id if self.sample else ""
-        self.draw = next((d for _, d in read(ledgers, codes.Draw) if d.sample == self.sample_id), None)
+        self.draw = next((d for _, d in read(ledgers, entries.Draw) if d.sample == self.sample_id), None)
 
         own = [each for each in ledgers if self.sample and each.author == self.sample_id and each.session]
         filed = list(read(own, Unit))
         self.units = {unit.id: unit for _, unit in filed}
         self.session_of = {unit.id: session for session, unit in filed}
 
-        self.invited = {each.coder for _, each in read(ledgers, codes.Invited)}
-        self.unblinded = {each for _, each in read(ledgers, codes.Unblinded)}
-        self.given = standing(((e.coder, e.unit, e.dimension), e) for e in self._about(ledgers, codes.Coded))
-        self.memos = standing(((e.coder, e.unit), e) for e in self._about(ledgers, codes.Memo))
-        self.settled = standing(((e.unit, e.dimension), e) for e in self._about(ledgers, codes.Settled))
+        self.invited = {each.coder for _, each in read(ledgers, entries.Invited)}
+        self.unblinded = {each for _, each in read(ledgers, entries.Unblinded)}
+        self.given = standing(
+            ((e.coder, e.unit, e.dimension), e) for e in self._about(ledgers, entries.Coded)
+        )
+        self.memos = standing(((e.coder, e.unit), e) for e in self._about(ledgers, entries.Memo))
+        self.settled = standing(((e.unit, e.dimension), e) for e in self._about(ledgers, entries.Settled))
 
-        begun = (each for _, each in read(ledgers, codes.Reconciling) if each.sample == self.sample_id)
+        begun = (each for _, each in read(ledgers, entries.Reconciling) if each.sample == self.sample_id)
         self.batches = {each.batch: each for each in sorted(begun, key=lambda each: each.batch)}
         self.frozen: dict[tuple[str, str], tuple[Codes, Codes, int]] = {}
-        for entry in sorted(self._about(ledgers, codes.Frozen), key=lambda each: each.batch):
+        for entry in sorted(self._about(ledgers, entries.Frozen), key=lambda each: each.batch):
             if entry.sample == self.sample_id and entry.batch in self.batches:
                 for dimension, pair in entry.pairs.items():
                     self.frozen.setdefault((entry.unit, dimension), (*pair, entry.batch))

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from axle_desktop.records.codebook import Codebook, Kind, Name
+from axle_desktop.coding.codebook import Codebook, Kind, Name
 from axle_desktop.records.entries import Entry, Revised
 from axle_desktop.records.events import Record
 

@@ -7,12 +7,13 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from axle_desktop.analysis import kappa, resampling
+from axle_desktop.analysis import resampling
 from axle_desktop.analysis.contrasts import head_counts, mann_whitney, too_few
 from axle_desktop.analysis.findings import MISSING, Estimate, Findings, Group, Result, Role
 from axle_desktop.analysis.tables import ARMS, CONTROL, ELICITATION, Tables
-from axle_desktop.records.codebook import Dimension, Kind
-from axle_desktop.records.coding import Coding
+from axle_desktop.coding import kappa
+from axle_desktop.coding.codebook import Dimension, Kind
+from axle_desktop.coding.state import Coding
 
 GROUNDING, AXIS, CARRYOVER = "grounding", "axis", "carryover"
 THEMATIC, NO_CARRYOVER = "thematic", "none"
