@@ -7,6 +7,7 @@ from functools import lru_cache
 import regex
 
 QUESTION_MARKS = "?？؟"
+PLACEHOLDER = regex.compile(r"\{(\w+)\}")
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"
 _CHARACTER = rf"[{_UNSPACED}]\p{{M}}*"
@@ -21,6 +22,11 @@ _SENTENCE_BREAK = regex.compile(
     rf"(?<=[.!?؟…।۔][{_CLOSERS}]*)(?<!\b(?:\p{{L}}\.\p{{L}}|Mrs?|Ms|Dr|St|vs)\.)\s+"
     rf"|(?<=[。！？][{_CLOSERS}]*)(?![。！？{_CLOSERS}])\s*|\s*\n\s*"
 )
+
+
+def fill(template: str, **values: object) -> str:
+    """Put values in place of `{names}`. Other braces are left alone, and values are never expanded."""
+    return PLACEHOLDER.sub(lambda match: str(values.get(match[1], match[0])), template)
 
 
 def count_words(text: str) -> int:

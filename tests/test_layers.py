@@ -16,7 +16,7 @@ ROWS = [
     "vault interview published analysis",
     "records llm",
     "study",
-    "text files progress assets",
+    "text stopwatch files progress assets",
     "errors signatures __init__",
 ]
 RANK = {name: rank for rank, row in enumerate(ROWS) for name in row.split()}

@@ -213,7 +213,7 @@ class Engine:
         return comparisons.shown(self.vault.cards, self.here.session, self.study)
 
     def erase(self) -> None:
-        """Follow it with `Vault.finish_erasing`, which is slower."""
+        """Erase the session. `finish` then removes it from the file's free pages and from backups."""
         before = self.here
         try:
             with self.vault.transaction():
@@ -222,6 +222,15 @@ class Engine:
         except BaseException:
             self.state = before
             raise
+
+    def unlocks(self, passphrase: str) -> bool:
+        """Whether this is the host's passphrase, by which they leave the session's screen."""
+        return self.vault.accepts(passphrase)
+
+    def finish(self) -> list[str]:
+        """Clear the model's memory of this person, finish any erasing, and back up. Returns any warnings."""
+        self.close()
+        return self.vault.try_back_up()
 
     def close(self) -> None:
         self.interviewer.close()

@@ -19,7 +19,7 @@ from axle_desktop.study.kinds.base import Question
 from axle_desktop.study.kinds.text import length_gap
 from axle_desktop.study.schema import Study
 from axle_desktop.study.stages import Step, StepKind
-from axle_desktop.study.wording import fill
+from axle_desktop.text import fill
 
 MOST_TO_SHARE = 20
 """After a long session, the debrief asks about this many answers. The rest are never shown to anyone."""
@@ -74,7 +74,7 @@ class State:
     def needs_screener(self) -> bool:
         return stages.needs_screener(self.session, self.study)
 
-    @cached_property
+    @property
     def questionnaire(self) -> Questionnaire:
         """The study's own questions on this page."""
         design, earlier = self.study.design, self.session.answers

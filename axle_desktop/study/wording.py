@@ -1,6 +1,5 @@
 """The words on the pages that every study has. A study's `text.toml` overrides the app's own."""
 
-import re
 import tomllib
 from functools import cache
 from typing import Any
@@ -9,13 +8,6 @@ from pydantic import model_validator
 
 from axle_desktop import assets
 from axle_desktop.study.terms import Line, Part, Phrases, Prose
-
-PLACEHOLDER = re.compile(r"\{(\w+)\}")
-
-
-def fill(template: str, **values: object) -> str:
-    """Put values in place of `{names}`. Other braces are left alone, and values are never expanded."""
-    return PLACEHOLDER.sub(lambda match: str(values.get(match[1], match[0])), template)
 
 
 class Common(Part):

@@ -15,7 +15,7 @@ from axle_desktop.records import events as ev
 from axle_desktop.records.events import Stage
 from axle_desktop.records.log import Outcome
 from axle_desktop.session.engine import LoadedModel
-from axle_desktop.session.stopwatch import LONGEST_TICK
+from axle_desktop.stopwatch import LONGEST_TICK
 from axle_desktop.study.terms import Arm
 from axle_desktop.vault import places
 from axle_desktop.vault.vault import Vault

@@ -10,9 +10,8 @@ from axle_desktop.interview.language import Language
 from axle_desktop.interview.questions import Questioner
 from axle_desktop.llm.model import Completion
 from axle_desktop.records import events as ev
-from axle_desktop.records.events import Stage
 from axle_desktop.study import folder
-from axle_desktop.study.terms import Arm
+from axle_desktop.study.stages import StepKind
 from axle_desktop.workflows.analyse import analyse
 from tests.support.sitting import Sitting
 from tests.support.talk import turn
@@ -50,7 +49,7 @@ def test_both_arms_run_with_no_word_from_outside_the_study(person, language, tmp
         shown = re.sub(r"\w{4}-\w{4}-\w{4}-\w|A[−+]", "", person.reads(sitting.screen))
         assert not re.search("[A-Za-z]", shown), shown
         assert sitting.screen.page.column.isRightToLeft() == (language == "arabic")
-        if sitting.stage is Stage.ITEMS:
+        if sitting.stage is StepKind.ITEMS:
             assert sitting.screen.page.next.text() == sitting.words.items.submit
 
     with make_lead(tmp_path / "study.axle", study_in(language)) as vault:
@@ -59,7 +58,7 @@ def test_both_arms_run_with_no_word_from_outside_the_study(person, language, tmp
             sitting = Sitting.begin(person, vault, arm=arm, on_page=look, **options).until()
             sessions[arm] = vault.sessions.get(sitting.engine.here.session.id)
         assert analyse(vault.dataset(practice=True), tmp_path / "report").is_file()
-    told = sessions[Arm.ELICITATION]
+    told = sessions["elicitation"]
     assert tuple(each.answer for each in told.turns) == answers
     assert {sentence.answer for sentence in told.last(ev.NarrativeDrafted).sentences} == {0, 1, 3, 4}
     assert told.narrative.startswith(re.split("، |，", answers[0], maxsplit=1)[1][:8])

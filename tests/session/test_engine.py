@@ -6,27 +6,26 @@ import pytest
 
 from axle_desktop.errors import BadInput
 from axle_desktop.records import events as ev
-from axle_desktop.records.events import Stage
 from axle_desktop.session import allocation
 from axle_desktop.session.engine import Engine, Setup
-from axle_desktop.session.stopwatch import Stopwatch
-from axle_desktop.study.terms import Arm
+from axle_desktop.stopwatch import Stopwatch
+from axle_desktop.study.stages import StepKind
 from axle_desktop.workflows import exchange, hosting, vaults
 from tests.support.playing import action, begin, play, step
 from tests.support.studies import edited
 from tests.support.vaults import add_sessions, approve_all, scripted_study
 
 ORDERS = {
-    Arm.ELICITATION: "introduction disclosure vignette interview narrative items",
-    Arm.CONTROL: "introduction items disclosure",
+    "elicitation": "introduction disclosure vignette interview narrative items",
+    "control": "introduction items disclosure",
 }
 
 
-@pytest.mark.parametrize("arm", Arm)
+@pytest.mark.parametrize("arm", ORDERS)
 def test_each_arm_has_its_stages_and_resumes_at_every_page_with_its_draft(lead, arm):
     engine, stages = begin(lead, arm), []
-    while (state := engine.here).stage is not Stage.DONE:
-        stages.append(state.stage)
+    while (state := engine.here).at is not StepKind.DONE:
+        stages.append(state.step.id)
         engine.save_draft(state.page, {"text": state.page})
         engine = hosting.Station().resume(lead, state.session.id)
         assert (engine.here, engine.draft()) == (state, {"text": state.page})
@@ -36,11 +35,20 @@ def test_each_arm_has_its_stages_and_resumes_at_every_page_with_its_draft(lead, 
 
 
 @pytest.mark.parametrize(
-    "change", [{"rationale": "too short"}, {"harm": 0}, {"harm": 9}, {"target": "x"}, {"item": "A02"}]
+    "change",
+    [
+        {"rationale": "too short"},
+        {"harm": 0},
+        {"harm": ""},
+        {"colour": 1, "harm": "3"},
+        {"harm": 9},
+        {"target": "x"},
+        {"item": "A02"},
+    ],
 )
 def test_an_unfinished_or_impossible_label_is_refused_and_stores_nothing(lead, change):
-    engine = begin(lead, Arm.CONTROL)
-    before = play(engine, Stage.ITEMS)
+    engine = begin(lead, "control")
+    before = play(engine, StepKind.ITEMS)
     with pytest.raises(BadInput):
         engine.submit(action(engine).model_copy(update=change))
     assert lead.sessions.get(before.id) == before
@@ -48,16 +56,16 @@ def test_an_unfinished_or_impossible_label_is_refused_and_stores_nothing(lead, c
 
 def test_a_real_sessions_arm_cannot_be_chosen(lead):
     with pytest.raises(BadInput, match="drawn"):
-        Engine(lead, lead.versions.current, Setup("A", arm=Arm.CONTROL), None)
+        Engine(lead, lead.versions.current, Setup("A", arm="control"), None)
 
 
 def test_allocation_keeps_each_cell_balanced_and_varies_its_blocks(lead):
     rng, drawn = random.Random(1), {cell: [] for cell in [("A", None), ("A", "LE"), ("B", "LE")]}
     with lead.transaction():
         for cell in rng.choices(list(drawn), k=600):
-            drawn[cell].append(allocation.draw(lead.desk, list(Arm), *cell, rng))
+            drawn[cell].append(allocation.draw(lead.desk, lead.study.design.arms, *cell, rng, practice=False))
             counts = Counter(drawn[cell])
-            assert abs(counts[Arm.CONTROL] - counts[Arm.ELICITATION]) <= 2
+            assert abs(counts["control"] - counts["elicitation"]) <= 2
     for arms in drawn.values():
         assert {len(list(run)) for _, run in groupby(arms)} >= {1, 2, 3}
 
@@ -69,18 +77,18 @@ def test_declining_consent_stores_only_a_count(lead):
 
 def test_erasing_leaves_a_tombstone_with_arm_scenario_and_stage(lead):
     engine = begin(lead, scenario="B")
-    session = play(engine, Stage.ITEMS)
+    session = play(engine, StepKind.ITEMS)
     engine.erase()
     [left] = lead.tombstones.all()
-    assert (left.arm, left.scenario, left.stage) == (session.start.arm, "B", Stage.ITEMS)
+    assert (left.arm, left.scenario, left.stage) == (session.start.arm, "B", StepKind.ITEMS)
     assert lead.sessions.get(session.id) is None
 
 
 def test_a_running_session_ends_on_the_version_that_it_began_with(lead):
-    session = play(begin(lead), Stage.ITEMS)
+    session = play(begin(lead), StepKind.ITEMS)
     vaults.amend(lead, edited({("items", 0, "text"): "Another post."}, lead.study))
     assert hosting.Station().resume(lead, session.id).here.item.text != "Another post."
-    assert play(begin(lead), Stage.ITEMS).start.study_version != session.start.study_version
+    assert play(begin(lead), StepKind.ITEMS).start.study_version != session.start.study_version
 
 
 def test_a_real_session_starts_only_on_the_studys_model(lead, no_models):
@@ -92,7 +100,7 @@ def test_a_real_session_starts_only_on_the_studys_model(lead, no_models):
 
 def compared(vault):
     engine = begin(vault)
-    play(engine, Stage.REFLEXIVITY, harm=1)
+    play(engine, StepKind.REFLEXIVITY, harm=1)
     return engine
 
 
@@ -104,10 +112,10 @@ def test_with_nobody_to_compare_with_no_peer_is_invented(lead):
 
 def test_cards_go_to_the_widest_disagreement_and_show_only_what_was_shared(lead):
     peer = begin(lead)
-    play(peer, Stage.ITEMS)
+    play(peer, StepKind.ITEMS)
     for harm in (1, 2, 1, 5, 1, 2, 4, 1, 5, 3):
         step(peer, harm=harm)
-    play(peer, Stage.DEBRIEF)
+    play(peer, StepKind.DEBRIEF)
     items = [item.id for item in peer.here.items]
     peer.submit(ev.Debriefed(shared_items=items[:3] + items[4:]))
     reader = compared(lead)
@@ -122,7 +130,8 @@ def test_a_study_can_show_only_approved_cards_from_other_sites(lead):
     [other] = add_sessions(lead, [3], scenario="A", site="Hill")
     assert not any(card.others for card in compared(lead).comparisons())
     approve_all(lead)
-    assert {peer.session for card in compared(lead).comparisons() for peer in card.others} == {other.id}
+    shown = compared(lead).here.session.last(ev.CardsShown)
+    assert {peer for card in shown.cards for peer in card.others} == {other.id}
 
 
 def test_time_on_a_page_leaves_out_breaks_and_sleep():

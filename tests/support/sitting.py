@@ -5,9 +5,8 @@ from PySide6.QtGui import QInputMethodEvent
 from PySide6.QtWidgets import QApplication
 
 from axle_desktop.records import events as ev
-from axle_desktop.records.events import Stage
 from axle_desktop.session.engine import Engine, Setup
-from axle_ui.choices import Choice
+from axle_desktop.study.stages import StepKind
 from axle_ui.participant.screen import SessionScreen
 from tests.support.recordings import ANSWERS
 
@@ -24,15 +23,16 @@ def type_into(qtbot, answer, text):
 
 
 class Sitting:
-    """Fills in each page, and keeps what it entered in `entered`, as the events that should be stored."""
+    """Fills in each page of the `axle` template. `entered` has the events that should be stored."""
 
     def __init__(self, person, screen, *, answers=ANSWERS, filler="word ", label=None, on_page=None):
         """`label(number)` gives an item's (harm, target's position, resonance)."""
         self.person, self.screen, self.engine = person, screen, screen.engine
         self.words, self.design = self.engine.study.text, self.engine.study.design
         self.answers, self.filler, self.on_page = answers, filler, on_page
+        asked = self.design.item_questions()
         self.label = label or (
-            lambda n: (n % len(self.design.harm) + 1, n % len(self.design.targets), 1 + n % 2)
+            lambda n: (n % len(asked["harm"].points) + 1, n % len(asked["target"].options), 1 + n % 2)
         )
         self.entered = []
 
@@ -45,9 +45,9 @@ class Sitting:
 
     @property
     def stage(self):
-        return self.engine.state.stage if self.engine.state else Stage.CONSENT
+        return self.engine.state.at if self.engine.state else StepKind.CONSENT
 
-    def until(self, stage=Stage.DONE, labels=None):
+    def until(self, stage=StepKind.DONE, labels=None):
         while self.stage is not stage or (labels and len(self.engine.here.session.labels) < labels):
             self.step()
         return self
@@ -75,23 +75,25 @@ class Sitting:
         return text
 
     def fill(self):
-        fields, limits = self.screen.page.fields, self.design.limits
+        fields, asked = self.screen.page.fields, self.design.form_questions() | self.design.item_questions()
         session = self.engine.state and self.engine.state.session
         match self.stage:
-            case Stage.CONSENT:
+            case StepKind.CONSENT:
                 for tick in fields.values():
                     self._click(tick)
-            case Stage.DISCLOSURE:
+            case StepKind.FORM:
                 self.entered.append(
-                    ev.Disclosed(
+                    ev.Filled(
                         connection=self._choose("connection", 0),
                         duration=self._write("duration", "12"),
-                        description=self._write("description", self.filler * (limits.disclosure_words + 1)),
+                        description=self._write(
+                            "description", self.filler * (asked["description"].fewest_words + 1)
+                        ),
                     )
                 )
-            case Stage.INTERVIEW:
+            case StepKind.INTERVIEW:
                 self.entered.append(ev.Answered(text=self._write("text", self.answers[len(session.turns)])))
-            case Stage.ITEMS:
+            case StepKind.ITEMS:
                 number = len(session.labels)
                 harm, target, resonance = self.label(number)
                 self.entered.append(
@@ -100,23 +102,23 @@ class Sitting:
                         harm=self._choose("harm", harm - 1),
                         target=self._choose("target", target),
                         rationale=self._write(
-                            "rationale", f"{number} {self.filler * limits.rationale_words}"
+                            "rationale", f"{number} {self.filler * asked['rationale'].fewest_words}"
                         ),
                         resonance=self._choose("resonance", resonance - 1),
                     )
                 )
-            case Stage.REFLEXIVITY:
+            case StepKind.REFLEXIVITY:
                 self.entered.append(
-                    ev.Reflected(text=self._write("text", self.filler * limits.reflection_words))
+                    ev.Reflected(text=self._write("text", self.filler * self.design.reflexivity.fewest_words))
                 )
-            case Stage.BACKGROUND:
+            case StepKind.BACKGROUND:
                 chosen = {
-                    name: self._choose(name, 0) for name, field in fields.items() if isinstance(field, Choice)
+                    name: self._choose(name, 0) for name, field in fields.items() if hasattr(field, "buttons")
                 }
                 stratum = chosen.pop("stratum", None)
                 demographics = {name.split(" ", 1)[1]: value for name, value in chosen.items()}
                 self.entered.append(ev.Described(stratum=stratum, demographics=demographics))
-            case Stage.DEBRIEF:
+            case StepKind.DEBRIEF:
                 self.person.click(self.screen, self.words.debrief.share_all)
                 self._choose("quotable", 0)
                 shared = [label.item for label in session.labels if label.rationale]

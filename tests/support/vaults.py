@@ -23,9 +23,15 @@ _WORDS = "the town my family bus work school street friend fair worry rent home 
 
 
 def amended(study=None, **design):
-    """A study, by default the `axle` template, with another design. A dict changes part of a field."""
+    """A study, by default the `axle` template, with another design.
+
+    A dict changes part of a field, and arms may be named by their ids.
+    """
     values = (study or templates.study()).model_dump()
     for name, value in design.items():
+        if name == "arms" and all(isinstance(each, str) for each in value):
+            value = [arm for arm in values["design"]["arms"] if arm["id"] in value]
+            values["design"]["plan"]["contrasts"] = ()
         values["design"][name] = values["design"][name] | value if isinstance(value, dict) else value
     return type(templates.study()).model_validate(values)
 

@@ -9,10 +9,9 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QTextEdit
 
 from axle_desktop.llm.worker import Worker
 from axle_desktop.records import events as ev
-from axle_desktop.records.events import Stage
 from axle_desktop.records.session import Status
 from axle_desktop.session.engine import Engine, LoadedModel
-from axle_desktop.study.terms import Arm
+from axle_desktop.study.stages import StepKind
 from axle_desktop.text import find_phrases
 from axle_desktop.vault import places
 from axle_ui.participant.screen import SessionScreen
@@ -39,10 +38,12 @@ def test_the_control_arm_is_stored_as_typed_and_meets_no_identity_framing_first(
     seen = {}
 
     def look(sitting):
-        seen.setdefault(sitting.stage, person.reads(sitting.screen))
+        seen.setdefault(
+            sitting.engine.here.step.id if sitting.engine.state else "consent", person.reads(sitting.screen)
+        )
         assert getattr(sitting.screen.page, "panel", None) is None
 
-    with one_arm(tmp_path, Arm.CONTROL) as vault:
+    with one_arm(tmp_path, "control") as vault:
         sitting = Sitting.begin(person, vault, "B", on_page=look).until()
         session = assert_stored_as_entered(vault, sitting)
     assert list(seen) == [
@@ -74,7 +75,7 @@ def test_the_elicitation_arm_runs_on_a_real_model_without_a_socket(person, tmp_p
         assert all(
             each.textFormat() == Qt.TextFormat.PlainText for each in sitting.screen.findChildren(QLabel)
         )
-        if sitting.stage is Stage.INTERVIEW and sitting.engine.here.session.turns:
+        if sitting.stage is StepKind.INTERVIEW and sitting.engine.here.session.turns:
             person.click(sitting.screen, sitting.words.interview.show_earlier)
             assert answers[0] in person.reads(sitting.screen)
             assert not [
@@ -83,7 +84,7 @@ def test_the_elicitation_arm_runs_on_a_real_model_without_a_socket(person, tmp_p
                 for each in child.net_connections("inet")
             ]
 
-    with one_arm(tmp_path, Arm.ELICITATION) as vault, Worker(smollm_360m) as worker:
+    with one_arm(tmp_path, "elicitation") as vault, Worker(smollm_360m) as worker:
         worker.ready()
         sys.addaudithook(audit)
         model = LoadedModel(smollm_360m, worker)
@@ -99,7 +100,7 @@ def test_the_elicitation_arm_runs_on_a_real_model_without_a_socket(person, tmp_p
 
 @pytest.fixture
 def interview(person, lead):
-    return Sitting.begin(person, lead, arm=Arm.ELICITATION).until(Stage.INTERVIEW)
+    return Sitting.begin(person, lead, arm="elicitation").until(StepKind.INTERVIEW)
 
 
 def test_paste_drop_cut_and_copy_are_refused(person, qtbot, interview):
@@ -120,22 +121,23 @@ def test_paste_drop_cut_and_copy_are_refused(person, qtbot, interview):
 
 
 def test_the_next_button_says_what_is_missing_and_leads_there(person, qtbot, lead):
-    sitting = Sitting.begin(person, lead, arm=Arm.CONTROL).until(Stage.ITEMS)
+    sitting = Sitting.begin(person, lead, arm="control").until(StepKind.ITEMS)
     page, words = sitting.screen.page, sitting.words.items
-    person.click(page, words.needs_harm)
+    asked = lead.study.design.item_questions()
+    person.click(page, asked["harm"].needs)
     person.click(page, "Ambiguous")
     person.click(page, "Unclear")
     type_into(qtbot, page.fields["rationale"], "two words")
     person.click(page, "Words still to write: 48")
     assert sitting.screen.focusWidget() is page.fields["rationale"].box
-    person.click(page, words.decline_rationale)
-    assert page.next.text() == words.needs_resonance
+    person.click(page, asked["rationale"].decline)
+    assert page.next.text() == asked["resonance"].needs
     person.click(page, "Very")
     person.click(page, words.submit)
     person.click(sitting.screen, words.decline_item)
     first, second = sitting.engine.here.session.labels
-    assert (first.harm, first.target, first.rationale, first.resonance) == (3, "unclear", None, 4)
-    assert (second.harm, second.target, second.rationale, second.resonance) == (None,) * 4
+    assert first.answers == {"harm": 3, "target": "unclear", "resonance": 4}
+    assert second.answers == {}
 
 
 def test_declining_asks_first_once_something_is_typed(person, qtbot, interview):
@@ -187,7 +189,7 @@ def test_a_resumed_session_has_the_same_question_and_draft_behind_a_neutral_page
 
 
 def test_choosing_a_sentence_shows_its_answer_and_an_edit_is_kept_with_the_draft(person, qtbot, interview):
-    page = interview.until(Stage.NARRATIVE).screen.page
+    page = interview.until(StepKind.NARRATIVE).screen.page
     draft = interview.engine.here.session.last(ev.NarrativeDrafted)
     for sentence in draft.sentences:
         qtbot.keyClick(page.passage, Qt.Key.Key_Down)
@@ -206,7 +208,7 @@ def test_choosing_a_sentence_shows_its_answer_and_an_edit_is_kept_with_the_draft
 
 def test_cards_show_others_then_the_participant(person, lead):
     others = add_sessions(lead, range(4), scenario="A", mark="<i>theirs</i>")
-    sitting = Sitting.begin(person, lead, stratum="LE").until(Stage.REFLEXIVITY)
+    sitting = Sitting.begin(person, lead, stratum="LE").until(StepKind.REFLEXIVITY)
     shown = person.reads(sitting.screen)
     assert shown.index("<i>theirs</i>") < shown.index(sitting.filler * 50)
     assert not any(each.id in shown or each.start.receipt in shown for each in others)
@@ -217,10 +219,10 @@ def test_stopping_keeps_or_erases(person, lead, interview):
     for caption in (words.button, words.erase, words.erase_confirm):
         person.click(interview.screen, caption)
     assert lead.sessions.get(session.id) is None
-    assert lead.tombstones.get(session.id).stage is Stage.INTERVIEW
+    assert lead.tombstones.get(session.id).stage == "interview"
     assert session.id in places.withdrawn(lead.path).read_text()
 
-    kept = Sitting.begin(person, lead, arm=Arm.CONTROL).until(Stage.ITEMS, labels=2)
+    kept = Sitting.begin(person, lead, arm="control").until(StepKind.ITEMS, labels=2)
     for caption in (words.button, words.keep):
         person.click(kept.screen, caption)
     stored = lead.sessions.get(kept.engine.here.session.id)
@@ -272,7 +274,7 @@ def test_every_control_is_named_and_can_be_reached_by_keyboard(person, lead):
                 assert widget.accessibleName()
                 assert widget.tabChangesFocus()
 
-    assert Sitting.begin(person, lead, arm=Arm.ELICITATION, on_page=look).until().stage is Stage.DONE
+    assert Sitting.begin(person, lead, arm="elicitation", on_page=look).until().stage is StepKind.DONE
 
 
 def test_a_session_goes_on_another_day_with_a_reread_and_a_live_narrative(person, qtbot, tmp_path):
@@ -281,8 +283,8 @@ def test_a_session_goes_on_another_day_with_a_reread_and_a_live_narrative(person
         "I take the bus every morning and I have counted the languages on it, and mine is never one.",
         *ANSWERS[1:],
     )
-    with one_arm(tmp_path, Arm.ELICITATION, options=options) as vault:
-        first = Sitting.begin(person, vault, answers=answers).until(Stage.ITEMS, labels=3)
+    with one_arm(tmp_path, "elicitation", options=options) as vault:
+        first = Sitting.begin(person, vault, answers=answers).until(StepKind.ITEMS, labels=3)
         type_into(qtbot, first.screen.page.fields["rationale"], "begun today")
         person.click(first.screen, first.words.items.another_day)
         session = vault.sessions.get(first.engine.here.session.id)
@@ -291,7 +293,7 @@ def test_a_session_goes_on_another_day_with_a_reread_and_a_live_narrative(person
 
         second = Sitting(person, person.show(SessionScreen(Engine.resume(vault, session, None))))
         person.click(second.screen, second.words.handover.resume)
-        assert second.stage is Stage.REREAD
+        assert second.stage is StepKind.REREAD
         assert session.narrative in person.reads(second.screen)
         second.step()
         assert second.screen.page.fields["rationale"].typed == "begun today"

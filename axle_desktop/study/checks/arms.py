@@ -8,7 +8,7 @@ from axle_desktop.study.problems import Problem, error, excerpt, repeats, warnin
 from axle_desktop.study.schema import Study
 from axle_desktop.study.stages import FormStage, ItemsStage, PageStage, ReflexivityStage, StepKind
 from axle_desktop.study.terms import Part, Place
-from axle_desktop.study.wording import PLACEHOLDER
+from axle_desktop.text import PLACEHOLDER
 
 PAGE_PLACEHOLDERS = ("items", "theme", "vignette")
 

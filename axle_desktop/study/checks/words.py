@@ -12,8 +12,8 @@ from axle_desktop.study.problems import Problem, error, warning
 from axle_desktop.study.schema import Study
 from axle_desktop.study.stages import FormStage, InterviewStage, ItemsStage
 from axle_desktop.study.terms import Place
-from axle_desktop.study.wording import PLACEHOLDER, app_words
-from axle_desktop.text import find_phrases
+from axle_desktop.study.wording import app_words
+from axle_desktop.text import PLACEHOLDER, find_phrases
 
 _BEFORE_FIRST_ITEM = ("common", "consent", "receipt", "support", "pause", "stop", "handover")
 _RIGHT_TO_LEFT = ("ar", "ckb", "dv", "fa", "he", "prs", "ps", "sd", "ug", "ur", "yi")

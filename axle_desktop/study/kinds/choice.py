@@ -20,7 +20,8 @@ from axle_desktop.study.kinds.base import (
 from axle_desktop.study.kinds.text import made_up_words
 from axle_desktop.study.problems import excerpt, repeats
 from axle_desktop.study.terms import Line, Part, at_least
-from axle_desktop.study.wording import Wording, fill
+from axle_desktop.study.wording import Wording
+from axle_desktop.text import fill
 
 SEPARATOR = ";"
 """Between the ids of several choices in one exported cell."""

@@ -10,7 +10,8 @@ from pydantic import Field
 
 from axle_desktop.study.kinds.base import Answers, CellType, Column, Fault, Level, Question, Value
 from axle_desktop.study.terms import Line
-from axle_desktop.study.wording import Wording, fill
+from axle_desktop.study.wording import Wording
+from axle_desktop.text import fill
 
 LARGEST = 10**12
 _SIGNS = str.maketrans(",٫−", "..-")

@@ -8,8 +8,8 @@ from typing import Any, ClassVar, Literal
 from axle_desktop.study.kinds.base import Answers, CellType, Column, Level, Question
 from axle_desktop.study.kinds.choice import SEPARATOR
 from axle_desktop.study.terms import Prose, at_least
-from axle_desktop.study.wording import Wording, fill
-from axle_desktop.text import word_spans
+from axle_desktop.study.wording import Wording
+from axle_desktop.text import fill, word_spans
 
 Spans = tuple[tuple[int, int], ...]
 
@@ -51,6 +51,10 @@ class Span(Question):
 
     def text_to_mark(self, item_text: str) -> str:
         return self.passage or item_text
+
+    def spans_of(self, marked: Iterable[int], item_text: str) -> Spans:
+        """The answer that marking these words makes. They are numbered from 0."""
+        return joined(self.text_to_mark(item_text), marked)
 
     def applies(self, item_text: str) -> bool:
         return bool(self.text_to_mark(item_text))

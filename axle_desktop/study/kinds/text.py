@@ -6,8 +6,8 @@ from typing import Any, ClassVar, Literal
 
 from axle_desktop.study.kinds.base import LONGEST_TEXT, Answers, CellType, Column, Fault, Level, Question
 from axle_desktop.study.terms import at_least
-from axle_desktop.study.wording import Wording, fill
-from axle_desktop.text import count_words
+from axle_desktop.study.wording import Wording
+from axle_desktop.text import count_words, fill
 
 _FILLER = (
     "morning market river school neighbour garden letter season village kitchen journey window "

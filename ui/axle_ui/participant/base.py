@@ -8,30 +8,32 @@ from PySide6.QtGui import QHideEvent, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
 
 from axle_desktop.records import events as ev
-from axle_desktop.session import rules
-from axle_desktop.session.stopwatch import Stopwatch
+from axle_desktop.session.state import State
+from axle_desktop.stopwatch import Stopwatch
+from axle_desktop.study.forms import Gap
 from axle_desktop.study.schema import Study
-from axle_desktop.study.wording import Introduction
+from axle_desktop.study.wording import Receipt
 from axle_ui import theme
 from axle_ui.choices import Choice, Tick
 from axle_ui.layouts import Column
+from axle_ui.participant.questions.base import Field
 from axle_ui.participant.textbox import Answer
 from axle_ui.widgets import Button, Card, button, label, message, row
 
 WIDTH = 640
 """About 70 characters."""
 
-F = TypeVar("F", Choice, Answer, Tick)
+F = TypeVar("F", bound=Choice | Answer | Tick | Field)
 
 
 def direction(study: Study) -> Qt.LayoutDirection:
     return Qt.LayoutDirection.RightToLeft if study.design.right_to_left else Qt.LayoutDirection.LeftToRight
 
 
-def receipt_card(words: Introduction, receipt: str) -> Card:
+def receipt_card(words: Receipt, receipt: str) -> Card:
     code = label(receipt, "code", wrap=False)
     code.setAccessibleName(" ".join(receipt.replace("-", "")))
-    return Card(label(words.receipt, "strong"), row(code), label(words.receipt_note), role="tinted")
+    return Card(label(words.title, "strong"), row(code), label(words.note), role="tinted")
 
 
 class Fold(Card):
@@ -63,7 +65,7 @@ class SessionPage(QWidget):
         super().__init__()
         self.study, self.words = study, study.text
         self.stopwatch = Stopwatch()
-        self.fields: dict[str, Choice | Answer | Tick] = {}
+        self.fields: dict[str, Choice | Answer | Tick | Field] = {}
         self.problem = message()
         self.next: Button | None = None
         self.aside = 0
@@ -88,6 +90,7 @@ class SessionPage(QWidget):
         self.setFocusProxy(self.column)
         self.heading = label(title, "title")
         self.column.add(self.heading)
+        self.heading.setVisible(bool(title))
 
     def ask(self, name: str, field: F) -> F:
         self.fields[name] = field
@@ -115,9 +118,12 @@ class SessionPage(QWidget):
         """The page as it is filled in now."""
         return None
 
-    def gap(self) -> rules.Gap | None:
-        answer = self.answer()
-        return rules.missing(self.study, answer) if answer else None
+    def gap(self) -> Gap | None:
+        """The first thing that is still to be done."""
+        return None
+
+    def field_for(self, name: str) -> QWidget:
+        return self.fields[name]
 
     def _changed(self) -> None:
         self._show_gap()
@@ -134,14 +140,14 @@ class SessionPage(QWidget):
     def _go_on(self) -> None:
         """The button is never disabled: while something is missing, it leads there."""
         if gap := self.gap():
-            self.column.ensureWidgetVisible(self.fields[gap.field])
-            self.fields[gap.field].setFocus()
+            self.column.ensureWidgetVisible(self.field_for(gap.field))
+            self.field_for(gap.field).setFocus()
         else:
             self.submitted.emit(self.answer())
 
     @property
     def has_typing(self) -> bool:
-        return any(isinstance(field, Answer) and field.typed.strip() for field in self.fields.values())
+        return any(answer.typed.strip() for answer in self.findChildren(Answer))
 
     def draft(self) -> dict[str, Any]:
         values = {name: _draft_of(field) for name, field in self.fields.items()}
@@ -151,7 +157,7 @@ class SessionPage(QWidget):
         self.stopwatch = Stopwatch(draft.get("seconds", 0.0))
         for name, value in draft.get("fields", {}).items():
             match self.fields.get(name):
-                case Answer() as answer:
+                case Answer() | Field() as answer:
                     answer.restore(value)
                 case Choice() as choice:
                     choice.choose(value)
@@ -184,16 +190,19 @@ class SessionPage(QWidget):
         )
 
 
-def _draft_of(field: Choice | Answer | Tick) -> object:
-    if isinstance(field, Answer):
+class StepPage(SessionPage):
+    """A page after consent."""
+
+    def __init__(self, state: State, title: str) -> None:
+        super().__init__(state.study, title)
+        self.state = state
+
+    def gap(self) -> Gap | None:
+        answer = self.answer()
+        return self.state.gap(answer) if answer else None
+
+
+def _draft_of(field: Choice | Answer | Tick | Field) -> object:
+    if isinstance(field, Answer | Field):
         return field.draft
     return field.isChecked() if isinstance(field, Tick) else field.value
-
-
-def optional_choice(question: str, options: list[tuple[str, str]], rather_not: str) -> Choice:
-    return Choice(question, [*options, (False, rather_not)])
-
-
-def optional_value(choice: Choice) -> str | None:
-    """As the rules expect it: `None` if declined, and empty if not chosen yet."""
-    return None if choice.value is False else choice.value or ""

@@ -1,31 +1,39 @@
-"""The pages after the items: reflexivity, background and debrief."""
+"""The pages after the items: reflexivity and the debrief."""
 
 from collections.abc import Sequence
 
-from axle_desktop.session.cards import Comparison
-from axle_desktop.session.rules import Gap
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QLabel
+from PySide6.QtGui import QFont, QTextCharFormat
+from PySide6.QtWidgets import QLabel, QWidget
 
 from axle_desktop.records import events as ev
-from axle_desktop.records.stages import needs_screener
+from axle_desktop.session.comparisons import Comparison, View
 from axle_desktop.session.state import State
-from axle_desktop.study.wording import fill
+from axle_desktop.study.forms import Gap
+from axle_desktop.study.item import Item
+from axle_desktop.study.wording import Wording
+from axle_desktop.text import fill
 from axle_ui.choices import Choice, Tick
-from axle_ui.participant.base import SessionPage, optional_choice, optional_value, receipt_card
-from axle_ui.participant.textbox import Answer
+from axle_ui.item_card import ItemCard
+from axle_ui.participant.base import StepPage, receipt_card
+from axle_ui.participant.textbox import Answer, Reading
 from axle_ui.widgets import Card, label
 
 
-class ReflexivityPage(SessionPage):
+def _view(who: str, view: View) -> list[QLabel]:
+    heading = label(f"{who} · {view.label}", "strong")
+    return [heading, label(view.reason)] if view.reason else [heading]
+
+
+class ReflexivityPage(StepPage):
     def __init__(self, state: State, comparisons: Sequence[Comparison]) -> None:
         words = state.study.text.reflexivity
         alone = not any(comparison.others for comparison in comparisons)
-        super().__init__(state.study, words.alone_title if alone else words.title)
+        super().__init__(state, words.alone_title if alone else words.title)
         self.column.add(label(words.alone_body if alone else words.body), *map(self._card, comparisons))
         question, minimum = (
             words.alone_question if alone else words.question,
-            self.study.design.limits.reflection_words,
+            self.study.design.reflexivity.fewest_words,
         )
         self._text = self.ask("text", Answer(self.words.common, question, minimum=minimum, lines=7))
         self.finish(
@@ -33,79 +41,57 @@ class ReflexivityPage(SessionPage):
         )
 
     def _card(self, comparison: Comparison) -> Card:
-        words, card = self.words.reflexivity, Card(label(comparison.item.text, "large"))
+        words, card = self.words.reflexivity, ItemCard(comparison.item, self.words.items)
         card.body.setSpacing(12)
         for number, other in enumerate(comparison.others, 1):
-            who = fill(words.other, number=number)
-            reading = (
-                self._reading(who, other.harm, other.rationale) if other else [label(words.gone, "quiet")]
-            )
-            card.body.addWidget(Card(*reading, role="plain"))
-        own = comparison.own
-        card.body.addWidget(Card(*self._reading(words.own, own.harm or 1, own.rationale), role="tinted"))
+            view = _view(fill(words.other, number=number), other) if other else [label(words.gone, "quiet")]
+            card.body.addWidget(Card(*view, role="plain"))
+        card.body.addWidget(Card(*_view(words.own, comparison.own), role="tinted"))
         return card
-
-    def _reading(self, who: str, harm: int, rationale: str | None) -> list[QLabel]:
-        scale = self.study.design.harm
-        heading = label(f"{who} · {scale[min(harm, len(scale)) - 1].label}", "strong")
-        return [heading, label(rationale)] if rationale else [heading]
 
     def answer(self) -> ev.Event:
         return ev.Reflected(text=self._text.value)
 
 
-class BackgroundPage(SessionPage):
-    def __init__(self, state: State) -> None:
-        words, design = state.study.text.background, state.study.design
-        super().__init__(state.study, words.title)
-        self.column.add(label(words.body))
-        self._screener = None
-        if needs_screener(state.session, state.study):
-            answers = [(stratum.id, stratum.answer) for stratum in design.strata]
-            self._screener = self.ask(
-                "stratum", optional_choice(state.scenario.screener, answers, words.rather_not)
-            )
-        self._asked: dict[str, Choice | Answer] = {}
-        for each in design.demographics:
-            name = f"demographic {each.id}"
-            if each.options:
-                options = [(option, option) for option in each.options]
-                self._asked[each.id] = self.ask(
-                    name, optional_choice(each.question, options, words.rather_not)
-                )
-            else:
-                self._asked[each.id] = self.ask(name, Answer(self.words.common, each.question, lines=1))
-        self.finish(self.words.common.next)
-
-    def answer(self) -> ev.Event:
-        given = {name: (field.value or "").strip() for name, field in self._asked.items()}
-        return ev.Described(
-            stratum=optional_value(self._screener) if self._screener else None,
-            demographics={name: value for name, value in given.items() if value},
-        )
+def corrections(words: Wording, items: Sequence[Item]) -> list[QWidget]:
+    """What is true about each false item that the person saw, as one text however many there are."""
+    if not items:
+        return []
+    title = words.debrief.corrections
+    text = Reading(title, "")
+    cursor, plain, bold = text.textCursor(), QTextCharFormat(), QTextCharFormat()
+    bold.setFontWeight(QFont.Weight.DemiBold)
+    cursor.beginEditBlock()
+    for number, item in enumerate(items):
+        cursor.insertText("\n\n" * bool(number) + f"✗ {item.text or item.id}\n", plain)
+        cursor.insertText(f"✓ {item.correction}", bold)
+    cursor.endEditBlock()
+    return [label(title, "heading"), text]
 
 
-class DebriefPage(SessionPage):
+class DebriefPage(StepPage):
     erase_requested = Signal()
 
     def __init__(self, state: State) -> None:
         words, session = state.study.text.debrief, state.session
-        super().__init__(state.study, words.title)
+        super().__init__(state, words.title)
         self.column.add(label(words.body))
-        posts = {item.id: item.text for item in state.items}
-        explained = [each for each in session.labels if each.rationale]
+        self.column.add(*corrections(self.words, state.corrections))
         self._all = Tick(words.share_all)
         self._all.clicked.connect(self._share_all)
-        if explained:
+        if state.to_share:
             self.column.add(label(words.share, "strong"), self._all)
-        self._shared = {
-            each.item: self.ask(f"share {each.item}", Tick(posts[each.item], meaning=each.rationale or ""))
-            for each in explained
-        }
+        self._shared = {}
+        for card in state.to_share:
+            item = state.study.item(card.item)
+            view = View.of(card, item, state.study)
+            self._shared[item.id] = self.ask(
+                f"share {item.id}", Tick(item.text, meaning=view.reason or view.label)
+            )
         self._quote = self.ask(
             "quotable", Choice(words.quote, [("yes", words.quote_yes), ("no", words.quote_no)])
         )
-        self.column.add(receipt_card(self.words.introduction, session.start.receipt))
+        self.column.add(receipt_card(self.words.receipt, session.start.receipt))
         self.edited.connect(self._match_all)
         self.finish(words.finish, (self.words.stop.erase, self.erase_requested.emit))
 

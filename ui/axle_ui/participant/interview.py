@@ -4,31 +4,32 @@ from PySide6.QtWidgets import QProgressBar
 
 from axle_desktop.records import events as ev
 from axle_desktop.session.state import State
-from axle_desktop.study.wording import fill
-from axle_ui.participant.base import Fold, SessionPage
+from axle_desktop.study.stages import StepKind
+from axle_desktop.text import fill
+from axle_ui.participant.base import Fold, StepPage
 from axle_ui.participant.textbox import Answer
 from axle_ui.widgets import Card, label
 
 
-class VignettePage(SessionPage):
+class VignettePage(StepPage):
     def __init__(self, state: State) -> None:
         words = state.study.text.vignette
-        super().__init__(state.study, words.title)
-        self.column.add(label(words.body, "quiet"), Card(label(state.scenario.vignette, "large")))
+        super().__init__(state, words.title)
+        self.column.add(label(words.body, "quiet"), Card(label(state.topic.vignette, "large")))
         skip = ev.InterviewEnded(reason="declined")
         self.finish(self.words.common.next, (self.words.interview.skip, lambda: self.declined.emit(skip)))
 
     def answer(self) -> ev.Event:
-        return ev.Read(stage=ev.Stage.VIGNETTE)
+        return ev.Read(stage=self.state.step.id)
 
 
-class WaitingPage(SessionPage):
+class WaitingPage(StepPage):
     """While the interviewer finishes a question or the narrative."""
 
     def __init__(self, state: State) -> None:
         words = state.study.text
-        talking = state.stage is ev.Stage.INTERVIEW
-        super().__init__(state.study, words.interview.title if talking else words.narrative.title)
+        talking = state.at is StepKind.INTERVIEW
+        super().__init__(state, words.interview.title if talking else words.narrative.title)
         waiting = words.interview.waiting if talking else words.narrative.waiting
         bar = QProgressBar(maximum=0)
         bar.setAccessibleName(waiting)
@@ -36,11 +37,11 @@ class WaitingPage(SessionPage):
         self.finish("")
 
 
-class QuestionPage(SessionPage):
+class QuestionPage(StepPage):
     def __init__(self, state: State) -> None:
         words, turns, question = state.study.text.interview, state.session.turns, state.question
         assert question is not None
-        super().__init__(state.study, words.title)
+        super().__init__(state, words.title)
         self.column.add(
             label(fill(words.progress, number=len(turns) + 1, total=state.study.interview.answers), "quiet"),
             Card(label(question.text, "large"), role="tinted"),
@@ -48,7 +49,8 @@ class QuestionPage(SessionPage):
         self._answer = self.ask("text", Answer(self.words.common, words.answer, lines=6))
         self._answer.box.setAccessibleDescription(question.text)
         self.setFocusProxy(self._answer)
-        self.column.add(Fold(words.show_vignette, Card(label(state.scenario.vignette))))
+        if state.topic.vignette:
+            self.column.add(Fold(words.show_vignette, Card(label(state.topic.vignette))))
         if turns:
             earlier = [
                 (label(turn.question.text, "quiet"), label(turn.answer or words.declined)) for turn in turns

@@ -5,21 +5,21 @@ from typing import Any
 from axle_desktop.records import events as ev
 from axle_desktop.session.state import State
 from axle_desktop.study.terms import Move
-from axle_ui.participant.base import SessionPage
-from axle_ui.participant.textbox import Answer, ChoosablePassage
+from axle_ui.participant.base import StepPage
+from axle_ui.participant.textbox import Answer, ChoosableSentences
 from axle_ui.widgets import Card, label
 
 
-class NarrativePage(SessionPage):
+class NarrativePage(StepPage):
     def __init__(self, state: State) -> None:
         words, session = state.study.text.narrative, state.session
         draft, last_said = session.last(ev.NarrativeDrafted), session.last(ev.Asked)
         assert draft is not None
-        super().__init__(state.study, words.title)
+        super().__init__(state, words.title)
         self._draft, self._turns = draft, session.turns
         if last_said and last_said.move is Move.CLOSE:
             self.column.add(label(last_said.text))
-        self.passage = ChoosablePassage(
+        self.passage = ChoosableSentences(
             words.title, draft.text, [sentence.text for sentence in draft.sentences]
         )
         self.passage.setProperty("role", "large")
@@ -67,12 +67,12 @@ class NarrativePage(SessionPage):
             self._edit()
 
 
-class RereadPage(SessionPage):
+class RereadPage(StepPage):
     def __init__(self, state: State) -> None:
         words = state.study.text.narrative
-        super().__init__(state.study, words.reread_title)
-        self.column.add(label(words.reread_body), Card(label(state.session.narrative or "", "large")))
+        super().__init__(state, words.reread_title)
+        self.column.add(label(words.reread_body), Card(label(state.session.account or "", "large")))
         self.finish(self.words.common.next)
 
     def answer(self) -> ev.Event:
-        return ev.Read(stage=ev.Stage.REREAD)
+        return ev.Read(stage=self.state.step.id)

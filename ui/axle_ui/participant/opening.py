@@ -1,16 +1,13 @@
-"""The pages before the work: consent, introduction and disclosure."""
+"""Consent, and pages that are only read."""
 
-from axle_desktop.session.rules import Gap
 from PySide6.QtCore import Signal
 
 from axle_desktop.records import events as ev
 from axle_desktop.session.state import State
+from axle_desktop.study.forms import Gap
 from axle_desktop.study.schema import Study
-from axle_desktop.study.terms import Arm
-from axle_desktop.study.wording import fill
 from axle_ui.choices import Tick
-from axle_ui.participant.base import SessionPage, optional_choice, optional_value, receipt_card
-from axle_ui.participant.textbox import Answer
+from axle_ui.participant.base import SessionPage, StepPage, receipt_card
 from axle_ui.widgets import label
 
 
@@ -29,41 +26,17 @@ class ConsentPage(SessionPage):
         return next((Gap(name, self.words.consent.needs_ticks) for name in unticked), None)
 
 
-class IntroductionPage(SessionPage):
+class ReadingPage(StepPage):
+    """A page of the study's own to read, the receipt code, or both."""
+
     def __init__(self, state: State) -> None:
-        words, start = state.study.text.introduction, state.session.start
-        super().__init__(state.study, words.title)
-        body = words.elicitation if start.arm is Arm.ELICITATION else words.control
-        self.column.add(label(fill(body, items=len(state.items))), receipt_card(words, start.receipt))
+        page = state.step.form
+        super().__init__(state, state.worded(page.title) if page else "")
+        if page:
+            self.column.add(label(state.worded(page.body)))
+        if state.shows_receipt:
+            self.column.add(receipt_card(self.words.receipt, state.session.start.receipt))
         self.finish(self.words.common.next)
 
     def answer(self) -> ev.Event:
-        return ev.Read(stage=ev.Stage.INTRODUCTION)
-
-
-class DisclosurePage(SessionPage):
-    def __init__(self, state: State) -> None:
-        words, common, design = state.study.text.disclosure, state.study.text.common, state.study.design
-        super().__init__(state.study, words.title)
-        options = [(option.id, option.label) for option in design.connections]
-        question = fill(words.connection, theme=state.scenario.theme)
-        self._connection = self.ask("connection", optional_choice(question, options, common.decline))
-        self._duration = self.ask("duration", Answer(common, words.duration, lines=1, decline=common.decline))
-        self._description = self.ask(
-            "description",
-            Answer(
-                common,
-                words.description,
-                minimum=design.limits.disclosure_words,
-                lines=3,
-                decline=common.decline,
-            ),
-        )
-        self.finish(common.next)
-
-    def answer(self) -> ev.Event:
-        return ev.Disclosed(
-            connection=optional_value(self._connection),
-            duration=self._duration.value,
-            description=self._description.value,
-        )
+        return ev.Read(stage=self.state.step.id)

@@ -12,9 +12,10 @@ from axle_desktop.errors import AxleError
 from axle_desktop.records import events as ev
 from axle_desktop.records.session import Status
 from axle_desktop.session.engine import Engine
+from axle_desktop.study.item import Item
 from axle_ui.dialogs import describe
 from axle_ui.participant.base import SessionPage, direction, receipt_card
-from axle_ui.participant.closing import DebriefPage
+from axle_ui.participant.closing import DebriefPage, corrections
 from axle_ui.participant.drafts import DraftKeeper
 from axle_ui.participant.interview import QuestionPage
 from axle_ui.participant.notices import HostGate, Notice, contacts
@@ -36,6 +37,7 @@ class SessionScreen(QWidget):
         self.page: SessionPage | None = None
         self.notice: Notice | None = None
         self._ending = ""
+        self._to_correct: list[Item] = []
         self._working = self._tidying = self._leaving = False
         self._warnings: list[str] | None = None
         self._drafts = DraftKeeper(self, engine)
@@ -158,6 +160,8 @@ class SessionScreen(QWidget):
             Status.BETWEEN_SITTINGS: words.another_day,
         }
         if ending := endings.get(self.engine.here.session.status):
+            finished = self.engine.here.session.status is Status.COMPLETE  # The debrief has shown them.
+            self._to_correct = [] if finished else self.engine.here.corrections
             self._end(ending)
             return
         self._show_notice(None)
@@ -217,7 +221,9 @@ class SessionScreen(QWidget):
         self._show_notice(Notice(words.erase_title, words.erase_body, row(self._back_button(), erase)))
 
     def _erase(self) -> None:
+        state = self.engine.here
         if self._stored(self.engine.erase):
+            self._to_correct = state.corrections
             self._end(self._words.ending.erased)
 
     def _end(self, ending: str) -> None:
@@ -230,19 +236,13 @@ class SessionScreen(QWidget):
 
     def _show_ending(self) -> None:
         words, state = self._words, self.engine.state
-        receipt = [receipt_card(words.introduction, state.session.start.receipt)] if state else []
+        receipt = [receipt_card(words.receipt, state.session.start.receipt)] if state else []
         leave = button(words.handover.host if self._guarded else words.handover.leave, self.ask_to_leave)
-        self._show_notice(
-            Notice(words.ending.title, self._ending, *receipt, label(words.ending.hand_back), leave)
-        )
+        parts = [*corrections(words, self._to_correct), *receipt, label(words.ending.hand_back), leave]
+        self._show_notice(Notice(words.ending.title, self._ending, *parts))
 
     def _tidy(self) -> None:
-        """Clear the model's memory of this person, finish any erasing, and back up."""
         engine = self.engine
-
-        def work(_: object) -> list[str]:
-            engine.close()
-            return engine.vault.try_back_up()
 
         def done(warnings: list[str]) -> None:
             self._warnings = warnings
@@ -250,14 +250,14 @@ class SessionScreen(QWidget):
                 self.left.emit(warnings)
 
         self._tidying = True
-        Task(self, work, done, lambda error: done([describe(error)]))
+        Task(self, lambda _: engine.finish(), done, lambda error: done([describe(error)]))
 
     def ask_to_leave(self) -> None:
         if not self._guarded:
             self._leave()
         elif not self._leaving:
             back = button(self._words.common.back, self._back)
-            self._show_notice(HostGate(self._words.handover, self.engine.vault.accepts, self._leave, back))
+            self._show_notice(HostGate(self._words.handover, self.engine.unlocks, self._leave, back))
 
     def _leave(self) -> None:
         if self._leaving:

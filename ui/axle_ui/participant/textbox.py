@@ -1,11 +1,14 @@
 """Where a participant's words are typed and shown. Nothing passes through the clipboard."""
 
-from PySide6.QtCore import QEvent, QMimeData, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QMouseEvent, QResizeEvent, QShowEvent, QTextCursor
-from PySide6.QtWidgets import QSizePolicy, QTextEdit, QVBoxLayout, QWidget
+from bisect import bisect_left
+from itertools import accumulate
 
-from axle_desktop.study.wording import Common, fill
-from axle_desktop.text import count_words
+from PySide6.QtCore import QEvent, QMimeData, QPoint, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QMouseEvent, QResizeEvent, QShowEvent, QTextCursor
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QTextEdit, QVBoxLayout, QWidget
+
+from axle_desktop.study.wording import Common
+from axle_desktop.text import count_words, fill
 from axle_ui import theme
 from axle_ui.choices import Tick
 from axle_ui.widgets import label, row
@@ -79,7 +82,15 @@ class Answer(QWidget):
     changed = Signal()
 
     def __init__(
-        self, words: Common, question: str, *, minimum: int = 0, lines: int = 5, decline: str = ""
+        self,
+        words: Common,
+        question: str,
+        *,
+        minimum: int = 0,
+        lines: int = 5,
+        decline: str = "",
+        note: str = "",
+        unit: str = "",
     ) -> None:
         super().__init__()
         self._words, self._minimum = words, minimum
@@ -88,8 +99,14 @@ class Answer(QWidget):
         self._declined = Tick(decline)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
-        for widget in (label(question, "strong"), self.box, row(self._count, self._declined)):
-            layout.addWidget(widget)
+        layout.addWidget(label(question, "strong"))
+        if note:
+            layout.addWidget(label(note, "quiet"))
+        layout.addLayout(across := QHBoxLayout())
+        across.addWidget(self.box, 1)
+        across.addWidget(label(unit) if unit else QWidget(), 1 if unit else 0)
+        across.setSpacing(10 * bool(unit))
+        layout.addWidget(row(self._count, self._declined))
         self._count.setVisible(lines > 1)
         self._declined.setVisible(bool(decline))
         self.setFocusProxy(self.box)
@@ -128,48 +145,67 @@ class Answer(QWidget):
         self._declined.setChecked(bool(draft[1]))
 
 
-class Passage(PrivateText):
-    """Text to read, in which one of its sentences can be marked, by the page or by the reader."""
+class Reading(PrivateText):
+    """Text to read, whole. Offsets into it count code points, as Python does, and not Qt's UTF-16 units."""
+
+    def __init__(self, name: str, text: str) -> None:
+        super().__init__(name, 1, 100_000)
+        self.setReadOnly(True)
+        self.setTextInteractionFlags(Qt.TextInteractionFlag.NoTextInteraction)
+        self.setPlainText(text)
+        self._units = [0, *accumulate(1 + (ord(character) > 0xFFFF) for character in text)]
+
+    def selection(self, start: int, end: int) -> QTextEdit.ExtraSelection:
+        cursor = self.textCursor()
+        cursor.setPosition(self._units[start])
+        cursor.setPosition(self._units[min(end, len(self._units) - 1)], QTextCursor.MoveMode.KeepAnchor)
+        selection = QTextEdit.ExtraSelection()
+        selection.cursor = cursor
+        return selection
+
+    def offset_at(self, point: QPoint) -> int:
+        return bisect_left(self._units, self.cursorForPosition(point).position())
+
+    def step_of(self, event: QKeyEvent) -> int:
+        """1 for an arrow key that leads on through the text, -1 for one that leads back, and otherwise 0."""
+        onward = -1 if self.isRightToLeft() else 1
+        steps = {Qt.Key.Key_Down: 1, Qt.Key.Key_Up: -1, Qt.Key.Key_Right: onward, Qt.Key.Key_Left: -onward}
+        return steps.get(Qt.Key(event.key()), 0)
+
+
+class Sentences(Reading):
+    """Text in which the page can highlight one of the given sentences."""
 
     sentence_chosen = Signal(int)
 
     def __init__(self, name: str, text: str, sentences: list[str]) -> None:
-        super().__init__(name, 1, 10_000)
-        self.setReadOnly(True)
-        self.setTextInteractionFlags(Qt.TextInteractionFlag.NoTextInteraction)
-        self.setPlainText(text)
+        super().__init__(name, text)
         self.chosen = -1
         self._spans = []
         end = 0
         for sentence in sentences:
             start = max(text.find(sentence, end), end)
-            end = start + len(sentence)
-            self._spans.append([len(text[:at].encode("utf-16-le")) // 2 for at in (start, end)])
+            end = min(start + len(sentence), len(text))
+            self._spans.append((start, end))
 
     def choose(self, number: int) -> None:
-        if not 0 <= number < len(self._spans):
-            return
-        self.chosen = number
-        cursor = self.textCursor()
-        cursor.setPosition(self._spans[number][0])
-        self.setTextCursor(cursor)
-        cursor.setPosition(self._spans[number][1], QTextCursor.MoveMode.KeepAnchor)
-        mark = QTextEdit.ExtraSelection()
-        mark.cursor = cursor
-        mark.format.setBackground(QColor(theme.colours().amber))
-        self.setExtraSelections([mark])
-        self.sentence_chosen.emit(number)
+        if 0 <= number < len(self._spans):
+            self.chosen = number
+            mark = self.selection(*self._spans[number])
+            mark.format.setBackground(QColor(theme.colours().amber))
+            self.setExtraSelections([mark])
+            self.sentence_chosen.emit(number)
 
 
-class ChoosablePassage(Passage):
+class ChoosableSentences(Sentences):
+    """Text in which the reader highlights a sentence, by pressing it or with the arrow keys."""
+
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        at = self.cursorForPosition(event.position().toPoint()).position()
+        at = self.offset_at(event.position().toPoint())
         self.choose(next((number for number, span in enumerate(self._spans) if at <= span[1]), -1))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        onward = -1 if self.isRightToLeft() else 1
-        steps = {Qt.Key.Key_Down: 1, Qt.Key.Key_Up: -1, Qt.Key.Key_Right: onward, Qt.Key.Key_Left: -onward}
-        if step := steps.get(Qt.Key(event.key())):
+        if step := self.step_of(event):
             self.choose(max(self.chosen + step, 0))
         else:
             event.ignore()
