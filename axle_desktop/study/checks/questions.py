@@ -30,7 +30,7 @@ def problems(study: Study) -> Iterator[Problem]:
     lists |= {DEMOGRAPHICS: design.demographics}
     everywhere = {question.id for own in lists.values() for question in own}
     for place, own in lists.items():
-        before = _asked_before(design, place)
+        before = asked_before(design, place)
         for index, question in enumerate(own):
             yield from _question((*place, index), question)
             if question.shown_if.question:
@@ -90,7 +90,7 @@ def _question(place: Place, question: Question) -> Iterator[Problem]:
         yield error(place, f"The question {question.id} has no item beside it. Give it a passage of its own.")
 
 
-def _asked_before(design: Design, place: Place) -> dict[str, Question]:
+def asked_before(design: Design, place: Place) -> dict[str, Question]:
     """The questions that come before a list of them in some arm, and after it in none."""
     own = {ITEM_FORM: StepKind.ITEMS, DEMOGRAPHICS: StepKind.BACKGROUND}.get(place)
     name = own.value if own else design.forms[int(place[2])].id
@@ -136,14 +136,19 @@ def answer_problems(
         yield error(place, f"{subject}, which has no answer {excerpt(unknown[0])}. Use {', '.join(offered)}.")
 
 
-def _reflexivity(design: Design) -> Iterator[Problem]:
-    questions, settings = design.item_questions().values(), design.reflexivity
-    fitting = {
+def reflexivity_ids(design: Design) -> dict[str, list[str]]:
+    """By each of reflexivity's settings that names a question, the ids that it may hold."""
+    questions = design.item_questions().values()
+    return {
         "compare": [each.id for each in questions if not each.typed],
         "reasons": ["", *(each.id for each in questions if each.typed)],
         "alone_by": ["", *(each.id for each in questions if each.ordered)],
     }
-    for key, ids in fitting.items():
+
+
+def _reflexivity(design: Design) -> Iterator[Problem]:
+    settings = design.reflexivity
+    for key, ids in reflexivity_ids(design).items():
         if (name := getattr(settings, key)) not in ids:
             known = ", ".join(filter(None, ids))
             cause = (
