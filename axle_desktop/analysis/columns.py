@@ -1,27 +1,22 @@
 """The columns of the tidy tables: their types, and their meanings for the data dictionary."""
 
 from collections.abc import Iterable, Mapping
-from enum import StrEnum
 from typing import Any
 
 import pandas as pd
 
+from axle_desktop.study.kinds.base import CellType, Column
 
-class Kind(StrEnum):
-    TEXT = "text"
-    WORDS = "participant's text"
-    INTEGER = "integer"
-    NUMBER = "number"
-    BOOLEAN = "boolean"
+Columns = dict[str, tuple[CellType, str]]
+"""By name, each column's type and meaning."""
 
-
-_T, _W, _I, _N, _B = Kind
+_T, _W, _I, _N, _B = CellType
 _DTYPES = {_T: "str", _W: "str", _I: "float", _N: "float", _B: "bool"}
 
 _SESSION = {"session": (_T, "The session's id, which joins the tables.")}
-_SCENARIO = {"scenario": (_T, "The scenario's id.")}
+_SCENARIO = {"scenario": (_T, "The scenario's id; empty in a study without scenarios.")}
 _CELL = {
-    "arm": (_T, "elicitation or control, as allocated."),
+    "arm": (_T, "The id of the arm that the person was allocated to."),
     "stratum": (_T, "The recruitment stratum; empty if it is unknown."),
     **_SCENARIO,
 }
@@ -31,12 +26,15 @@ _ITEM = {
     "domain": (_T, "The item's domain."),
 }
 
-COLUMNS: dict[str, dict[str, tuple[Kind, str]]] = {
+FIXED: dict[str, Columns] = {
     "sessions": {
         **_SESSION,
         "name": (_T, "The session's short name in the report and the app."),
         **_CELL,
         "site": (_T, "Where the session was run."),
+        "language": (_T, "The code of the session's language."),
+        "date": (_T, "The day on which it began, by the laptop's clock; empty if none was recorded."),
+        "date_doubtful": (_B, "The laptop's clock was plainly wrong."),
         "study_version": (_T, "The hash of the study version."),
         "app_version": (_T, "The version of axle; empty for an imported session."),
         "model": (_T, "The interviewing model's name."),
@@ -44,10 +42,6 @@ COLUMNS: dict[str, dict[str, tuple[Kind, str]]] = {
         "imported": (_B, "The session was run with another tool."),
         "status": (_T, "complete, stopped, between sittings or open."),
         "stage": (_T, "The stage that the session reached."),
-        "connection": (_T, "The disclosed connection to the topic; empty if declined or not reached."),
-        "direct_experience": (_B, "The disclosed connection is direct experience."),
-        "duration": (_W, "For how long the person has had that connection."),
-        "description": (_W, "The person's description of that connection."),
         "answers": (_I, "Interview questions answered, not counting declined ones."),
         "follow_ups": (_I, "Interview questions after the opening one."),
         "scripted_turns": (_I, "Follow-up questions that were scripted, not worded by the model."),
@@ -56,13 +50,15 @@ COLUMNS: dict[str, dict[str, tuple[Kind, str]]] = {
         "narrative": (_W, "The narrative that the person stands by."),
         "narrative_words": (_I, "Words in that narrative."),
         "narrative_short": (_B, "The draft was recorded as short, since it is never padded."),
-        "labelled": (_I, "Items given a harm label."),
+        "labelled": (_I, "Items answered, not counting attention checks."),
         "declined_items": (_I, "Items declined."),
-        "fast_items": (_I, "Items submitted faster than their rationale is plausibly typed."),
-        "repetition": (_N, "The share of five-word runs that repeat one of the person's recent rationales."),
+        "fast_items": (_I, "Items submitted faster than their text is plausibly typed."),
+        "attention_checks": (_I, "Attention checks met."),
+        "attention_passed": (_I, "Attention checks answered as they asked."),
+        "repetition": (_N, "The share of five-word runs that repeat the person's recent text on items."),
         "narrative_overlap": (
             _N,
-            "The share of the narrative's content words in any rationale: a lexical proxy.",
+            "The share of the narrative's content words in any item's text answer: a lexical proxy.",
         ),
         "sittings": (_I, "The number of sittings."),
         "session_seconds": (_N, "A complete session's time, over all its sittings."),
@@ -70,14 +66,13 @@ COLUMNS: dict[str, dict[str, tuple[Kind, str]]] = {
         "reflection": (_W, "The reflection."),
         "reflection_basis": (_T, "others (shown other people's labels), own items, or unrecorded."),
         "quotable": (_B, "The person agreed to be quoted."),
-        "harm_points": (_I, "Points on the harm scale of the session's study version."),
-        "resonance_points": (_I, "Points on the resonance scale of the session's study version."),
         "live_narrative": (_B, "The study version highlights the narrative beside each item."),
         "host_flags": (_T, "The host's flags, separated by semicolons."),
         "deviations": (_T, "Departures from the protocol, separated by semicolons."),
         "concerns": (_T, "Quality flags, separated by semicolons. They exclude nobody."),
         "excluded": (_B, "An analyst excluded the session."),
         "exclusion_reason": (_T, "The analyst's reason."),
+        "excluded_by_plan": (_T, "The plan's rules that leave the session out, separated by semicolons."),
     },
     "annotations": {
         **_SESSION,
@@ -85,20 +80,16 @@ COLUMNS: dict[str, dict[str, tuple[Kind, str]]] = {
         **_ITEM,
         "position": (_I, "The item's place in the session, from 1."),
         "sitting": (_I, "The sitting, from 1."),
+        "attention_check": (_B, "The item is an attention check, which never counts as a label."),
+        "as_expected": (_I, "1 if the answer is the item's expected one, else 0; empty if it has none."),
         "declined": (_B, "The item was declined."),
-        "harm": (_I, "The harm label, from 1 (least); see the options table."),
-        "target": (_T, "The target's id; see the options table."),
-        "no_one": (_I, "1 if the target is the study's first, which is no one; otherwise 0."),
-        "resonance": (_I, "Identity resonance, from 1 (least)."),
-        "rationale": (_W, "The rationale; empty if it was declined."),
-        "rationale_words": (_I, "Words in the rationale."),
         "item_seconds": (_N, "The time from first paint to submit."),
-        "fast": (_B, "Submitted faster than the rationale is plausibly typed."),
-        "shared": (_B, "The person agreed that others may be shown this rationale."),
+        "fast": (_B, "Submitted faster than its text is plausibly typed."),
+        "shared": (_B, "The person agreed that others may be shown this answer."),
         "panel_seconds": (_N, "How long the narrative panel was open; empty if there was none."),
         "panel_toggles": (_I, "How often the panel was opened or closed."),
         "highlighted": (_W, "The narrative's sentence that was highlighted beside the item."),
-        "narrative_overlap": (_N, "The share of the narrative's content words in this rationale."),
+        "narrative_overlap": (_N, "The share of the narrative's content words in this item's text answers."),
     },
     "turns": {
         **_SESSION,
@@ -110,7 +101,15 @@ COLUMNS: dict[str, dict[str, tuple[Kind, str]]] = {
         "question": (_W, "What the interviewer said, which may repeat the person's words."),
         "answer": (_W, "The answer; empty if it was declined, and after the closing line."),
     },
-    "items": {**_ITEM, **_SCENARIO, "text": (_T, "The post.")},
+    "items": {
+        **_ITEM,
+        **_SCENARIO,
+        "text": (_T, "The item's text."),
+        "context": (_T, "What was shown before it."),
+        "correction": (_T, "What those who saw it were told at the end."),
+        "attention_check": (_B, "The item is an attention check."),
+        "expected": (_T, "The right answer, as question=answer."),
+    },
     "demographics": {
         **_SESSION,
         "question": (_T, "The question's id."),
@@ -118,10 +117,29 @@ COLUMNS: dict[str, dict[str, tuple[Kind, str]]] = {
         "typed": (_B, "The answer was typed, not chosen from a list."),
     },
 }
+"""By table, the columns that every study has."""
+
+_OWN_COLUMNS_AFTER = {"sessions": "stage", "annotations": "declined", "items": "expected"}
 
 
-def frame(table: str, rows: Iterable[Mapping[str, Any]]) -> pd.DataFrame:
-    """One of the tables, with the same columns and types however few its rows."""
-    columns = COLUMNS[table]
-    dtypes = {name: _DTYPES[kind] for name, (kind, _) in columns.items()}
-    return pd.DataFrame(list(rows), columns=list(columns)).astype(dtypes)
+def of_table(table: str, own: Iterable[Column] = ()) -> Columns:
+    """A table's fixed columns with the study's own. One whose type differs between versions holds text."""
+    merged: Columns = {}
+    for column in own:
+        held, meaning = merged.get(column.name, (column.type, column.meaning))
+        types = {held, column.type}
+        widest = held if len(types) == 1 else _N if types == {_I, _N} else _W if _W in types else _T
+        merged[column.name] = (widest, meaning)
+    columns: Columns = {}
+    for name, described in FIXED[table].items():
+        columns[name] = described
+        if name == _OWN_COLUMNS_AFTER.get(table):
+            columns |= merged
+    return columns
+
+
+def frame(columns: Columns, rows: Iterable[Mapping[str, Any]]) -> pd.DataFrame:
+    """A table with the same columns and types however few its rows."""
+    table = pd.DataFrame(list(rows), columns=list(columns), dtype=object)
+    flags = {name: False for name, (held, _) in columns.items() if held is _B}
+    return table.fillna(flags).astype({name: _DTYPES[held] for name, (held, _) in columns.items()})

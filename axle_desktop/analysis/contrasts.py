@@ -1,4 +1,4 @@
-"""Two groups compared on one measure."""
+"""Groups compared on one measure as they stand, allowing for nothing: rank tests and the like."""
 
 from dataclasses import replace
 
@@ -9,14 +9,15 @@ from scipy import stats
 from axle_desktop.analysis import resampling
 from axle_desktop.analysis.findings import MISSING, Estimate, Group, Result, Role
 from axle_desktop.analysis.resampling import FEWEST_TO_RESAMPLE, FEWEST_TO_TEST
-from axle_desktop.analysis.tables import ARMS, ELICITATION
+from axle_desktop.analysis.tables import Pair
 
 ALL_THE_SAME = "Every value is the same, so there is nothing to compare."
 
 
 def observations(table: pd.DataFrame, measure: str, by: str = "arm") -> pd.DataFrame:
     """The rows of a table that have `measure`, in the form that the tests take."""
-    return table[["session", "arm", "stratum", "scenario"]].assign(group=table[by], value=table[measure])[
+    kept = table.columns.intersection(["session", "arm", "stratum", "block", "scenario_block"])
+    return table[kept].assign(group=table[by], value=table[measure])[
         table[measure].notna() & table[by].notna()
     ]
 
@@ -38,7 +39,7 @@ def mann_whitney(
     key: str,
     title: str,
     data: pd.DataFrame,
-    groups: tuple[str, str] = ARMS,
+    groups: Pair,
     role: Role = Role.SECONDARY,
     *,
     median: bool = False,
@@ -100,22 +101,23 @@ def with_permutation(result: Result, data: pd.DataFrame) -> Result:
     """Add the rank sum's p when arms are dealt afresh within scenario × stratum, as in allocation."""
     p, reason = MISSING, result.reason
     if not np.isnan(result.p):
-        ranks, member = stats.rankdata(data.value), (data.arm == ELICITATION).to_numpy()
-        within = resampling.blocks(data, "scenario", "stratum")
+        data = data[data.group.isin([each.name for each in result.groups])]
+        ranks, member = stats.rankdata(data.value), (data.group == result.groups[0].name).to_numpy()
+        within = resampling.blocks(data, "block")
         if any(0 < member[block].sum() < len(block) for block in within):
             dealt = resampling.shuffles(member, within, 1, resampling.PERMUTATIONS)
             p = resampling.permutation_p(ranks @ member, np.hstack([ranks @ each for each in dealt]))
         else:
-            reason = f"{reason} No scenario × stratum holds both arms, so none can be permuted.".strip()
+            reason = f"{reason} No block of the design holds both arms, so none can be permuted.".strip()
     return replace(result, statistics={**result.statistics, "p_permutation": p}, reason=reason)
 
 
-def interaction(key: str, title: str, data: pd.DataFrame, strata: tuple[str, str]) -> Result:
+def interaction(key: str, title: str, data: pd.DataFrame, strata: Pair, arms: Pair) -> Result:
     """Whether the arms differ more in the first stratum: a Welch contrast of four cells' means."""
     cells = {
         f"{arm} in {stratum}": data.value[(data.group == stratum) & (data.arm == arm)].to_numpy(float)
         for stratum in strata
-        for arm in ARMS
+        for arm in arms
     }
     sizes = np.array([len(cell) for cell in cells.values()])
     centres = np.array([cell.mean() if len(cell) else MISSING for cell in cells.values()])
@@ -123,7 +125,7 @@ def interaction(key: str, title: str, data: pd.DataFrame, strata: tuple[str, str
     result = Result(
         key,
         title,
-        Role.SECONDARY,
+        Role.SUPPORTING,
         tuple(map(Group, strata, sizes[::2] + sizes[1::2], gaps)),
         test="Welch contrast",
         statistics={"t": MISSING, "dof": MISSING},

@@ -8,15 +8,27 @@ from enum import StrEnum
 import numpy as np
 import pandas as pd
 
+from axle_desktop.study.plan import Correction
+
 MISSING = math.nan
+LEVEL = 0.05
+"""A p below this is a clear difference. Intervals are 95% to match."""
 NO_INTERVAL = "Resampling gives no interval, as happens when groups don't overlap or labels are few."
 
 
 class Role(StrEnum):
+    """A result's standing. The tests that share a role are one family, and are corrected together."""
+
     PRIMARY = "primary"
     SECONDARY = "secondary"
+    EXPLORATORY = "exploratory"
+    SUPPORTING = "supporting"
+    """Another test of the same difference, such as a rank test, which is shown beside the sound one."""
     SENSITIVITY = "sensitivity"
     DESCRIPTIVE = "descriptive"
+
+
+_BY_HOLM = (Role.SECONDARY, Role.EXPLORATORY, Role.SUPPORTING)
 
 
 @dataclass(frozen=True)
@@ -48,8 +60,14 @@ class Result:
     """The main effect size first."""
     p: float = MISSING
     p_holm: float = MISSING
+    p_corrected: float = MISSING
+    """A primary test's p, after the plan's correction."""
     reason: str = ""
     """Why some of it is missing."""
+
+    @property
+    def tested(self) -> bool:
+        return not math.isnan(self.p)
 
     def numbers(self) -> Iterator[tuple[str, float]]:
         own = dict(self.statistics)
@@ -57,8 +75,10 @@ class Result:
             own |= {name: effect.value, f"{name}_low": effect.low, f"{name}_high": effect.high}
         if self.test:
             own["p"] = self.p
-        if self.role is Role.SECONDARY:
+        if self.test and self.role in _BY_HOLM:
             own["p_holm"] = self.p_holm
+        if self.role is Role.PRIMARY:
+            own["p_corrected"] = self.p_corrected
         for group in self.groups:
             # A stratum may well be called U or r.
             yield f"{self.key}.{'group.' * (group.name in own)}{group.name}", group.value
@@ -73,7 +93,12 @@ class Result:
             row |= {"test": self.test, "statistic_name": name, "statistic": value}
         for name, effect in list(self.effects.items())[:1]:
             row |= {"effect_name": name, "effect": effect.value, "low": effect.low, "high": effect.high}
-        return row | {"p": self.p, "p_holm": self.p_holm, "reason": self.reason}
+        return row | {
+            "p": self.p,
+            "p_holm": self.p_holm,
+            "reason": self.reason,
+            "p_corrected": self.p_corrected,
+        }
 
 
 @dataclass
@@ -99,15 +124,17 @@ class Findings:
             self.add(replace(result, key=prefix + result.key, role=role or result.role))
         self.notes |= {prefix + key: note for key, note in other.notes.items()}
 
-    def adjust(self) -> None:
-        """Holm's adjustment, over all secondary tests as one family."""
-        family = [
-            each for each in self.results.values() if each.role is Role.SECONDARY and not np.isnan(each.p)
-        ]
-        adjusted = 0.0
-        for rank, result in enumerate(sorted(family, key=lambda each: each.p)):
-            adjusted = max(adjusted, min(1.0, (len(family) - rank) * result.p))
-            self.add(replace(result, p_holm=adjusted))
+    def adjust(self, primary: Correction = Correction.HOLM) -> None:
+        """Correct each family's p values: the primary ones as the plan says, and the others by Holm's method."""
+        for role in (Role.PRIMARY, *_BY_HOLM):
+            family = [each for each in self.results.values() if each.role is role and each.tested]
+            ps = corrected(
+                np.array([each.p for each in family]), primary if role is Role.PRIMARY else Correction.HOLM
+            )
+            for result, p in zip(family, ps.tolist(), strict=True):
+                self.add(
+                    replace(result, p_corrected=p) if role is Role.PRIMARY else replace(result, p_holm=p)
+                )
 
     def _flat(self) -> Iterator[tuple[str, float, str]]:
         for result in self.results.values():
@@ -123,3 +150,13 @@ class Findings:
 
     def table(self) -> pd.DataFrame:
         return pd.DataFrame(result.row() for result in self.results.values())
+
+
+def corrected(ps: np.ndarray, correction: Correction) -> np.ndarray:
+    """The p values of one family, along the last axis, corrected for their number."""
+    count = ps.shape[-1]
+    if correction is not Correction.HOLM:
+        return np.minimum(1, ps * (count if correction is Correction.BONFERRONI else 1))
+    order = np.argsort(ps, kind="stable")
+    stepped = np.maximum.accumulate(np.take_along_axis(ps, order, -1) * np.arange(count, 0, -1), axis=-1)
+    return np.minimum(1, np.take_along_axis(stepped, np.argsort(order), -1))

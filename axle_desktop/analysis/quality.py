@@ -1,18 +1,20 @@
-"""Signs of care in one session. None of them looks at agreement, and none drops anybody."""
+"""Signs of care in one session. None looks at agreement, and only the plan turns one into an exclusion."""
 
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from axle_desktop.records import events as ev
-from axle_desktop.records.session import Session
+from axle_desktop.records.session import Session, Status
+from axle_desktop.study.kinds.base import Question
+from axle_desktop.study.plan import Rule
 from axle_desktop.study.schema import Study
-from axle_desktop.study.terms import Arm
+from axle_desktop.study.stages import InterviewStage, StepKind
 
 RUN = 5
 """Repetition is counted in runs of this many words."""
 RECENT = 9
-"""A rationale is compared with this many before it, so that a long session isn't flagged for its length."""
+"""Each item's text is compared with this many before it, so that a long session isn't flagged for length."""
 REPETITIVE = 0.3
 READING_SECONDS = 2
 FASTEST_WORDS_A_MINUTE = 150
@@ -21,11 +23,11 @@ MOST = 0.5
 MOSTLY_SCRIPTED = "mostly scripted questions"
 
 
-def repetition(rationales: Iterable[Sequence[str]]) -> float | None:
-    """The share of word runs, in rationales after the first, that a recent rationale already held."""
+def repetition(texts: Iterable[Sequence[str]]) -> float | None:
+    """The share of word runs, in texts after the first, that a recent text already held."""
     recent: deque[set[tuple[str, ...]]] = deque(maxlen=RECENT)
     repeated = total = 0
-    for words in filter(None, rationales):
+    for words in filter(None, texts):
         runs = set(zip(*(words[start:] for start in range(RUN)), strict=False)) or {tuple(words)}
         if recent:
             repeated += len(set().union(*(runs & earlier for earlier in recent)))
@@ -46,9 +48,11 @@ def overlap(narrative: frozenset[str], words: Iterable[str]) -> float | None:
 def deviations(session: Session, study: Study, diverging: bool) -> Iterator[str]:
     start, model = session.start, study.design.model
     interviewed = any(turn.answer for turn in session.turns)
-    if start.arm is Arm.CONTROL and (interviewed or session.narrative):
-        yield "control session with an interview or narrative"
-    if start.arm is Arm.ELICITATION and session.labels and not session.narrative:
+    arm = study.design.arm(start.arm)
+    order = [stage.kind for stage in arm.stages if stage.kind in (StepKind.INTERVIEW, StepKind.ITEMS)]
+    if not arm.has(InterviewStage) and (interviewed or session.narrative):
+        yield f"{arm.id} session with an interview or narrative"
+    if order[:1] == [StepKind.INTERVIEW] and session.labels and not session.narrative:
         yield "labelled without a narrative" if interviewed else "labelled without an interview"
     if interviewed and not session.last(ev.Imported) and model.sha256 and start.model_hash != model.sha256:
         yield "interviewed by another model" if start.model_hash else "interviewed without the study's model"
@@ -56,13 +60,32 @@ def deviations(session: Session, study: Study, diverging: bool) -> Iterator[str]
         yield "copies of the session diverge"
 
 
-def concerns(row: Mapping[str, Any]) -> Iterator[str]:
+def rules_met(row: Mapping[str, Any]) -> list[Rule]:
+    """The rules of exclusion that a row of the sessions table meets, whether or not the plan has them."""
+    met = {
+        Rule.REPETITIVE: (row["repetition"] or 0) >= REPETITIVE,
+        Rule.FAST: row["fast_items"] and row["fast_items"] >= MANY_FAST * row["labelled"],
+        Rule.DECLINED: row["declined_items"] > MOST * (row["declined_items"] + row["labelled"]),
+        Rule.FAILED_ATTENTION: row["attention_passed"] < row["attention_checks"],
+        Rule.UNFINISHED: row["status"] != Status.COMPLETE,
+    }
+    return [rule for rule, holds in met.items() if holds]
+
+
+def written(typed: Sequence[Question]) -> str:
+    """What to call the answers to the item form's text questions: the title in the plural, if it is one word."""
+    title = typed[0].title.lower() if len(typed) == 1 else ""
+    return f"{title.removesuffix('s')}s" if title.isalpha() and title.isascii() else "written answers"
+
+
+def concerns(row: Mapping[str, Any], typed: Sequence[Question]) -> Iterator[str]:
     """What an analyst should look at in a row of the sessions table."""
-    if (row["repetition"] or 0) >= REPETITIVE:
-        yield "repeats rationales"
-    if row["fast_items"] and row["fast_items"] >= MANY_FAST * row["labelled"]:
-        yield "very fast items"
-    if row["declined_items"] > MOST * (row["declined_items"] + row["labelled"]):
-        yield "declined most items"
+    flags = {
+        Rule.REPETITIVE: f"repeats {written(typed)}",
+        Rule.FAST: "very fast items",
+        Rule.DECLINED: "declined most items",
+        Rule.FAILED_ATTENTION: "failed an attention check",
+    }
+    yield from (flags[rule] for rule in rules_met(row) if rule in flags)
     if row["model_hash"] and row["scripted_turns"] > MOST * row["follow_ups"]:
         yield MOSTLY_SCRIPTED

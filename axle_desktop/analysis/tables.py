@@ -1,19 +1,24 @@
-"""A study's data as tidy tables, in order of session id. `columns.py` says what each column holds."""
+"""A study's data as tidy tables, in order of session id, and what the study says about them."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import combinations
 from typing import Self
 
 import pandas as pd
 
+from axle_desktop.analysis.columns import Columns
+from axle_desktop.analysis.instrument import Origin
+from axle_desktop.analysis.measures import Measure
 from axle_desktop.records.session import Tombstone
+from axle_desktop.study.kinds.base import Level
+from axle_desktop.study.plan import Plan
 from axle_desktop.study.schema import Study
-from axle_desktop.study.terms import Arm
+from axle_desktop.study.stages import ItemsStage, Stage
 
-ARMS = (Arm.ELICITATION.value, Arm.CONTROL.value)
-ELICITATION, CONTROL = ARMS
-SCALES = ("harm", "resonance")
+Pair = tuple[str, str]
+"""Two groups. A difference is the first's value less the second's."""
 
 
 @dataclass(frozen=True)
@@ -21,13 +26,12 @@ class Names:
     """What the study versions in use call things, in their own order."""
 
     study: str
+    arms: Mapping[str, str]
+    """Captions by id."""
     strata: tuple[str, ...]
     scenarios: tuple[str, ...]
+    """Empty in a study without scenarios."""
     domains: tuple[str, ...]
-    scales: Mapping[str, tuple[str, ...]]
-    """The labels of the harm and resonance scales in the most used version."""
-    targets: Mapping[str, str]
-    """Labels by id."""
 
 
 @dataclass(frozen=True)
@@ -37,51 +41,136 @@ class Tables:
     turns: pd.DataFrame
     items: pd.DataFrame
     demographics: pd.DataFrame
+    columns: Mapping[str, Columns]
+    """By table, each column's type and meaning."""
     names: Names
+    measures: tuple[Measure, ...]
+    plan: Plan
+    """That of the study's latest version."""
+    study: Study
+    """The most used version, or the latest if there are no sessions."""
     versions: Mapping[str, Study]
     """The versions that the sessions use, the most used first."""
     withdrawn: tuple[Tombstone, ...] = ()
     declined_consent: int = 0
     practice: bool = False
+    part: tuple[str, ...] = ()
+    """The conditions, as `column=value`, that chose these rows from all of the data."""
 
     def only(self, keep: pd.Series) -> Self:
         """The same tables for the sessions where `keep` is true."""
+        if keep.all():
+            return self
         sessions = self.sessions[keep]
         parts = {name: getattr(self, name) for name in ("annotations", "turns", "demographics")}
         kept = {name: part[part.session.isin(sessions.session)] for name, part in parts.items()}
         return replace(self, sessions=sessions, **kept)
 
-    def where(self, **wanted: str | None) -> Self:
-        """The sessions with these values, such as `site="North"`. `None` asks for any."""
-        asked = {column: value for column, value in wanted.items() if value is not None}
-        if not asked:
-            return self
-        keep = (self.sessions[list(asked)] == list(asked.values())).all(axis=1)
-        # Too little is known of those who withdrew or declined to tell whether they belong.
-        return replace(self.only(keep), withdrawn=(), declined_consent=0)
-
     def included(self) -> Self:
-        return self.only(~self.sessions.excluded)
+        """Without the sessions that an analyst or the plan's rules exclude."""
+        return self.only(~self.sessions.excluded & self.sessions.excluded_by_plan.isna())
 
-    def on_another_scale(self, scale: str) -> pd.Series:
-        """The ids of sessions whose scale has another number of points, and so can't be pooled."""
-        return self.sessions.session[self.sessions[f"{scale}_points"] != len(self.names.scales[scale])]
+    def has(self, kind: type[Stage]) -> bool:
+        """Whether any arm of any version in use has a stage of this kind."""
+        return any(study.design.has(kind) for study in (self.study, *self.versions.values()))
+
+    @property
+    def arms(self) -> tuple[str, ...]:
+        return tuple(self.names.arms)
+
+    @property
+    def contrasts(self) -> tuple[Pair, ...]:
+        """The pairs of arms that the plan compares: every pair, if it names none."""
+        named = [(each.first, each.second) for each in self.plan.contrasts]
+        return tuple(pair for pair in named if {*pair} <= {*self.arms}) or tuple(combinations(self.arms, 2))
+
+    def keyed(self, key: str, pair: Pair) -> str:
+        """A contrast's key in `results.json`. It names the pair only where there is more than one."""
+        return key if len(self.arms) <= 2 else f"{key}.{pair[0]}_vs_{pair[1]}"
+
+    def measure(self, name: str) -> Measure | None:
+        return next((each for each in self.measures if each.name == name), None)
+
+    @property
+    def primary(self) -> list[Measure]:
+        """The plan's outcomes. A marked span is tested by the share of words that it marks."""
+        named = filter(None, map(self.measure, self.plan.outcomes))
+        tested = (self.parts(each)[0] if each.level is Level.SPAN else each for each in named)
+        return list({each.name: each for each in tested}.values())
+
+    def parts(self, whole: Measure) -> list[Measure]:
+        """The further measures that a question brings, such as one for each of several choices."""
+        return [
+            each
+            for each in self.measures
+            if each.origin in (Origin.OPTION, Origin.COUNT)
+            and (each.question, each.versions) == (whole.question, whole.versions)
+        ]
+
+    @property
+    def item_answers(self) -> list[Measure]:
+        """The item form's questions, other than text."""
+        return [each for each in self.measures if each.per_item and each.origin is Origin.ANSWER]
+
+    @property
+    def ratings(self) -> list[Measure]:
+        """The item form's questions that have a mean."""
+        return [each for each in self.item_answers if each.numeric]
+
+    @property
+    def main(self) -> Measure | None:
+        """The item question whose spread and agreement lead the report."""
+        answers = self.item_answers
+        return next(
+            (each for each in answers if each.name == self.plan.main_question), next(iter(answers), None)
+        )
 
     @cached_property
     def labels(self) -> pd.DataFrame:
-        """The annotations that statistics use: none that was declined, and no rating on another scale."""
-        given = self.annotations[~self.annotations.declined]
-        return given.assign(
-            **{scale: given[scale].mask(given.session.isin(self.on_another_scale(scale))) for scale in SCALES}
+        """The annotations that count, with a column for each measure: none declined, and no attention check."""
+        given = self.annotations[~self.annotations.declined & ~self.annotations.attention_check]
+        versions = given.session.map(self.sessions.set_index("session").study_version)
+        return _with(
+            given, {each.name: each.values(given, versions) for each in self.measures if each.per_item}
         )
 
     @cached_property
     def people(self) -> pd.DataFrame:
-        """The sessions, each with the means of its labels and its times in the units that results use."""
-        measures = [*SCALES, "rationale_words", "item_seconds", "no_one"]
-        sessions = self.sessions
-        return sessions.join(self.labels.groupby("session")[measures].mean(), on="session").assign(
+        """The sessions, with a column for each measure of a form or time, and the mean of each of the items'.
+
+        `block` numbers the scenario × stratum within which a person was allocated.
+        """
+        sessions, names = self.sessions, self.names
+        scenario = sessions.scenario.map({name: n for n, name in enumerate(names.scenarios)}).fillna(0)
+        stratum = sessions.stratum.map({name: n for n, name in enumerate(names.strata)})
+        sessions = sessions.assign(
             session_minutes=sessions.session_seconds / 60,
             overhead_minutes=(sessions.session_seconds - sessions.annotation_seconds) / 60,
             seconds_per_label=sessions.session_seconds / sessions.labelled.where(sessions.labelled > 0),
+            scenario_block=scenario,
+            block=scenario * (len(names.strata) + 1) + stratum.fillna(len(names.strata)),
         )
+        own = {
+            each.name: each.values(sessions, sessions.study_version)
+            for each in self.measures
+            if not each.per_item
+        }
+        averaged = [each.name for each in self.measures if each.per_item and each.numeric]
+        means = self.labels.groupby("session")[averaged].mean()
+        return _with(
+            sessions, own | {name: sessions.session.map(means[name]).astype(float) for name in averaged}
+        )
+
+    @cached_property
+    def participants(self) -> pd.DataFrame:
+        """The `people` who gave a label or, in an arm without items, any answer on a form."""
+        people, designs = self.people, [each.design for each in self.versions.values()]
+        labelling = {arm.id for design in designs for arm in design.arms if arm.has(ItemsStage)}
+        asked = list({name for design in designs for name in design.form_questions()})
+        answered = people[asked].notna().any(axis=1) | (people.answers > 0)
+        return people[(people.labelled > 0) | (answered & ~people.arm.isin(labelling))]
+
+
+def _with(table: pd.DataFrame, columns: dict[str, pd.Series]) -> pd.DataFrame:
+    added = pd.DataFrame(columns, index=table.index)
+    return pd.concat([table.drop(columns=list(columns), errors="ignore"), added], axis=1)

@@ -3,77 +3,82 @@
 import hashlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from itertools import chain, zip_longest
 from typing import Any
 
 import pandas as pd
 
 from axle_desktop import text
-from axle_desktop.analysis import columns, exclusions, quality
-from axle_desktop.analysis.tables import SCALES, Names, Tables
+from axle_desktop.analysis import columns, dates, exclusions, quality
+from axle_desktop.analysis.instrument import Instrument
+from axle_desktop.analysis.measures import measures
+from axle_desktop.analysis.tables import Names, Tables
 from axle_desktop.progress import Progress, silent
 from axle_desktop.records import events as ev
 from axle_desktop.records import stages
 from axle_desktop.records.dataset import Dataset
 from axle_desktop.records.session import Session, Status
-from axle_desktop.study.design import Item
-from axle_desktop.study.schema import Study
+from axle_desktop.study.item import Item
+from axle_desktop.study.kinds.base import includes
+from axle_desktop.study.kinds.choice import SEPARATOR
+from axle_desktop.study.schema import NO_SCENARIO, Study
+from axle_desktop.study.stages import Step, StepKind
 
 Row = dict[str, Any]
-_AFTER_ITEMS = {ev.Stage.REFLEXIVITY, ev.Stage.BACKGROUND, ev.Stage.DEBRIEF, ev.Stage.DONE}
-
-
-@dataclass(frozen=True)
-class _Version:
-    """A study version, with what is looked up for every label."""
-
-    study: Study
-    items: Mapping[tuple[str, str], Item]
-    function_words: frozenset[str]
-
-    @classmethod
-    def of(cls, study: Study) -> "_Version":
-        items = {(item.scenario, item.id): item for item in study.items}
-        return cls(study, items, frozenset(text.tokens(" ".join(study.interview.grammar.function))))
+_Shown = tuple[str, str, str, str]
 
 
 def tabulate(dataset: Dataset, progress: Progress = silent) -> Tables:
-    versions = {name: _Version.of(study) for name, study in dataset.versions.items()}
+    plan = dataset.study.design.plan
+    instruments = {name: Instrument(study, plan) for name, study in dataset.versions.items()}
     decisions = exclusions.standing(dataset.ledgers)
     rows: dict[str, list[Row]] = {"sessions": [], "annotations": [], "turns": [], "demographics": []}
     for done, session in enumerate(dataset.sessions()):
         progress("Reading sessions", done, 0)
-        version = versions[session.start.study_version]
-        annotations, measures = _annotations(session, version)
-        row = _identity(session) | _answers(session, version.study) | measures
-        row |= _cautions(
-            session, version.study, row, decisions.get(session.id), session.id in dataset.diverging
-        )
-        rows["sessions"].append(row | _times(session, row["stage"]))
+        instrument = instruments[session.start.study_version]
+        study = instrument.study
+        annotations, care = _annotations(session, instrument)
+        row = _identity(session, study) | _account(session, study) | _times(session, study) | care
+        row |= _cautions(session, instrument, row, decisions.get(session.id), dataset)
+        rows["sessions"].append(instrument.cells(session.answers, per_item=False) | row)
         rows["annotations"] += annotations
         rows["turns"] += _turns(session)
-        rows["demographics"] += _demographics(session, version.study)
+        rows["demographics"] += _demographics(session, study)
 
     uses = Counter(row["study_version"] for row in rows["sessions"])
-    used = {name: dataset.versions[name] for name in sorted(uses, key=lambda name: (-uses[name], name))}
-    items = _items(used, {(row["study_version"], row["scenario"]) for row in rows["sessions"]})
-    keys = {(row["scenario"], row["item_id"], row["text"]): row for row in items}
+    used = {name: instruments[name] for name in sorted(uses, key=lambda name: (-uses[name], name))}
+    versions = {name: each.study for name, each in used.items()}
+    used = used or {"": Instrument(dataset.study, plan)}
+    items = _items(versions, {(row["study_version"], row["scenario"] or "") for row in rows["sessions"]})
     for row in rows["annotations"]:
-        item = keys.get((row["scenario"], row["item_id"], row.pop("text")), {})
+        item = items.get(row.pop("item"), {})
         row |= {"item": item.get("item", row["item_id"]), "domain": item.get("domain")}
+    own = {
+        table: [column for each in used.values() for column in each.columns(per_item=per_item)]
+        for table, per_item in (("sessions", False), ("annotations", True))
+    }
+    described = {table: columns.of_table(table, own.get(table, ())) for table in columns.FIXED}
     frames = {
-        name: columns.frame(name, rows.pop(name)).sort_values("session", kind="stable", ignore_index=True)
+        name: columns.frame(described[name], rows.pop(name)).sort_values(
+            "session", kind="stable", ignore_index=True
+        )
         for name in list(rows)
     }
     sessions = frames["sessions"]
     sessions["name"] = sessions.name.mask(sessions.name.duplicated(keep=False), sessions.session)
+    sessions["date_doubtful"] = dates.doubtful(sessions.date)
+    studies = [each.study for each in used.values()]
+    withdrawn = tuple(each for each in dataset.tombstones if each.practice == dataset.practice)
     return Tables(
         **frames,
-        items=columns.frame("items", items),
-        names=_names(list(used.values()) or [dataset.study], sessions),
-        versions=used,
-        withdrawn=tuple(each for each in dataset.tombstones if each.practice == dataset.practice),
+        items=columns.frame(described["items"], items.values()),
+        columns=described,
+        names=_names(studies, sessions, [each.arm for each in withdrawn if each.arm]),
+        measures=measures(used, plan),
+        plan=plan,
+        study=studies[0],
+        versions=versions,
+        withdrawn=withdrawn,
         declined_consent=dataset.declined_consent,
         practice=dataset.practice,
     )
@@ -83,29 +88,36 @@ def _cell(session: Session) -> Row:
     start = session.start
     return {
         "session": session.id,
-        "arm": start.arm.value,
+        "arm": start.arm,
         "stratum": session.stratum,
-        "scenario": start.scenario,
+        "scenario": start.scenario or None,
     }
 
 
-def _identity(session: Session) -> Row:
+def _language(session: Session, study: Study) -> str:
+    return study.design.language
+
+
+def _identity(session: Session, study: Study) -> Row:
     start, imported = session.start, session.last(ev.Imported)
     return _cell(session) | {
         "name": imported.source if imported else session.id[:8],
         "site": start.site,
+        "language": _language(session, study),
+        "date": dates.day(start.at),
         "study_version": start.study_version,
         "app_version": start.app_version or None,
         "model": start.model_name,
         "model_hash": start.model_hash,
         "imported": imported is not None,
         "status": session.status.value,
+        "stage": stages.current_step(session, study).id,
     }
 
 
-def _answers(session: Session, study: Study) -> Row:
+def _account(session: Session, study: Study) -> Row:
+    """The interview, the narrative and the reflection."""
     design, narrative = study.design, session.narrative
-    disclosed = session.last(ev.Disclosed) or ev.Disclosed()
     draft, review = session.last(ev.NarrativeDrafted), session.last(ev.NarrativeReviewed)
     reflection = (session.last(ev.Reflected) or ev.Reflected()).text
     follow_ups = [turn.question for turn in session.turns[1:]]
@@ -113,11 +125,6 @@ def _answers(session: Session, study: Study) -> Row:
     # The authors' model let stray Chinese characters into English words, which the paper counts once.
     count_words = (lambda words: len(words.split())) if imported else text.count_words
     return {
-        "stage": stages.current_stage(session, study).value,
-        "connection": disclosed.connection,
-        "direct_experience": disclosed.connection == design.connections[0].id,
-        "duration": disclosed.duration,
-        "description": disclosed.description,
         "answers": sum(bool(turn.answer) for turn in session.turns),
         "follow_ups": len(follow_ups),
         "scripted_turns": sum(question.source == "scripted" for question in follow_ups),
@@ -129,8 +136,6 @@ def _answers(session: Session, study: Study) -> Row:
         "reflection": reflection,
         "reflection_basis": _reflection_basis(session) if reflection else None,
         "quotable": session.quotable,
-        "harm_points": len(design.harm),
-        "resonance_points": len(design.resonance),
         "live_narrative": design.options.live_narrative,
     }
 
@@ -146,11 +151,12 @@ def _seconds(label: ev.Labelled, imported: bool) -> float | None:
     return None if imported and not label.seconds else label.seconds
 
 
-def _times(session: Session, stage: str) -> Row:
+def _times(session: Session, study: Study) -> Row:
     """Totals are left empty until they are whole: half a session's time says nothing about cost."""
     imported = session.last(ev.Imported) is not None
     seconds = [_seconds(label, imported) for label in session.labels]
-    whole = bool(seconds) and None not in seconds and stage in _AFTER_ITEMS
+    behind = session.status is Status.COMPLETE or stages.is_finished(Step.of(StepKind.ITEMS), session, study)
+    whole = bool(seconds) and None not in seconds and behind
     return {
         "sittings": 1 + len(session.all(ev.SittingBegan)),
         "session_seconds": session.seconds if session.status is Status.COMPLETE else None,
@@ -159,14 +165,17 @@ def _times(session: Session, stage: str) -> Row:
 
 
 def _cautions(
-    session: Session, study: Study, row: Row, decision: exclusions.Decision | None, diverging: bool
+    session: Session, instrument: Instrument, row: Row, decision: exclusions.Decision | None, dataset: Dataset
 ) -> Row:
+    deviations = quality.deviations(session, instrument.study, session.id in dataset.diverging)
+    rules = (rule for rule in quality.rules_met(row) if rule in dataset.study.design.plan.exclude)
     return {
         "host_flags": "; ".join(sorted(session.flags)) or None,
-        "deviations": "; ".join(quality.deviations(session, study, diverging)) or None,
-        "concerns": "; ".join(quality.concerns(row)) or None,
+        "deviations": "; ".join(deviations) or None,
+        "concerns": "; ".join(quality.concerns(row, instrument.typed)) or None,
         "excluded": bool(decision and decision.excluded),
         "exclusion_reason": decision.reason if decision and decision.excluded else None,
+        "excluded_by_plan": "; ".join(rules) or None,
     }
 
 
@@ -178,48 +187,55 @@ def _with_sittings(session: Session) -> Iterator[tuple[int, ev.Labelled]]:
             yield sitting, event
 
 
-def _annotations(session: Session, version: _Version) -> tuple[list[Row], Row]:
-    """A session's rows, and its measures of quality, from one reading of each rationale."""
+def _as_expected(item: Item, answers: Mapping[str, Any]) -> int | None:
+    if not item.expected or not (answers or item.attention_check):
+        return None
+    return int(all(includes(answers.get(name), [wanted]) for name, wanted in item.expected_answers.items()))
+
+
+def _annotations(session: Session, instrument: Instrument) -> tuple[list[Row], Row]:
+    """A session's rows, and its measures of quality, from one reading of each text."""
     cell, shared, imported = _cell(session), set(session.shared_items), session.last(ev.Imported) is not None
-    narrative = frozenset(text.tokens(session.narrative or "")) - version.function_words
-    no_one = version.study.design.targets[0].id
+    account = frozenset(text.tokens(session.account or "")) - instrument.function_words
     rows: list[Row] = []
-    rationales = []
+    texts = []
     for position, (sitting, label) in enumerate(_with_sittings(session), 1):
-        item = version.items.get((cell["scenario"], label.item))
-        words, count = text.tokens(label.rationale or ""), text.count_words(label.rationale or "")
-        seconds = _seconds(label, imported)
-        rationales.append(words)
+        item, answers = instrument.study.item(label.item), label.answers
+        cells = instrument.cells(answers, item.text, per_item=True)
+        written = " ".join(str(answers[each.id]) for each in instrument.typed if each.id in answers)
+        words, seconds = text.tokens(written), _seconds(label, imported)
+        fast = bool(answers) and seconds is not None and quality.is_fast(seconds, text.count_words(written))
+        texts += [] if item.attention_check else [words]
         rows.append(
             cell
+            | cells
             | {
+                "item": _shown(item),
                 "item_id": label.item,
-                "text": item.text if item else None,
                 "position": position,
                 "sitting": sitting,
-                "declined": label.harm is None,
-                "harm": label.harm,
-                "target": label.target,
-                "no_one": float(label.target == no_one) if label.target else None,
-                "resonance": label.resonance,
-                "rationale": label.rationale or None,
-                "rationale_words": count or None,
+                "attention_check": item.attention_check,
+                "as_expected": _as_expected(item, answers),
+                "declined": not answers,
                 "item_seconds": seconds,
-                "fast": label.harm is not None and seconds is not None and quality.is_fast(seconds, count),
+                "fast": fast,
                 "shared": label.item in shared,
                 "panel_seconds": label.panel_seconds,
                 "panel_toggles": label.panel_toggles,
                 "highlighted": label.highlighted,
-                "narrative_overlap": quality.overlap(narrative, words) if words else None,
+                "narrative_overlap": quality.overlap(account, words) if words else None,
             }
         )
-    declined = sum(row["declined"] for row in rows)
+    labels = [row for row in rows if not row["attention_check"]]
+    declined = sum(row["declined"] for row in labels)
     return rows, {
-        "labelled": len(rows) - declined,
+        "labelled": len(labels) - declined,
         "declined_items": declined,
-        "fast_items": sum(row["fast"] for row in rows),
-        "repetition": quality.repetition(rationales),
-        "narrative_overlap": quality.overlap(narrative, chain(*rationales)) if any(rationales) else None,
+        "fast_items": sum(row["fast"] for row in labels),
+        "attention_checks": len(rows) - len(labels),
+        "attention_passed": sum(row["as_expected"] != 0 for row in rows if row["attention_check"]),
+        "repetition": quality.repetition(texts),
+        "narrative_overlap": quality.overlap(account, chain(*texts)) if any(texts) else None,
     }
 
 
@@ -241,52 +257,61 @@ def _turns(session: Session) -> Iterator[Row]:
 
 def _demographics(session: Session, study: Study) -> Iterator[Row]:
     """Imported answers come from a recruitment platform's lists, so they don't count as typed."""
-    options = {question.id: question.options for question in study.design.demographics}
+    listed = {question.id for question in study.design.demographics if not question.typed}
     imported = session.last(ev.Imported) is not None
-    for question, answer in sorted((session.last(ev.Described) or ev.Described()).demographics.items()):
-        typed = not imported and answer not in options.get(question, ())
+    for question, value in sorted((session.last(ev.Described) or ev.Described()).demographics.items()):
+        answer = SEPARATOR.join(map(str, value)) if isinstance(value, tuple) else str(value)
+        typed = not imported and question not in listed
         yield {"session": session.id, "question": question, "answer": answer, "typed": typed}
 
 
-def _items(versions: Mapping[str, Study], met: set[tuple[str, str]]) -> list[Row]:
+def _shown(item: Item) -> _Shown:
+    """Equal for two items exactly when their labels may be pooled."""
+    return item.id, item.scenario, item.text, item.context
+
+
+def _items(versions: Mapping[str, Study], met: set[tuple[str, str]]) -> dict[_Shown, Row]:
     """The items that sessions could meet. One id with several texts gives several items."""
-    items: dict[tuple[str, str, str], Item] = {}
+    items: dict[_Shown, Item] = {}
     for name, study in versions.items():
         for item in study.items:
-            if (name, item.scenario) in met:
-                items.setdefault((item.scenario, item.id, item.text), item)
+            if (name, item.scenario) in met or item.scenario == NO_SCENARIO:
+                items.setdefault(_shown(item), item)
     texts = Counter(item.id for item in items.values())
-    return [
-        {
-            "item": item.id if texts[item.id] == 1 else f"{item.id}~{_fingerprint(item)}",
+    return {
+        shown: {
+            "item": item.id if texts[item.id] == 1 else f"{item.id}~{_fingerprint(shown)}",
             "item_id": item.id,
-            "domain": item.domain or None,
-            "scenario": item.scenario,
-            "text": item.text,
+            "attention_check": item.attention_check,
         }
-        for item in items.values()
-    ]
+        | {
+            name: getattr(item, name) or None
+            for name in ("domain", "scenario", "text", "context", "correction", "expected")
+        }
+        for shown, item in items.items()
+    }
 
 
-def _fingerprint(item: Item) -> str:
-    return hashlib.sha256(f"{item.scenario}\n{item.text}".encode()).hexdigest()[:6]
+def _fingerprint(shown: _Shown) -> str:
+    return hashlib.sha256("\n".join(shown[1:]).rstrip("\n").encode()).hexdigest()[:6]
 
 
 def _distinct(names: Iterable[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, names)))
 
 
-def _names(studies: list[Study], sessions: pd.DataFrame) -> Names:
+def _names(studies: list[Study], sessions: pd.DataFrame, withdrawn_from: list[str]) -> Names:
     designs = [study.design for study in studies]
-    targets: dict[str, str] = {}
-    for option in chain(*(design.targets for design in designs)):
-        targets.setdefault(option.id, option.label)
+    arms: dict[str, str] = {}
+    for arm in chain(*(design.arms for design in designs)):
+        arms.setdefault(arm.id, arm.caption)
     strata = [stratum.id for design in designs for stratum in design.strata]
     return Names(
         study=designs[0].name,
+        arms=arms | {name: name for name in sorted(withdrawn_from) if name not in arms},
         strata=_distinct([*strata, *sorted(sessions.stratum.dropna())]),
         scenarios=_distinct(scenario.id for design in designs for scenario in design.scenarios),
-        domains=_distinct(item.domain for study in studies for item in study.items),
-        scales={scale: tuple(point.label for point in getattr(designs[0], scale)) for scale in SCALES},
-        targets=targets,
+        domains=_distinct(
+            item.domain for study in studies for item in study.items if not item.attention_check
+        ),
     )

@@ -10,15 +10,14 @@ import matplotlib
 from matplotlib import font_manager
 from matplotlib.figure import Figure
 
-from axle_desktop.analysis.tables import CONTROL, ELICITATION
 from axle_desktop.report.parts import Chart
 
 WIDTH = 7.2
 INK, MUTED, FAINT = "#1d2733", "#5a6572", "#d9dee4"
-# From Okabe and Ito's palette. The arms also differ in lightness and in shape, for printing in grey.
-COLOURS = {ELICITATION: "#0065a0", CONTROL: "#e69f00"}
-TEXT_COLOURS = {ELICITATION: "#0065a0", CONTROL: "#935f00"}
-MARKERS = {ELICITATION: "o", CONTROL: "s"}
+# By an arm's place in the study. After Okabe and Ito; neighbours also differ in lightness and in shape, for grey.
+COLOURS = ("#0065a0", "#e69f00", "#1d2733", "#8ccbee", "#b34700", "#d9a3c1")
+TEXT_COLOURS = ("#0065a0", "#935f00", "#1d2733", "#2b6f94", "#b34700", "#96406f")
+MARKERS = "os^DvP"
 SERIES = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#56b4e9", "#e69f00", "#000000")
 
 _OTHER_SCRIPTS = (

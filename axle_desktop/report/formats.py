@@ -9,7 +9,6 @@ import pandas as pd
 from axle_desktop.analysis.findings import Estimate
 
 NONE = "–"
-LEVEL = 0.05
 Columns = Mapping[str, tuple[str, Callable[[Any], str]]]
 """For each of a frame's columns, its heading and its format."""
 
