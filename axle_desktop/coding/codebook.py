@@ -1,7 +1,6 @@
 """A codebook: dimensions and their codes. It is no part of a study version."""
 
 from collections.abc import Collection, Iterable
-from enum import StrEnum
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Self
@@ -9,34 +8,23 @@ from typing import Annotated, Any, Self
 import tomli_w
 from pydantic import Field, ValidationError, model_validator
 
-from axle_desktop import assets, files
+from axle_desktop import files
 from axle_desktop.errors import BadInput, NewerFormat
+from axle_desktop.study import templates
+from axle_desktop.study.folder import CODEBOOK
 from axle_desktop.study.problems import complaint
+from axle_desktop.study.schema import Study
 from axle_desktop.study.terms import Line, Part
 from axle_desktop.study.toml_file import TomlFile, read_toml
 
-FORMAT = 1
-FILE_NAME = "codebook.toml"
+FORMAT = 2
+NEUTRAL = "blank"
+"""The template whose codebook assumes nothing about a study."""
 KEYS = "1234567890QWERTYUIOP"
 """The key of each of a dimension's codes, in order."""
 
 Slug = Annotated[str, Field(pattern=r"^[\w-]{1,80}$")]
 Name = Annotated[str, Field(min_length=1, max_length=120)]
-
-
-class Kind(StrEnum):
-    """What a unit is."""
-
-    RATIONALE = "rationale"
-    REFLECTION = "reflection"
-    TRANSCRIPT = "transcript"
-    NARRATIVE = "narrative"
-    CARRYOVER = "carryover"
-
-    @property
-    def later(self) -> bool:
-        """It exists only in the elicitation arm, so it waits until the blind pass is done."""
-        return self not in (Kind.RATIONALE, Kind.REFLECTION)
 
 
 def _require_distinct(ids: Iterable[str], what: str) -> None:
@@ -52,13 +40,16 @@ class Code(Part):
     label: Name
     definition: Line = ""
     situated: bool = False
+    """It shows the writer drawing on their own life. The report compares the arms on such codes together."""
     alone: bool = False
+    """It rules out the dimension's other codes."""
 
 
 class Dimension(Part):
     id: Slug
     label: Name
-    unit: Kind
+    unit: Annotated[str, Field(pattern=r"^[\w.-]{0,200}$")] = ""
+    """The id of the kind of unit that it codes. Left empty, it is the study's main text."""
     several: bool = False
     question: Line = ""
     codes: Annotated[tuple[Code, ...], Field(min_length=2, max_length=len(KEYS))]
@@ -87,6 +78,7 @@ class Dimension(Part):
         return tuple(each.id for each in company if each.id in toggled)
 
     def spell(self, chosen: Iterable[str]) -> str:
+        """The codes' labels, in one line."""
         labels = {code.id: code.label for code in self.codes}
         return "; ".join(labels.get(each, f"{each} (no longer a code)") for each in chosen)
 
@@ -99,14 +91,25 @@ class Codebook(Part):
         _require_distinct((each.id for each in self.dimensions), "dimensions")
         return self
 
-    def of(self, kind: Kind) -> list[Dimension]:
-        return [each for each in self.dimensions if each.unit is kind]
+    @property
+    def kinds(self) -> list[str]:
+        """The kinds of unit that it codes, in the order of their first dimensions."""
+        return list(dict.fromkeys(each.unit for each in self.dimensions))
+
+    def of(self, kind: str) -> list[Dimension]:
+        return [each for each in self.dimensions if each.unit == kind]
+
+    def coding_by_default(self, kind: str) -> Self:
+        """The same codebook, with `kind` as the unit of each dimension that names none."""
+        named = tuple(each.model_copy(update={"unit": each.unit or kind}) for each in self.dimensions)
+        return self.model_copy(update={"dimensions": named})
 
     def get(self, dimension_id: str) -> Dimension | None:
         return next((each for each in self.dimensions if each.id == dimension_id), None)
 
 
 def checked(values: dict[str, Any], name: str, file: TomlFile | None = None) -> Codebook:
+    """The codebook that `values` make. Raises `BadInput` with the first fault, in the file called `name`."""
     try:
         return Codebook.model_validate(values)
     except ValidationError as error:
@@ -131,6 +134,13 @@ def write(codebook: Codebook, path: Path) -> None:
     files.write_text(path, tomli_w.dumps({"format": FORMAT, **values}))
 
 
+def starting_point(study: Study) -> Codebook:
+    """The codebook of the template that has this study's item form. Any other study gets the neutral one."""
+    asked = study.design.item_questions().keys()
+    own = (name for name in templates.NAMES if templates.study(name).design.item_questions().keys() == asked)
+    return of_template(next(own, NEUTRAL))
+
+
 @cache
-def built_in() -> Codebook:
-    return read(assets.TEMPLATES / "axle" / FILE_NAME)
+def of_template(name: str) -> Codebook:
+    return read(templates.folder(name) / CODEBOOK)

@@ -25,12 +25,12 @@ def _spelled(coding: Coding, typed: str) -> str:
 
 
 def at_home(coding: Coding) -> list[str]:
-    """The coders who have no vault of their own."""
+    """The coders who work in the lead vault, and have none of their own."""
     return [each for each in coding.coders if each not in coding.invited]
 
 
 def admit(coding: Coding, typed: str) -> str:
-    """The name under which someone may code in a researcher's vault."""
+    """The name under which someone codes in a researcher's vault. Raises `BadInput` if they may not."""
     name = _spelled(coding, typed)
     if name in coding.invited:
         raise BadInput(
@@ -43,7 +43,7 @@ def write_vault(vault: Vault, path: Path, typed: str) -> str:
     """Write a coder's vault: the units, the codebook, and their own work so far. Returns its passphrase."""
     vault.require_lead("write a coder’s vault")
     ledgers = vault.ledgers.all()
-    coding = Coding(ledgers)
+    coding = Coding(ledgers, vault.study)
     name = _spelled(coding, typed)
     if not (coding.sample and coding.revised and coding.units):
         raise BadInput("There is nothing to code yet. Draw a sample first.")

@@ -4,11 +4,14 @@ from typing import Annotated
 
 from pydantic import Field
 
-from axle_desktop.coding.codebook import Codebook, Kind, Name
+from axle_desktop.coding.codebook import Codebook, Name
 from axle_desktop.records.entries import Entry, Revised
 from axle_desktop.records.events import Record
+from axle_desktop.records.passages import Source
 
 MOST_MEMO = 5_000
+ALWAYS_LATER = (Source.TRANSCRIPT, Source.NARRATIVE, Source.CARRYOVER)
+"""The kinds of unit that tell a coder about the person, and so wait for the later pass in any study."""
 Codes = tuple[str, ...]
 
 
@@ -18,7 +21,7 @@ class CodebookRevised(Revised):
 
 
 class Sample(Revised):
-    """The sample in use. Its id is the author of its units' ledgers."""
+    """Names the sample in use. Its units are filed with the sample's id as their ledgers' author."""
 
     topic = "sample"
     id: str
@@ -26,6 +29,8 @@ class Sample(Revised):
 
 
 class Cell(Record):
+    """How many people one arm × stratum × scenario had, and how many were drawn from it."""
+
     arm: str
     stratum: str | None
     scenario: str
@@ -48,12 +53,23 @@ class Unit(Entry):
 
     topic = "unit"
     id: str
-    kind: Kind
+    kind: str
+    """The id of a `UnitKind`."""
     item: str = ""
     text: str
     post: str = ""
+    """The item's text."""
+    context: str = ""
+    """What came before the item."""
     beside: str = ""
-    """The transcript beside a drafted narrative, or the narrative beside a rationale."""
+    """The transcript beside a drafted narrative, or the narrative or story beside an answer on an item."""
+    shows_arm: bool = False
+    """Whether it is of a kind that only some arms have."""
+
+    @property
+    def later(self) -> bool:
+        """Whether it waits until the blind pass is done."""
+        return self.shows_arm or self.kind in ALWAYS_LATER
 
 
 class Invited(Entry):
@@ -64,7 +80,7 @@ class Invited(Entry):
 
 
 class Unblinded(Entry):
-    """A coder began the later pass, which shows who was in the elicitation arm."""
+    """A coder began the later pass, which can show a person's arm."""
 
     topic = "unblinded"
     coder: Name
@@ -108,6 +124,8 @@ class Frozen(Entry):
 
 
 class Settled(Revised):
+    """The codes that the two coders settled on while reconciling."""
+
     topic = "settled"
     unit: str
     dimension: str

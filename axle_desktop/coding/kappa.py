@@ -45,7 +45,7 @@ def agreement(pairs: Iterable[Pair]) -> list[Result]:
 def kappa(
     key: str, title: str, sessions: Sequence[str], first: Sequence[Hashable], second: Sequence[Hashable]
 ) -> Result:
-    """A person's units are alike, so the interval resamples people, not units."""
+    """κ between two coders' categories. Its interval resamples people, since one person's units are alike."""
     numbers = {category: number for number, category in enumerate(dict.fromkeys([*first, *second]))}
     ours, theirs = (np.array([numbers[each] for each in side]) for side in (first, second))
     person, people = pd.factorize(pd.Series(sessions), sort=True)

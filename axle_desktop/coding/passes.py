@@ -1,9 +1,9 @@
-"""One coder's independent work: the blind pass, then the later pass that shows interviews and narratives."""
+"""One coder's independent work: the blind pass, then the later pass, whose units can show the arm."""
 
-from axle_desktop.coding.codebook import Dimension, Kind
+from axle_desktop.coding.codebook import Dimension
 from axle_desktop.coding.entries import MOST_MEMO, Coded, Codes, Memo, Unblinded, Unit
-from axle_desktop.coding.sampling import scramble
 from axle_desktop.coding.state import Coding
+from axle_desktop.coding.units import scramble
 from axle_desktop.coding.walk import Decision, Walk
 from axle_desktop.errors import BadInput
 from axle_desktop.records.entries import after
@@ -12,19 +12,20 @@ from axle_desktop.vault.vault import Vault
 
 
 def decisions(coding: Coding, coder: str, *, later: bool) -> list[Decision]:
-    """Shuffled for this coder. The later pass keeps a person's units together, to read a narrative once."""
+    """A pass's decisions, shuffled for this coder. The later pass keeps each person's units together."""
+    kinds = coding.codebook.kinds
 
     def place(decision: Decision) -> tuple[str, int, str]:
         unit = decision[0]
         person = scramble(coder, coding.session_of[unit.id]) if later else ""
-        return person, list(Kind).index(unit.kind), scramble(coder, unit.id)
+        return person, kinds.index(unit.kind), scramble(coder, unit.id)
 
-    return sorted((each for each in coding.decisions() if each[0].kind.later == later), key=place)
+    return sorted((each for each in coding.decisions() if each[0].later == later), key=place)
 
 
 def progress(coding: Coding, coder: str, *, later: bool) -> tuple[int, int]:
     """How many of a pass's units the coder has coded in full, and how many it has."""
-    own = [(unit, dimension) for unit, dimension in coding.decisions() if unit.kind.later == later]
+    own = [(unit, dimension) for unit, dimension in coding.decisions() if unit.later == later]
     units = {unit.id for unit, _ in own}
     unfinished = {unit.id for unit, dimension in own if not coding.codes(coder, unit, dimension)}
     return len(units - unfinished), len(units)
@@ -36,7 +37,7 @@ def _unblinding(coding: Coding, coder: str) -> Unblinded:
 
 
 def unblinded(coding: Coding, coder: str) -> bool:
-    """The coder has begun the later pass. A revised codebook opens the blind pass again."""
+    """Whether the coder has begun the later pass. A revised codebook opens the blind pass again."""
     return _unblinding(coding, coder) in coding.unblinded
 
 
@@ -46,12 +47,12 @@ def later_is_locked(coding: Coding, coder: str) -> bool:
 
 
 class Pass(Walk):
-    """It reads no other coder's codes or memos."""
+    """One coder's blind or later pass. It reads no other coder's codes or memos."""
 
     def __init__(self, vault: Vault, coding: Coding, coder: str, *, later: bool) -> None:
         self.coder, self.later = coder, later
         if later and later_is_locked(coding, coder):
-            raise BadInput("The later pass shows who was interviewed. Finish the blind pass first.")
+            raise BadInput("The later pass can show a person’s arm. Finish the blind pass first.")
         if later and not unblinded(coding, coder):
             record(vault, entry := _unblinding(coding, coder))
             coding.unblinded.add(entry)
@@ -60,8 +61,21 @@ class Pass(Walk):
     def chosen(self, unit: Unit, dimension: Dimension) -> Codes:
         return self.coding.codes(self.coder, unit, dimension)
 
+    @property
+    def dimensions(self) -> list[Dimension]:
+        """All that code the present unit."""
+        return self.coding.codebook.of(self.unit.kind)
+
+    @property
+    def progress(self) -> tuple[int, int]:
+        """How many of its units are coded in full, and how many it has."""
+        return progress(self.coding, self.coder, later=self.later)
+
+    def memo(self, unit: Unit) -> str:
+        return self.coding.memo(self.coder, unit)
+
     def lock(self, unit: Unit, dimension: Dimension) -> str:
-        """Why a code can't be changed any more, if it can't."""
+        """The reason why this decision can no longer be changed, or nothing if it can."""
         if not self.chosen(unit, dimension):
             return ""
         if (unit.id, dimension.id) in self.coding.frozen and self.coder in (self.coding.reconcilers or ()):
@@ -80,6 +94,7 @@ class Pass(Walk):
         self.coding.given[key] = entry
 
     def note(self, unit: Unit, text: str) -> None:
+        """Store the coder's memo on a unit."""
         if len(text := text.strip()) > MOST_MEMO:
             raise BadInput(f"A memo holds up to {MOST_MEMO:,} characters. Shorten this one.")
         if text != self.coding.memo(self.coder, unit):

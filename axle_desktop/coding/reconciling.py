@@ -4,8 +4,8 @@ from collections import defaultdict
 
 from axle_desktop.coding.codebook import Dimension
 from axle_desktop.coding.entries import Codes, Frozen, Reconciling, Settled, Unit
-from axle_desktop.coding.sampling import scramble
 from axle_desktop.coding.state import Coding, Pair
+from axle_desktop.coding.units import scramble
 from axle_desktop.coding.walk import Walk
 from axle_desktop.errors import BadInput
 from axle_desktop.records.entries import after
@@ -14,7 +14,7 @@ from axle_desktop.vault.vault import Vault
 
 
 def waiting(coding: Coding, coders: tuple[str, str]) -> list[Pair]:
-    """What both have coded and reconciling hasn't taken in."""
+    """The decisions that both coders have made and that aren't frozen yet."""
     return [
         each for each in coding.live_pairs(coders) if (each.unit.id, each.dimension.id) not in coding.frozen
     ]
@@ -24,7 +24,7 @@ def begin(vault: Vault, coders: tuple[str, str]) -> None:
     """Freeze what both have coded. Called again, it takes in what they have coded since."""
     vault.require_lead("reconcile codes")
     with vault.transaction():
-        coding = Coding(vault.ledgers.all())
+        coding = Coding(vault.ledgers.all(), vault.study)
         coders = coding.reconcilers or coders
         if coders[0] == coders[1]:
             raise BadInput("Reconciling takes two different coders. Choose another.")
@@ -42,18 +42,24 @@ def begin(vault: Vault, coders: tuple[str, str]) -> None:
 
 
 class Settling(Walk):
-    """The disagreements, or with `everything` the agreed codes too. Those of the blind pass come first."""
+    """A walk through the disagreements, or with `everything` all frozen decisions, the blind pass's first."""
 
     def __init__(self, vault: Vault, coding: Coding, *, everything: bool = False) -> None:
         vault.require_lead("reconcile codes")
         pairs = [each for each in coding.frozen_pairs(coding.decisions()) if everything or not each.agreed]
-        pairs.sort(key=lambda each: (each.unit.kind.later, each.unit.kind, scramble(each.unit.id)))
+        pairs.sort(key=lambda each: (each.unit.later, each.unit.kind, scramble(each.unit.id)))
         self._pairs = {(each.unit.id, each.dimension.id): each for each in pairs}
         super().__init__(vault, coding, [(each.unit, each.dimension) for each in pairs])
 
     @property
     def pair(self) -> Pair:
         return self._pairs[self.unit.id, self.dimension.id]
+
+    @property
+    def sides(self) -> list[tuple[str, Codes, str]]:
+        """Each coder's name, independent codes and memo, for the present decision."""
+        given = zip(self.coding.reconcilers or (), (self.pair.first, self.pair.second), strict=True)
+        return [(coder, codes, self.coding.memo(coder, self.unit)) for coder, codes in given]
 
     def chosen(self, unit: Unit, dimension: Dimension) -> Codes:
         return self.coding.reconciled(self._pairs[unit.id, dimension.id])

@@ -1,7 +1,11 @@
 """Results from reconciled codes."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -10,20 +14,22 @@ from scipy import stats
 from axle_desktop.analysis import resampling
 from axle_desktop.analysis.contrasts import head_counts, mann_whitney, too_few
 from axle_desktop.analysis.findings import MISSING, Estimate, Findings, Group, Result, Role
-from axle_desktop.analysis.tables import ARMS, CONTROL, ELICITATION, Tables
+from axle_desktop.analysis.tables import Pair, Tables
 from axle_desktop.coding import kappa
-from axle_desktop.coding.codebook import Dimension, Kind
+from axle_desktop.coding.codebook import Dimension
+from axle_desktop.coding.entries import ALWAYS_LATER
 from axle_desktop.coding.state import Coding
+from axle_desktop.coding.units import UnitKind, main_answer, unit_kinds
+from axle_desktop.records.passages import Source
 
-GROUNDING, AXIS, CARRYOVER = "grounding", "axis", "carryover"
 THEMATIC, NO_CARRYOVER = "thematic", "none"
+"""The ids of the two carryover codes that are compared, where a codebook has them."""
 OWN_ITEMS = "own items"
 """The group of reflections that were written with nobody to compare with."""
 _NOTHING = "No such unit has been reconciled."
 
 
-@dataclass(frozen=True)
-class Comparison:
+class Comparison(NamedTuple):
     """One share in two groups: Fisher's exact test over units, and beside it a test over participants."""
 
     units: Result
@@ -31,16 +37,20 @@ class Comparison:
 
 
 @dataclass
-class Coded:
+class Results:
+    """The reconciled codes of the sessions in an analysis, and what was found in them."""
+
     coding: Coding
+    tables: Tables
     rows: pd.DataFrame
-    """A row for each reconciled decision about a session in the analysis."""
+    """A row for each reconciled decision."""
     wanted: Counter[str]
     """How many decisions there are in each dimension."""
     people: int
     agreement: list[Result] = field(default_factory=list)
     planned: list[Comparison] = field(default_factory=list)
-    by_code: dict[str, list[Comparison]] = field(default_factory=dict)
+    by_code: dict[str, dict[Pair, list[Comparison]]] = field(default_factory=dict)
+    """By dimension and pair of arms, a comparison for each code."""
     found: Findings = field(default_factory=Findings)
 
     def of(self, dimension: Dimension) -> pd.DataFrame:
@@ -50,8 +60,49 @@ class Coded:
     def partial(self) -> bool:
         return len(self.rows) < self.wanted.total()
 
+    @cached_property
+    def later(self) -> set[str]:
+        """The kinds of unit that were coded in the later pass."""
+        return {*ALWAYS_LATER, *(unit.kind for unit in self.coding.units.values() if unit.later)}
 
-def tabulate(coding: Coding, tables: Tables) -> Coded:
+    @cached_property
+    def _kinds(self) -> dict[str, UnitKind]:
+        return unit_kinds([self.coding.study, *self.tables.versions.values()])
+
+    def arms_with(self, kind: str) -> frozenset[str]:
+        """The arms whose people can give units of this kind."""
+        return self._kinds[kind].arms if kind in self._kinds else frozenset()
+
+    def contrasts(self, dimension: Dimension) -> list[Pair]:
+        """The plan's pairs of arms in which both have the dimension's units."""
+        return [pair for pair in self.tables.contrasts if {*pair} <= self.arms_with(dimension.unit)]
+
+    @property
+    def carryover(self) -> Dimension | None:
+        """The first dimension that gives each carryover unit a single code."""
+        return next((each for each in self.coding.codebook.of(Source.CARRYOVER) if not each.several), None)
+
+    @property
+    def without_account(self) -> list[str]:
+        """The arms that give reasons for their labels with no narrative or story to carry over from."""
+        arms = self.arms_with(main_answer(self.coding.study.design)) - self.arms_with(Source.CARRYOVER)
+        return [arm for arm in self.tables.arms if arm in arms]
+
+    def counts(
+        self, rows: pd.DataFrame, dimension: Dimension, by: pd.Series
+    ) -> tuple[pd.DataFrame, pd.Series]:
+        """How many units in each group (a column) have each code (a row), and how many units each group has.
+
+        A group is an arm or one of `cells`. They come in the order of the study's arms.
+        """
+        held = (
+            pd.DataFrame({code.id: holding(rows, {code.id}) for code in dimension.codes}).groupby(by).sum().T
+        )
+        order = sorted(held.columns, key=lambda name: self.tables.arms.index(name.partition(".")[0]))
+        return held[order].set_axis([code.label for code in dimension.codes]), by.value_counts()[order]
+
+
+def tabulate(coding: Coding, tables: Tables) -> Results:
     sessions = tables.sessions.set_index("session")
     decisions = [each for each in coding.decisions() if coding.session_of[each[0].id] in sessions.index]
     rows = pd.DataFrame(
@@ -62,11 +113,11 @@ def tabulate(coding: Coding, tables: Tables) -> Coded:
         ],
         columns=["session", "kind", "item", "dimension", "codes"],
     ).astype({"session": "str"})
-    rows = rows.join(sessions[["arm", "stratum", "scenario", "reflection_basis"]], on="session")
-    apart = (rows.kind == Kind.REFLECTION) & (rows.reflection_basis == OWN_ITEMS)
+    rows = rows.join(sessions.reindex(columns=["arm", "stratum", "reflection_basis"]), on="session")
+    apart = (rows.kind == Source.REFLECTION) & (rows.reflection_basis == OWN_ITEMS)
     rows["group"] = rows.arm.mask(apart, OWN_ITEMS)
     people = {coding.session_of[unit.id] for unit, _ in decisions}
-    return Coded(coding, rows, Counter(dimension.id for _, dimension in decisions), len(people))
+    return Results(coding, tables, rows, Counter(dimension.id for _, dimension in decisions), len(people))
 
 
 def holding(rows: pd.DataFrame, codes: frozenset[str] | set[str]) -> pd.Series:
@@ -74,31 +125,34 @@ def holding(rows: pd.DataFrame, codes: frozenset[str] | set[str]) -> pd.Series:
     return pd.Series([float(bool(each & codes)) for each in rows.codes], rows.index, float)
 
 
-def counts(rows: pd.DataFrame, dimension: Dimension, by: pd.Series) -> tuple[pd.DataFrame, pd.Series]:
-    """How many units in each group (a column) have each code (a row), and how many units each group has."""
-    held = pd.DataFrame({code.id: holding(rows, {code.id}) for code in dimension.codes})
-    return held.groupby(by).sum().T, by.value_counts().sort_index()
-
-
 def cells(rows: pd.DataFrame) -> pd.Series:
-    """Arm × stratum, or the arm alone in a study without strata."""
-    return (rows.arm + "." + rows.stratum).fillna(rows.arm)
+    """Each row's arm and stratum, joined by a full stop, or its arm alone if it has no stratum."""
+    pairs = zip(rows.arm, rows.stratum, strict=True)
+    return pd.Series(
+        [arm if pd.isna(stratum) else f"{arm}.{stratum}" for arm, stratum in pairs], rows.index, "str"
+    )
 
 
-def given_carryover(coded: Coded) -> pd.DataFrame:
-    """Whether each rationale is situated, grouped by its carryover code, or as control."""
-    grounding, carryover = (coded.coding.codebook.get(each) for each in (GROUNDING, CARRYOVER))
-    rows = coded.of(grounding) if grounding and grounding.situated else coded.rows[:0]
-    carried = coded.of(carryover) if carryover and not carryover.several else coded.rows[:0]
+def arm_group(arm: str, carryover: Dimension | None) -> str:
+    """An arm's name as a group beside the carryover codes: its id, unless a code has that too."""
+    taken = carryover and any(code.id == arm for code in carryover.codes)
+    return f"arm.{arm}" if taken else arm
+
+
+def given_carryover(coded: Results) -> pd.DataFrame:
+    """Whether each reason for a label is situated, grouped by its carryover code or else by arm."""
+    reasons = coded.coding.codebook.of(main_answer(coded.coding.study.design))
+    grounding, carryover = next((each for each in reasons if each.situated), None), coded.carryover
+    rows = coded.of(grounding) if grounding else coded.rows[:0]
+    carried = coded.of(carryover) if carryover else coded.rows[:0]
     codes = {(row.session, row.item): min(row.codes) for row in carried.itertuples()}
-    groups = [
-        CONTROL if row.arm == CONTROL else codes.get((row.session, row.item)) for row in rows.itertuples()
-    ]
+    without = {arm: arm_group(arm, carryover) for arm in coded.without_account}
+    groups = [without.get(str(row.arm)) or codes.get((row.session, row.item)) for row in rows.itertuples()]
     situated = holding(rows, grounding.situated if grounding else set())
     return rows.assign(value=situated, group=pd.Series(groups, rows.index, "str"))
 
 
-def analyse(coding: Coding, tables: Tables) -> Coded:
+def analyse(coding: Coding, tables: Tables) -> Results:
     coded = tabulate(coding, tables)
     found = coded.found
     found.note("coding.participants", coded.people)
@@ -112,34 +166,57 @@ def analyse(coding: Coding, tables: Tables) -> Coded:
     if coded.rows.empty:
         return coded
 
-    data = given_carryover(coded)
-    planned = (
-        ("grounding.situated", "Elicitation against control", data.assign(group=data.arm), ARMS),
-        ("carryover.thematic_vs_none", "Thematic carryover against none", data, (THEMATIC, NO_CARRYOVER)),
-        ("carryover.none_vs_control", "No carryover against control", data, (NO_CARRYOVER, CONTROL)),
-    )
-    coded.planned = _adjusted(found, [compare(*each) for each in planned])
-    for group, values in data.groupby("group").value:
-        found.note(f"coding.situated_given.{group}.share", values.mean())
-        found.note(f"coding.situated_given.{group}.n", len(values))
-
+    coded.planned = _adjusted(found, [*_situated_by_arm(coded), *_situated_by_carryover(coded)])
     explored = []
     for dimension in coding.codebook.dimensions:
         rows = coded.of(dimension)
-        _note_shares(found, rows, dimension)
-        for code in () if dimension.unit.later or rows.empty else dimension.codes:
+        _note_shares(found, rows, dimension, by_cell=dimension.unit not in coded.later)
+        for pair, code in product(() if rows.empty else coded.contrasts(dimension), dimension.codes):
             data = rows.assign(value=holding(rows, {code.id}))
-            explored.append((dimension.id, compare(f"{dimension.id}.code.{code.id}", code.label, data, ARMS)))
-    for (name, _), each in zip(explored, _adjusted(found, [each for _, each in explored]), strict=True):
-        coded.by_code.setdefault(name, []).append(each)
+            key = tables.keyed(f"{dimension.id}.code.{code.id}", pair)
+            explored.append((dimension.id, pair, compare(key, code.label, data, pair)))
+    for (name, pair, _), each in zip(explored, _adjusted(found, [each[2] for each in explored]), strict=True):
+        coded.by_code.setdefault(name, {}).setdefault(pair, []).append(each)
     return coded
 
 
-def _note_shares(found: Findings, rows: pd.DataFrame, dimension: Dimension) -> None:
+def _situated_by_arm(coded: Results) -> Iterator[Comparison]:
+    captions = coded.tables.names.arms
+    dimensions = [each for each in coded.coding.codebook.dimensions if each.situated]
+    for dimension in dimensions:
+        rows = coded.of(dimension)
+        data = rows.assign(value=holding(rows, dimension.situated))
+        for pair in coded.contrasts(dimension):
+            title = (
+                f"{dimension.label}: " * (len(dimensions) > 1)
+                + f"{captions[pair[0]]} against {captions[pair[1]]}"
+            )
+            yield compare(coded.tables.keyed(f"{dimension.id}.situated", pair), title, data, pair)
+
+
+def _situated_by_carryover(coded: Results) -> Iterator[Comparison]:
+    data, carryover = given_carryover(coded), coded.carryover
+    for group, values in data.groupby("group").value:
+        coded.found.note(f"coding.situated_given.{group}.share", values.mean())
+        coded.found.note(f"coding.situated_given.{group}.n", len(values))
+    if carryover is None or not any(each.situated for each in coded.coding.codebook.dimensions):
+        return
+    codes = {code.id for code in carryover.codes}
+    if {THEMATIC, NO_CARRYOVER} <= codes:
+        key, title = f"{carryover.id}.{THEMATIC}_vs_{NO_CARRYOVER}", "Thematic carryover against none"
+        yield compare(key, title, data, (THEMATIC, NO_CARRYOVER), within_people=True)
+    for arm in coded.without_account if NO_CARRYOVER in codes else ():
+        title = f"No carryover against {coded.tables.names.arms[arm]}"
+        yield compare(
+            f"{carryover.id}.{NO_CARRYOVER}_vs_{arm}", title, data, (NO_CARRYOVER, arm_group(arm, carryover))
+        )
+
+
+def _note_shares(found: Findings, rows: pd.DataFrame, dimension: Dimension, *, by_cell: bool) -> None:
     parts = {"all": rows[rows.group != OWN_ITEMS]}
     if (rows.group == OWN_ITEMS).any():
         parts["own_items"] = rows[rows.group == OWN_ITEMS]
-    if dimension.id == AXIS:
+    if by_cell:
         parts |= {f"cell.{cell}": part for cell, part in rows.groupby(cells(rows))}
     for name, part in parts.items():
         found.note(f"coding.{dimension.id}.n.{name}", len(part))
@@ -158,11 +235,15 @@ def _adjusted(found: Findings, family: list[Comparison]) -> list[Comparison]:
     return [Comparison(found.results[each.units.key], found.results[each.people.key]) for each in family]
 
 
-def compare(key: str, title: str, data: pd.DataFrame, groups: tuple[str, str]) -> Comparison:
-    """`data` has a row for each unit, with its `session`, `arm`, `group`, and a `value` of 0 or 1."""
+def compare(
+    key: str, title: str, data: pd.DataFrame, groups: Pair, *, within_people: bool = False
+) -> Comparison:
+    """Compare two groups' shares. `within_people` pairs them, for groups that one person can be in both of.
+
+    `data` has a row for each unit, with its `session`, `arm`, `group`, and a `value` of 0 or 1.
+    """
     data = data[data.group.isin(groups)]
     shares = data.groupby(["session", "group"], as_index=False).value.mean()
-    within_people = CONTROL not in groups and ELICITATION not in groups
     test = _paired if within_people else mann_whitney
     return Comparison(
         _fisher(f"coding.{key}.unit", title, data, groups),
@@ -170,7 +251,7 @@ def compare(key: str, title: str, data: pd.DataFrame, groups: tuple[str, str]) -
     )
 
 
-def _fisher(key: str, title: str, data: pd.DataFrame, groups: tuple[str, str]) -> Result:
+def _fisher(key: str, title: str, data: pd.DataFrame, groups: Pair) -> Result:
     sides = [data.value[data.group == name] for name in groups]
     people = head_counts(data, groups)
     result = Result(
@@ -194,7 +275,7 @@ def _fisher(key: str, title: str, data: pd.DataFrame, groups: tuple[str, str]) -
 
 
 def _resampled_differences(data: pd.DataFrame, first: str) -> np.ndarray:
-    """People are resampled within their arm. One person may have units in both groups."""
+    """The difference in shares for each resample of people within their arms."""
     person, ids = pd.factorize(data.session, sort=True)
     cell = 2 * (data.group != first).to_numpy() + data.value.to_numpy(int)
     tally = resampling.tally(cell, person, (4, len(ids)))
@@ -206,7 +287,7 @@ def _resampled_differences(data: pd.DataFrame, first: str) -> np.ndarray:
     return np.hstack(draws)
 
 
-def _paired(key: str, title: str, shares: pd.DataFrame, groups: tuple[str, str]) -> Result:
+def _paired(key: str, title: str, shares: pd.DataFrame, groups: Pair) -> Result:
     """Wilcoxon's signed ranks, over the people who have units in both groups, with p from flipping signs."""
     both = shares.pivot(index="session", columns="group", values="value").reindex(columns=groups).dropna()
     gaps = (both[groups[0]] - both[groups[1]]).round(12).to_numpy(float)

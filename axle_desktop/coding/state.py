@@ -7,8 +7,10 @@ from typing import TypeVar
 from axle_desktop.coding import codebook, entries
 from axle_desktop.coding.codebook import Codebook, Dimension
 from axle_desktop.coding.entries import Codes, Unit
+from axle_desktop.coding.units import main_kind
 from axle_desktop.records.entries import read, standing
 from axle_desktop.records.ledger import Ledger
+from axle_desktop.study.schema import Study
 
 A = TypeVar("A", entries.Coded, entries.Memo, entries.Frozen, entries.Settled)
 
@@ -32,9 +34,11 @@ class Pair:
 class Coding:
     """The latest sample, or the latest of real or of practice sessions, and what is recorded about it."""
 
-    def __init__(self, ledgers: Sequence[Ledger], practice: bool | None = None) -> None:
+    def __init__(self, ledgers: Sequence[Ledger], study: Study, practice: bool | None = None) -> None:
+        self.study = study
         self.revised = standing(read(ledgers, entries.CodebookRevised)).get("")
-        self.codebook: Codebook = self.revised.codebook if self.revised else codebook.built_in()
+        book = self.revised.codebook if self.revised else codebook.starting_point(study)
+        self.codebook: Codebook = book.coding_by_default(main_kind(study))
         samples = (each for each in read(ledgers, entries.Sample) if practice in (None, each[1].practice))
         self.sample = standing(samples).get("")
         self.sample_id = self.sample.id if self.sample else ""
@@ -74,11 +78,11 @@ class Coding:
         return next((each.coders for each in self.batches.values()), None)
 
     def decisions(self) -> list[tuple[Unit, Dimension]]:
-        """All that there is to decide."""
+        """Each unit with each dimension that codes it."""
         return [(unit, each) for unit in self.units.values() for each in self.codebook.of(unit.kind)]
 
     def codes(self, coder: str, unit: Unit, dimension: Dimension) -> Codes:
-        """Empty if the coder gave none, or gave ones that the codebook no longer allows."""
+        """A coder's codes for one decision. Empty if they gave none that the codebook still allows."""
         entry = self.given.get((coder, unit.id, dimension.id))
         return entry.codes if entry and dimension.accepts(entry.codes) else ()
 
@@ -87,7 +91,7 @@ class Coding:
         return entry.text if entry else ""
 
     def live_pairs(self, coders: Sequence[str]) -> list[Pair]:
-        """What both coders have coded, as it stands now."""
+        """The two coders' present codes, for each decision that both have made."""
         pairs = []
         for unit, dimension in self.decisions():
             first, second = (self.codes(coder, unit, dimension) for coder in coders)
@@ -96,6 +100,7 @@ class Coding:
         return pairs
 
     def frozen_pairs(self, decisions: Iterable[tuple[Unit, Dimension]]) -> list[Pair]:
+        """The codes as they were frozen, for those of the decisions that reconciling has taken in."""
         return [
             Pair(self.session_of[unit.id], unit, dimension, *self.frozen[unit.id, dimension.id])
             for unit, dimension in decisions
@@ -103,7 +108,7 @@ class Coding:
         ]
 
     def independent_pairs(self) -> list[Pair]:
-        """What κ rests on: each dimension's codes, and its definition, when reconciling it began."""
+        """The pairs from which κ is computed: for each dimension, those of the first batch that had it."""
         pairs: list[Pair] = []
         for batch, begun in self.batches.items():
             taken = {pair.dimension.id for pair in pairs}
@@ -113,7 +118,7 @@ class Coding:
         return pairs
 
     def reconciled(self, pair: Pair) -> Codes:
-        """What the coders settled on, or else what they had agreed on; empty while it is open."""
+        """The final codes: those settled on, or else those that both gave. Empty while they disagree."""
         entry = self.settled.get((pair.unit.id, pair.dimension.id))
         if entry and pair.dimension.accepts(entry.codes):
             return entry.codes

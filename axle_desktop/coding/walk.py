@@ -1,20 +1,23 @@
-"""A walk through decisions, one key at a time: what coding and reconciling have in common."""
+"""Going through decisions one by one, as both coding and reconciling do."""
 
 from abc import ABC, abstractmethod
 
 from axle_desktop.coding.codebook import Code, Dimension
 from axle_desktop.coding.entries import Codes, Unit
+from axle_desktop.coding.revising import kinds_in
 from axle_desktop.coding.state import Coding
+from axle_desktop.coding.units import UnitKind
 from axle_desktop.vault.vault import Vault
 
 Decision = tuple[Unit, Dimension]
 
 
 class Walk(ABC):
-    """Every change is stored as it is made. It opens at the first decision that is still open."""
+    """A place in a list of decisions, starting at the first that is open. Each change is stored at once."""
 
     def __init__(self, vault: Vault, coding: Coding, decisions: list[Decision]) -> None:
         self.vault, self.coding, self.decisions = vault, coding, decisions
+        self._kinds = kinds_in(vault)
         self._history: list[tuple[int, Codes]] = []
         self.at = -1
         self.skip_to_open()
@@ -35,7 +38,13 @@ class Walk(ABC):
         return self.decisions[self.at][1]
 
     @property
+    def kind(self) -> UnitKind:
+        """The present unit's kind. If the vault lacks the version that had it, its id is its title."""
+        return self._kinds.get(self.unit.kind) or UnitKind(self.unit.kind, self.unit.kind.capitalize())
+
+    @property
     def open(self) -> list[int]:
+        """The places of the decisions that have no code yet."""
         return [place for place, decision in enumerate(self.decisions) if not self.chosen(*decision)]
 
     @property

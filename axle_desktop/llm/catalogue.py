@@ -31,11 +31,11 @@ class _Record(BaseModel):
 class ModelFile:
     name: str
     sha256: str
-    """The identity that a study names: the same on every laptop."""
+    """The hash by which a study names the model. It is the same on every laptop."""
     path: Path
     """The GGUF, or its first part."""
     parts: tuple[PinnedFile, ...]
-    """Every file of it, beside `path`."""
+    """All of the model's files. They are in the same folder as `path`."""
 
     @property
     def size(self) -> int:
@@ -50,7 +50,7 @@ class Entry:
     pin: Pin | None
     installed: ModelFile | None
     downloaded: int = 0
-    """The bytes that an unfinished download has left."""
+    """How many bytes of an unfinished download are on the disk."""
 
     @property
     def size(self) -> int:
@@ -91,7 +91,7 @@ def identity(name: str) -> str:
 
 
 def resolve(name_or_path: str | Path, progress: Progress = silent) -> ModelFile:
-    """An installed model by name, or a GGUF to be used where it lies."""
+    """An installed model by name, or a GGUF by path, which is not copied."""
     path = Path(name_or_path)
     if path.suffix.lower() == ".gguf" or len(path.parts) > 1:
         return _inspect(path, progress)
@@ -111,7 +111,7 @@ def verify(model: ModelFile, progress: Progress = silent) -> None:
 
 
 def get(name: str, progress: Progress = silent) -> ModelFile:
-    """Download a pinned model, unless a sound copy is here."""
+    """Download a pinned model, unless an intact copy is installed."""
     entry = _entry(name)
     if entry.installed:
         try:
@@ -238,7 +238,7 @@ def _inspect(path: Path, progress: Progress) -> ModelFile:
 
 
 def _name(path: Path, sha256: str) -> str:
-    """A known model keeps its name whatever its file is called, and no other model takes that name."""
+    """The name to install a GGUF under: a known model's own, or else a free one made from the file's."""
     known = {model.sha256: model.name for model in _installed()}
     known |= {pin.sha256: name for name, pin in pins().items()}
     if sha256 in known:

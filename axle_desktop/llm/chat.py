@@ -11,7 +11,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from axle_desktop.llm.model import Message
 
 Piece = tuple[str, bool]
-"""Some of a prompt, and whether it is the template's own text, in which markers count."""
+"""A stretch of a prompt, and whether the template wrote it. Only its markers become special tokens."""
 
 _SLOT = re.compile("\ue000(\\d+)\ue001")
 _THINKING = re.compile(r"<think>.*?(?:</think>\s*|\Z)|\A(?:(?!<think>).)*?</think>\s*", re.DOTALL)

@@ -11,13 +11,13 @@ from axle_desktop.errors import AxleError
 from axle_desktop.progress import Progress
 
 SOURCE_KEY = "axle.source_sha256"
-"""Holds the checkpoint's hash, so that the GGUF keeps its identity on a stick."""
+"""The GGUF metadata key that holds the checkpoint's hash, by which a copy of the file is recognised."""
 ROOM = 1.5
 """The space that conversion needs, as a multiple of the checkpoint's size."""
 
 
 def convert(folder: Path, target: Path, source_hash: str, progress: Progress) -> None:
-    """Runs in a process of its own, so that it can be cancelled."""
+    """Convert the checkpoint in `folder` to `target`, in a process of its own so that it can be cancelled."""
     expected = int((folder / "model.safetensors").stat().st_size * 1.35)
     with files.replacing(target) as small:
         full = folder / "unquantised.part"

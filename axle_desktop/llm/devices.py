@@ -13,21 +13,14 @@ from pydantic import BaseModel, ValidationError
 
 from axle_desktop import assets, files
 from axle_desktop.errors import BadInput
+from axle_desktop.llm.gpu import Device
 
 CPU = "CPU"
 RESERVE = 768 * files.MB
 """GPU memory left for the screen and for llama.cpp's working buffers."""
 SHARES = (1.0, 0.5, 0.0)
-"""The share of the layers that fit which is offloaded at first, and after each failure."""
+"""The share of the layers that fit which goes on the GPU: at first, after one failure, and after two."""
 _PROBE_SECONDS = 30
-
-
-@dataclass(frozen=True)
-class Device:
-    name: str
-    description: str
-    free: int
-    integrated: bool = False
 
 
 @dataclass(frozen=True)
@@ -48,7 +41,7 @@ class Preference(BaseModel):
     override: str | None = None
     """The host's choice: a device's name, or `CPU`."""
     fastest: dict[str, str] = {}
-    """What the readiness check found, by model hash."""
+    """By model hash, the name of the device that was fastest when they were timed."""
 
 
 def _best(gpus: Iterable[Device], wanted: str | None) -> Device | None:
@@ -77,7 +70,7 @@ def summary(gpus: Sequence[Device], model_hash: str) -> str:
 
 
 def place(gpus: Iterable[Device], wanted: str | None, size: int, layers: int, share: float) -> Placement:
-    """As many layers as fit on the wanted GPU, or else on the best. `size` counts weights and caches."""
+    """Where to run a model of `size` bytes, caches included: the wanted or the best GPU, as far as fits."""
     best = _best(gpus, wanted)
     if best is None:
         return Placement()
@@ -86,7 +79,7 @@ def place(gpus: Iterable[Device], wanted: str | None, size: int, layers: int, sh
 
 
 def threads() -> int:
-    """`AXLE_THREADS`, or one for each real core up to eight, past which memory is the limit."""
+    """How many threads a model uses: `AXLE_THREADS`, or one for each real core up to eight."""
     given = os.environ.get("AXLE_THREADS", "")
     if given.isdecimal() and int(given):
         return int(given)
@@ -95,7 +88,7 @@ def threads() -> int:
 
 
 def gpus() -> list[Device]:
-    """Asks in another process, which takes a moment. A missing or crashing driver gives none."""
+    """This computer's GPUs, found in another process. A missing or crashing driver gives none."""
     context = multiprocessing.get_context("spawn")
     ours, theirs = context.Pipe(duplex=False)
     process = context.Process(target=_report_gpus, args=(theirs,), daemon=True)
@@ -129,7 +122,7 @@ def preference() -> Preference:
 
 
 def preferred(model_hash: str) -> str | None:
-    """The host's choice, else the fastest device that was timed, else `None` to go by free memory."""
+    """The name of the device to use: the host's choice, or the fastest timed. `None` goes by free memory."""
     saved = preference()
     return saved.override or saved.fastest.get(model_hash)
 

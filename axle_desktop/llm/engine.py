@@ -12,12 +12,12 @@ from axle_desktop.llm.weights import Context, Pulse, Weights, footprint
 CONTEXT = {Lane.QUESTION: 2560, Lane.NARRATIVE: 1024}
 TOP_K = 40
 GUESSES = 7
-"""With the token just chosen that makes eight, which a CPU reads in about the time of three."""
+"""How many guessed tokens are checked in one pass. A CPU reads eight in about the time of three."""
 _NEGLIGIBLE = 0.02
 
 
 def quiet() -> None:
-    """A pulse for callers that don't watch."""
+    """A `Pulse` that does nothing."""
 
 
 class Engine:
@@ -88,7 +88,7 @@ class Engine:
         return Completion(text, whole, read, len(tokens))
 
     def _options(self, logits: np.ndarray, written: bytes, request: Request) -> tuple[list[int], np.ndarray]:
-        """The likeliest tokens that may come next. A grammar would test the whole vocabulary each time."""
+        """The likeliest next tokens that the guide allows, with their probabilities."""
         chances = np.exp(logits.astype(np.float64) - logits.max())
         chances /= chances.sum()
         guide, floor = request.guide, request.least_ease / 4
@@ -114,7 +114,7 @@ def _likeliest(logits: np.ndarray) -> Iterator[int]:
 
 
 def draw(chances: np.ndarray, temperature: float, random: np.random.Generator) -> int:
-    """An index into `chances`, which fall from the first."""
+    """A random index into `chances`, which are sorted with the highest first."""
     if not temperature or not chances[0]:
         return 0
     weights = (chances / chances[0]) ** (1 / temperature)
@@ -122,7 +122,7 @@ def draw(chances: np.ndarray, temperature: float, random: np.random.Generator) -
 
 
 def guess(written: Sequence[int], expected: Sequence[int]) -> list[int]:
-    """What follows, in `expected`, the longest match for the end of what has been written."""
+    """The likely next tokens: those in `expected` after its longest match for the end of `written`."""
     for length in range(min(len(written), 3), 0, -1):
         ends = [n for n in range(length, len(expected)) if expected[n - length : n] == written[-length:]]
         if ends:

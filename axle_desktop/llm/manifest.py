@@ -35,7 +35,7 @@ class Pin(BaseModel):
 
     @property
     def sha256(self) -> str:
-        """A converted model goes by its source's hash, since conversion may differ between CPUs."""
+        """The model's hash. A converted model has its source's, since conversion may differ between CPUs."""
         return self.files[0].sha256 if self.converted else joint_hash(self.files)
 
     @property
@@ -52,6 +52,6 @@ def joint_hash(parts: Sequence[PinnedFile]) -> str:
 
 @cache
 def pins() -> dict[str, Pin]:
-    """By name. The first is the default."""
+    """The pinned models by name, the default first."""
     entries = tomllib.loads(assets.MODEL_MANIFEST.read_text(encoding="utf-8"))["models"]
     return {entry["name"]: Pin(**entry) for entry in entries}

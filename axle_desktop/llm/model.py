@@ -1,4 +1,4 @@
-"""All that the interviewer knows of a model."""
+"""The interface to a language model: requests, completions and their errors."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ class ModelFailed(AxleError):
 
 
 class Lane(Enum):
-    """Each lane has a cache of its own on the same weights, so work in one doesn't undo the other's."""
+    """Which of the model's two caches a request uses, so that one task doesn't evict the other's prompt."""
 
     QUESTION = "question"
     NARRATIVE = "narrative"
@@ -36,7 +36,7 @@ class Request:
     fixed: tuple[Message, ...]
     """The instruction and examples. They hold nobody's words, and stay cached between people."""
     talk: tuple[Message, ...]
-    """Ends with a user's message. The oldest pairs give way if the context is full."""
+    """The conversation, ending with a user's message. The oldest pairs are dropped if the context is full."""
     start: str | None = None
     """How the reply begins. With `None` the last message is still being written, and is only read."""
     max_tokens: int = 0
@@ -44,7 +44,7 @@ class Request:
     seed: int = 0
     guide: Guide | None = None
     least_ease: float = 0.0
-    """Give up at a token where the guide leaves the model less probability than this."""
+    """Writing stops if the tokens that the guide allows have less probability than this."""
     expected: str = ""
     """Text that the reply is likely to copy from. It changes the speed, not the reply."""
 
@@ -54,9 +54,9 @@ class Completion:
     text: str = ""
     """What the model wrote after `start`."""
     whole: bool = True
-    """It ended by itself or where the guide said, and wasn't cut off."""
+    """Whether the reply ended by itself or where the guide said, and wasn't cut off."""
     read: int = 0
-    """The prompt's tokens that weren't cached."""
+    """How many of the prompt's tokens weren't cached."""
     written: int = 0
 
 
@@ -66,7 +66,7 @@ def never() -> bool:
 
 class Model(Protocol):
     def complete(self, request: Request, cancelled: Callable[[], bool] = never) -> Completion:
-        """Raises `ModelFailed`, or `Cancelled` soon after `cancelled()` is true."""
+        """The model's reply. Raises `ModelFailed`, or `Cancelled` soon after `cancelled()` is true."""
         ...
 
     def forget(self) -> None:

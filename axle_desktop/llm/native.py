@@ -10,7 +10,7 @@ from typing import Any
 import llama_cpp.llama_cpp as llama
 from llama_cpp._ctypes_extensions import load_shared_library
 
-from axle_desktop.llm.devices import Device
+from axle_desktop.llm.gpu import Device
 
 __all__ = ["gpus", "llama", "start"]
 

@@ -19,7 +19,7 @@ _SLOWER = 1.5
 class Timing:
     placement: devices.Placement
     seconds: float | None
-    """To read and write about as much as one turn takes; `None` if it failed or was given up on."""
+    """The time for about one interview turn; `None` if it failed or was given up on."""
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ _BY_STICK = "or add the model from a stick"
 
 
 class DownloadFailed(AxleError):
-    """What has arrived is kept, and the next try goes on from there."""
+    """A download stopped. What has arrived is kept, and the next try goes on from there."""
 
 
 def _chunks(path: Path, step: str, progress: Progress) -> Iterator[bytes]:

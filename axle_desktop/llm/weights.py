@@ -146,7 +146,7 @@ class Context:
         return rows
 
     def wipe(self, fixed: Sequence[int]) -> None:
-        """Removing tokens only marks their cells as free, so zero them all and put `fixed` back."""
+        """Zero the cache but for `fixed`. Removing tokens would only mark their cells as free."""
         self._keep(fixed)
         state = (ctypes.c_uint8 * llama.llama_state_seq_get_size(self._handle, 0))()
         size = llama.llama_state_seq_get_data(self._handle, state, len(state), 0)

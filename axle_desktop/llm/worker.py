@@ -19,14 +19,14 @@ from axle_desktop.llm.model import Completion, ModelFailed, Request, never
 
 STALL_SECONDS = 60.0
 MOST_FAILURES = 3
-"""After so many in a row on the CPU, the model rests until the next session."""
+"""After this many failures in a row on the CPU, the model isn't tried again until the next session."""
 _POLL_SECONDS = 0.02
 _ALIVE, _CANCEL, _FORGET = "alive", "cancel", "forget"
 _STOPPED = "The model stopped working. Close other programs and try again."
 
 
 class Worker:
-    """Starts loading at once, without blocking. Any thread may call it; requests take turns."""
+    """A model in a process of its own. It loads in the background, and answers any thread, one at a time."""
 
     def __init__(self, model: ModelFile, device: str | None = None) -> None:
         self.model = model

@@ -27,6 +27,10 @@ class Mark:
     end: int
     kind: Category
 
+    def touches(self, start: int, end: int) -> bool:
+        """Whether a selection overlaps it or, if the selection is empty, stands in it."""
+        return self.start < max(end, start + 1) and self.end > start
+
 
 @cache
 def _lists() -> dict[str, frozenset[str]]:
@@ -42,7 +46,7 @@ def _dictionary() -> frozenset[str]:
 
 @cache
 def _patterns() -> list[tuple[Category, regex.Pattern[str]]]:
-    """The most certain first."""
+    """The patterns of contact details, dates, addresses and ages, the most certain first."""
     day, month, year = r"\d\d?(?:st|nd|rd|th)?", r"\L<months>\.?", r"(?:19|20)\d\d"
     number = r"(?:\d{1,3}|\L<numbers>(?:[- ]\L<numbers>)?)"
     patterns = (
@@ -94,11 +98,13 @@ def identifying_details(text: str) -> list[Mark]:
 
 
 class Finder:
+    """Marks identifiers in a study's answers. It knows the sites' names, and the study's own words."""
+
     def __init__(self, study: Study, sites: Iterable[str] = ()) -> None:
         self._english = study.design.language.lower().startswith("en")
         self._function = frozenset(words.tokens(" ".join(study.interview.grammar.function)))
         shown = [
-            *(item.text for item in study.items),
+            *(f"{item.context} {item.text}" for item in study.items),
             *(study.scenario(each).vignette for each in study.scenario_ids),
         ]
         self._shown = frozenset(_WORD.findall(" ".join(shown)))
@@ -107,7 +113,7 @@ class Finder:
         )
 
     def marks(self, text: str) -> list[Mark]:
-        """In order, and none overlapping another."""
+        """The likely identifiers in the text, in order, and none overlapping another."""
         straight = text.replace("’", "'")
         found = [
             Mark(each.start(), each.end(), kind)

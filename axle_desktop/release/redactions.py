@@ -39,7 +39,7 @@ class Category(StrEnum):
 
     @property
     def personal(self) -> bool:
-        """Redacted in one person's text only: somebody else's 34 is another 34."""
+        """Whether it is redacted in one person's text only, since it says nothing of anyone else."""
         return self in (Category.DATE, Category.AGE)
 
 
@@ -63,12 +63,12 @@ def tokens(text: str) -> list[Token]:
 
 
 def key_of(phrase: str) -> str:
-    """What all spellings of a phrase have in common."""
+    """The phrase without case, accents, spaces or punctuation, by which its spellings are matched."""
     return "".join(token.folded for token in tokens(phrase))
 
 
 class Redaction(Ruling):
-    """It is filed under every session whose text holds the phrase, so that it outlives a withdrawal."""
+    """A phrase to hide. It is filed under every session that holds it, so that it outlives a withdrawal."""
 
     topic = "redaction"
     phrase: Annotated[str, Field(max_length=MOST_PHRASE)]
@@ -91,6 +91,8 @@ class Match:
 
 
 class Redactor:
+    """Finds and replaces the phrases of some redactions."""
+
     def __init__(self, redactions: Iterable[Redaction]) -> None:
         self._phrases: dict[str, tuple[Redaction, int]] = {}
         for each in redactions:

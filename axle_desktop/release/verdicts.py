@@ -1,14 +1,16 @@
 """Where the release review stands: whose text may be released, and in what form."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable
 from enum import StrEnum
 
 from axle_desktop.records.entries import Ruling, Rulings, read, rulings
 from axle_desktop.records.ledger import Ledger
 from axle_desktop.records.log import digest
-from axle_desktop.records.passages import Part, Passage, passages
+from axle_desktop.records.passages import Passage, Source, passages, text_fields
 from axle_desktop.records.session import Session
 from axle_desktop.release.redactions import Redaction, Redactor, key_of
+from axle_desktop.study.kinds import Number
+from axle_desktop.study.kinds.base import Question
 from axle_desktop.study.schema import Study
 
 Scope = tuple[str, str]
@@ -25,7 +27,7 @@ class Reviewed(Ruling):
     topic = "review"
     passage: str
     digest: str
-    """Of the text that was read: a verdict doesn't pass to other words."""
+    """The hash of the text that was read. The verdict holds only for that text."""
     verdict: Verdict
     hidden: tuple[str, ...] = ()
     """The keys of the phrases that were redacted in it. If one is put back, it needs review again."""
@@ -39,23 +41,43 @@ def scope_of(session: str, redaction: Redaction) -> Scope:
     return session if redaction.category.personal else "", key_of(redaction.phrase)
 
 
-def to_review(session: Session, study: Study) -> Iterator[Passage]:
-    """A drafted narrative is never released: only the one that the person stands by."""
-    return (each for each in passages(session, study) if each.part is not Part.DRAFT and not each.fixed)
+def has_begun(verdicts: Collection[Verdict]) -> bool:
+    """Whether any passage has a verdict, or none needs one. Until then there is no release."""
+    return not verdicts or any(each is not Verdict.OPEN for each in verdicts)
+
+
+def needs_review(question: Question, on_items: bool) -> dict[str, str]:
+    """By key, the caption of each part of a question's answer that is released only after review.
+
+    That is whatever is typed. A number can identify someone too, unless it rates an item within set limits.
+    """
+    if not isinstance(question, Number):
+        return text_fields(question)
+    rating = on_items and question.minimum is not None and question.maximum is not None
+    return {} if rating else {question.id: question.caption}
+
+
+def to_review(session: Session, study: Study) -> list[Passage]:
+    """The passages that a release could hold. A narrative's draft is never one."""
+    found = passages(session, study, needs_review)
+    return [each for each in found if each.source != Source.DRAFT and not each.fixed]
 
 
 class Review:
-    def __init__(self, ledgers: Sequence[Ledger]) -> None:
-        filed = [each for each in ledgers if each.session]
+    """The verdicts and redactions filed under some sessions, so that those of practice stay apart."""
+
+    def __init__(self, ledgers: Iterable[Ledger], sessions: Collection[str]) -> None:
+        filed = [each for each in ledgers if each.session in sessions]
         self.on_phrases = rulings(filed, Redaction, scope_of)
         self.redactions = {scope: each.in_force for scope, each in self.on_phrases.items()}
         self.holders: dict[Scope, set[str]] = {}
         for session, each in read(filed, Redaction):
             self.holders.setdefault(scope_of(session, each), set()).add(session)
-        self.verdicts = rulings(ledgers, Reviewed, lambda session, each: (session, each.passage))
+        self.verdicts = rulings(filed, Reviewed, lambda session, each: (session, each.passage))
         self._redactors: dict[str, Redactor] = {}
 
     def put(self, scope: Scope, redaction: Redaction, sessions: set[str]) -> None:
+        """Take account of a redaction that has just been stored under these sessions."""
         self.redactions[scope], self.holders[scope] = redaction, sessions
         self.on_phrases[scope] = Rulings((redaction,))
         self._redactors.clear()
@@ -78,6 +100,6 @@ class Review:
         return entry.verdict
 
     def released(self, session: str, passage: Passage) -> str | None:
-        """A passage as it may be published, if it may."""
+        """The passage with its redactions made, or `None` unless it is passed for release."""
         approved = self.verdict(session, passage) is Verdict.RELEASE
         return self.redactor(session).apply(passage.text) if approved else None

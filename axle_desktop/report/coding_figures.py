@@ -9,7 +9,6 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 
 from axle_desktop.analysis.findings import Result
-from axle_desktop.analysis.tables import CONTROL, ELICITATION
 from axle_desktop.report import formats as f
 from axle_desktop.report.charts import COLOURS, INK, MUTED, TEXT_COLOURS, wrap
 from axle_desktop.report.figures import Draw, label_rows
@@ -24,18 +23,20 @@ def _bars(axes: Axes, hits: pd.Series, totals: pd.Series, colours: Sequence[str]
     axes.spines["bottom"].set_visible(False)
 
 
-def grounding(counts: pd.DataFrame, totals: pd.Series, situated: Sequence[bool]) -> Draw:
-    """`counts` has a row for each code and a column for each arm."""
+def by_arm(counts: pd.DataFrame, totals: pd.Series, situated: Sequence[bool], arms: Sequence[str]) -> Draw:
+    """Bars of each code's (a row's) share in each arm (a column). `arms` are all of the study's, in order."""
 
     def draw(figure: Figure) -> None:
         axes = figure.subplots()
         shares = counts / totals[counts.columns]
+        room = 0.76 / max(shares.shape[1], 2)
         for place, arm in enumerate(shares):
-            rows = np.arange(len(shares)) + (place - (shares.shape[1] - 1) / 2) * 0.38
+            shade = arms.index(str(arm)) % len(COLOURS)
+            rows = np.arange(len(shares)) + (place - (shares.shape[1] - 1) / 2) * room
             words = [f.percent(share) for share in shares[arm]]
             words[0] += f"  {arm} (n = {totals[arm]})"
-            bars = axes.barh(rows, shares[arm], 0.35, color=COLOURS[arm])
-            axes.bar_label(bars, words, padding=3, color=TEXT_COLOURS[arm], size=8)
+            bars = axes.barh(rows, shares[arm], 0.92 * room, color=COLOURS[shade])
+            axes.bar_label(bars, words, padding=3, color=TEXT_COLOURS[shade], size=8)
         for row in np.flatnonzero(situated).tolist():
             axes.axhspan(row - 0.5, row + 0.5, color="#eef2f6", linewidth=0, zorder=0)
             axes.text(0.99, row, "situated", transform=axes.get_yaxis_transform(), ha="right", color=MUTED)
@@ -49,7 +50,7 @@ def grounding(counts: pd.DataFrame, totals: pd.Series, situated: Sequence[bool])
 def grid(shares: pd.DataFrame) -> Draw:
     def draw(figure: Figure) -> None:
         axes = figure.subplots()
-        shades = LinearSegmentedColormap.from_list("shares", ["#f7f9fb", COLOURS[ELICITATION]])
+        shades = LinearSegmentedColormap.from_list("shares", ["#f7f9fb", COLOURS[0]])
         edges = (np.arange(size + 1) - 0.5 for size in shares.shape[::-1])
         axes.pcolormesh(*edges, shares, cmap=shades, vmin=0, vmax=1, edgecolors="white", linewidth=1.5)
         for (row, column), share in np.ndenumerate(shares):
@@ -81,15 +82,18 @@ def agreement(results: Sequence[Result]) -> Draw:
     return draw
 
 
-def carryover(counts: pd.Series, situated: pd.DataFrame) -> Draw:
-    """`situated` has the `sum` and the `count` of situated rationales by carryover code, and control."""
+def carryover(counts: pd.Series, situated: pd.DataFrame, arms: Sequence[int | None]) -> Draw:
+    """Bars of the carryover codes, and of how often each was situated (`sum` of `count`).
+
+    A row of `situated` may be an arm with no account instead. `arms` gives such a row's place in the study.
+    """
 
     def draw(figure: Figure) -> None:
         left, *right = figure.subplots(1, 1 if situated.empty else 2, squeeze=False)[0]
         totals = pd.Series(counts.sum(), counts.index)
-        _bars(left, counts, totals, [COLOURS[ELICITATION]], "Carryover from the narrative")
+        _bars(left, counts, totals, [MUTED], "Carryover from their own account")
         for axes in right:
-            colours = [COLOURS[CONTROL if name == CONTROL else ELICITATION] for name in situated.index]
+            colours = [MUTED if arm is None else COLOURS[arm % len(COLOURS)] for arm in arms]
             _bars(axes, situated["sum"], situated["count"], colours, "Situated grounding, given carryover")
 
     return draw

@@ -5,7 +5,7 @@ from itertools import count
 from pathlib import Path
 
 from axle_desktop import assets
-from axle_desktop.coding import codebook
+from axle_desktop.coding import revising
 from axle_desktop.errors import BadInput
 from axle_desktop.llm.catalogue import ModelMissing
 from axle_desktop.progress import Progress, silent
@@ -49,7 +49,9 @@ def init(
 
 def review(path: Path) -> Review:
     reading = folder.read(path, model_problems)
-    return Review.of(Reading(reading.study, reading.problems + _codebook_problems(path / folder.CODEBOOK)))
+    return Review.of(
+        Reading(reading.study, reading.problems + _codebook_problems(path / folder.CODEBOOK, reading.study))
+    )
 
 
 def model_problems(study: Study) -> list[Problem]:
@@ -60,14 +62,13 @@ def model_problems(study: Study) -> list[Problem]:
     return []
 
 
-def _codebook_problems(path: Path) -> list[Problem]:
+def _codebook_problems(path: Path, study: Study | None) -> list[Problem]:
     """Only a warning: the codebook is no part of a version, and isn't needed until coding begins."""
     try:
-        if path.exists():
-            codebook.read(path)
-    except BadInput as fault:
-        return [Problem(Level.WARNING, str(fault), (), path.name)]
-    return []
+        fault = revising.file_misfit(path, study) if path.exists() else ""
+    except BadInput as unreadable:
+        fault = str(unreadable)
+    return [Problem(Level.WARNING, fault, (), path.name)] if fault else []
 
 
 def folder_of(vault: Vault) -> Path | None:

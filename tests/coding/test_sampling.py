@@ -4,7 +4,6 @@ from collections import Counter
 import pytest
 
 from axle_desktop.coding import coders, sampling
-from axle_desktop.coding.codebook import Kind
 from axle_desktop.errors import BadInput
 from axle_desktop.records import events as ev
 from axle_desktop.vault.vault import Vault
@@ -22,7 +21,7 @@ def test_the_default_sample_has_two_from_each_of_twelve_cells(lead):
     sampling.draw(lead)
     cells = Counter((s.start.arm, s.stratum, s.start.scenario) for s in map(sessions.get, sampled(lead)))
     assert len(cells) == 12 and set(cells.values()) == {2}
-    kinds = Counter(unit.kind.value for unit in state(lead).units.values())
+    kinds = Counter(unit.kind for unit in state(lead).units.values())
     assert kinds == {"rationale": 240, "reflection": 24, "transcript": 12, "narrative": 12, "carryover": 120}
 
 
@@ -68,7 +67,12 @@ def test_a_rejected_narrative_is_coded_for_fidelity_but_not_for_carryover(lead):
         lead, 1, lambda e: isinstance(e, ev.NarrativeReviewed) and {"decision": "rejected"}, arm="elicitation"
     )
     sampling.draw(lead)
-    assert {unit.kind for unit in state(lead).units.values()} == set(Kind) - {Kind.CARRYOVER}
+    assert {unit.kind for unit in state(lead).units.values()} == {
+        "rationale",
+        "reflection",
+        "transcript",
+        "narrative",
+    }
 
 
 def test_a_coders_vault_holds_the_sample_and_nothing_that_unblinds(lead, tmp_path):

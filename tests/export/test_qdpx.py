@@ -37,8 +37,8 @@ def exported(lead, tmp_path):
     sampling.draw(lead)
     for coder in ("Ada <&>", "Bo"):
         code_all(lead, coder)
-    desk = passes.Pass(lead, state(lead), "Bo", later=False)
-    desk.note(desk.unit, "Unsure 🤔")
+    walk = passes.Pass(lead, state(lead), "Bo", later=False)
+    walk.note(walk.unit, "Unsure 🤔")
     reconcile_all(lead, ("Ada <&>", "Bo"))
     reworded(lead, 50, lambda event: isinstance(event, ev.Described) and {"demographics": {"town": "x\x00"}})
     export(lead.dataset(), "qdpx", tmp_path / "study.qdpx")

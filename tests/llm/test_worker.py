@@ -7,7 +7,8 @@ import pytest
 
 from axle_desktop.errors import Cancelled
 from axle_desktop.llm import devices, readiness
-from axle_desktop.llm.devices import CPU, RESERVE, Device, Placement
+from axle_desktop.llm.devices import CPU, RESERVE, Placement
+from axle_desktop.llm.gpu import Device
 from axle_desktop.llm.model import Lane, ModelFailed, Request
 from axle_desktop.llm.worker import Worker
 from tests.support.models import crash, write_gguf

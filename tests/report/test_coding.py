@@ -10,7 +10,7 @@ from sklearn.metrics import cohen_kappa_score
 
 from axle_desktop.analysis.tabulate import tabulate
 from axle_desktop.coding import entries, reconciling, revising, sampling
-from axle_desktop.coding.codebook import Codebook, Kind
+from axle_desktop.coding.codebook import Codebook
 from axle_desktop.coding.kappa import kappa
 from axle_desktop.release.redactions import Redaction
 from axle_desktop.release.verdicts import Review, Reviewed
@@ -50,9 +50,7 @@ def test_the_protocols_counts_give_its_three_p_values(lead, tmp_path):
     wanted = {}
     for arm, plan in plans.items():
         units = [
-            u
-            for u in coding.units.values()
-            if u.kind is Kind.RATIONALE and arms[coding.session_of[u.id]] == arm
+            u for u in coding.units.values() if u.kind == "rationale" and arms[coding.session_of[u.id]] == arm
         ]
         outcomes = [(carried, n < hits) for carried, hits, total in plan for n in range(total)]
         for unit, outcome in zip(sorted(units, key=lambda unit: unit.id), outcomes, strict=True):
@@ -186,4 +184,4 @@ def test_bad_entries_from_another_computer_change_nothing(lead):
             for entry in junk:
                 lead.ledgers.append(topic, str(next(authors)), session, entry)
     assert added(lead).findings.numbers() == before
-    assert not Review(lead.ledgers.all()).verdicts
+    assert not Review(lead.ledgers.all(), set(coding.session_of.values())).verdicts

@@ -10,11 +10,12 @@ from axle_desktop.records import events as ev
 from axle_desktop.records.entries import after
 from axle_desktop.records.session import Session
 from axle_desktop.vault.journal import record
-from tests.support.vaults import add_sessions, made_up_session
+from axle_desktop.workflows.simulate import simulate
+from tests.support.vaults import add_sessions, made_up_session, make_lead, scripted_template
 
 
 def state(vault):
-    return Coding(vault.ledgers.all())
+    return Coding(vault.ledgers.all(), vault.study)
 
 
 def fill_cells(vault, per_cell, scenarios="ABC", **details):
@@ -23,7 +24,7 @@ def fill_cells(vault, per_cell, scenarios="ABC", **details):
         session
         for arm, stratum, scenario, _ in product(design.arms, design.strata, scenarios, range(per_cell))
         for session in add_sessions(
-            vault, [next(seeds)], arm=arm, stratum=stratum.id, scenario=scenario, **details
+            vault, [next(seeds)], arm=arm.id, stratum=stratum.id, scenario=scenario, **details
         )
     ]
 
@@ -65,7 +66,14 @@ def code_all(vault, coder, think=opinion):
 
 def reconcile_all(vault, coders=("Ada", "Bo")):
     reconciling.begin(vault, coders)
-    desk = reconciling.Settling(vault, state(vault))
+    walk = reconciling.Settling(vault, state(vault))
     with vault.transaction():
-        for _ in desk.decisions:
-            desk.side_with(0)
+        for _ in walk.decisions:
+            walk.side_with(0)
+
+
+def simulated(path, template, count, seed=1, **design):
+    """An open lead vault of a template, with made-up practice sessions."""
+    vault = make_lead(path, scripted_template(template, **design))
+    list(simulate(vault, count, seed))
+    return vault

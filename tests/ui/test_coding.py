@@ -37,10 +37,10 @@ def press(person, page, *keys):
 
 def work_through(person, page, caption, given):
     person.click(page, caption)
-    desk = page.work.desk
-    for unit, dimension in desk.decisions:
+    walk = page.work.walk
+    for unit, dimension in walk.decisions:
         assert page.work.text.toPlainText().endswith(unit.text)
-        given[desk.coder, dimension, unit.id] = codes = opinion(desk.coder, unit, dimension)
+        given[walk.coder, dimension, unit.id] = codes = opinion(walk.coder, unit, dimension)
         pressed = [(key, code) for key, code in zip(KEYS, dimension.codes, strict=False) if code.id in codes]
         press(person, page, *(key for key, _ in pressed))
         if dimension.several and not pressed[0][1].alone:
@@ -59,7 +59,7 @@ def do_both_passes(person, page, given):
 
 def test_two_coders_in_two_vaults_code_merge_reconcile_and_report(person, tmp_path):
     study = scripted_study()
-    study = study.model_copy(update={"items": tuple(i for s in "ABC" for i in study.items_of(s)[:2])})
+    study = study.model_copy(update={"items": tuple(i for s in "ABC" for i in study.pool(s)[:2])})
     given = {}
     with make_lead(tmp_path / "lead.axle", study) as lead:
         fill_cells(lead, 2, "A")
@@ -84,7 +84,7 @@ def test_two_coders_in_two_vaults_code_merge_reconcile_and_report(person, tmp_pa
         person.click(page, "Begin reconciling…")
         person.click(page, "Settle disagreements")
         assert "A   Ada" in person.reads(page) and "B   Bo" in person.reads(page)
-        press(person, page, "b" * len(page.work.desk.decisions))
+        press(person, page, "b" * len(page.work.walk.decisions))
         assert "Every disagreement is settled" in person.reads(page)
         press(person, page, Key.Key_Escape)
         person.settle()
@@ -126,7 +126,7 @@ def coding(person, lead):
 
 def test_a_memo_takes_keys_as_text_and_stays_with_its_unit(person, lead, coding):
     person.click(coding, "Blind pass")
-    unit = coding.work.desk.unit
+    unit = coding.work.walk.unit
     assert "<b>bold</b>" in coding.work.text.toPlainText()
     press(person, coding, "m", Key.Key_Backspace, Key.Key_Left, "12 or n?", Key.Key_Return, Key.Key_Right)
     assert coding.work.memo.toPlainText() == ""
@@ -134,23 +134,23 @@ def test_a_memo_takes_keys_as_text_and_stays_with_its_unit(person, lead, coding)
     assert coding.may_close()
     stored = state(lead)
     assert not stored.given
-    assert stored.memo("Ada", unit) == "12 or n?" and stored.memo("Ada", coding.work.desk.unit) == "unsent"
+    assert stored.memo("Ada", unit) == "12 or n?" and stored.memo("Ada", coding.work.walk.unit) == "unsent"
 
 
 def test_undo_takes_a_code_back_and_a_held_key_codes_once(person, lead, coding):
     person.click(coding, "Blind pass")
-    desk = coding.work.desk
+    walk = coding.work.walk
     press(person, coding, "2")
     held = QKeyEvent(QEvent.Type.KeyPress, Key.Key_2, Qt.KeyboardModifier.NoModifier, "2", autorep=True)
     QApplication.sendEvent(coding.work, held)
-    assert [each.codes for each in state(lead).given.values()] == [(desk.decisions[0][1].codes[1].id,)]
+    assert [each.codes for each in state(lead).given.values()] == [(walk.decisions[0][1].codes[1].id,)]
     press(person, coding, Key.Key_Backspace)
-    assert desk.at == 0 and not state(lead).codes("Ada", *desk.decisions[0])
+    assert walk.at == 0 and not state(lead).codes("Ada", *walk.decisions[0])
 
 
 def test_a_code_can_be_given_by_mouse(person, lead, coding):
     person.click(coding, "Blind pass")
-    code = coding.work.desk.dimension.codes[2]
+    code = coding.work.walk.dimension.codes[2]
     person.click(coding, f"3   {code.label}")
     assert [each.codes for each in state(lead).given.values()] == [(code.id,)]
 

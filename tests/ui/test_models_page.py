@@ -3,13 +3,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox
 
 from axle_desktop.llm import catalogue, devices
+from axle_desktop.llm.gpu import Device
 from axle_ui.host.models import ModelsPage
 from tests.support.vaults import amended, make_lead
 
 
 @pytest.fixture
 def show(person, monkeypatch, no_models):
-    monkeypatch.setattr(devices, "gpus", lambda: [devices.Device("Vulkan0", "A graphics card", 4 * 10**9)])
+    monkeypatch.setattr(devices, "gpus", lambda: [Device("Vulkan0", "A graphics card", 4 * 10**9)])
 
     def shown(vault=None):
         page = person.show(ModelsPage(vault))

@@ -9,6 +9,7 @@ from axle_desktop.errors import Cancelled
 from axle_desktop.interview import trial
 from axle_desktop.llm import catalogue, devices
 from axle_desktop.llm.catalogue import Entry, ModelFile, size_in_words
+from axle_desktop.llm.gpu import Device
 from axle_desktop.llm.transfer import DownloadFailed
 from axle_desktop.progress import Progress
 from axle_desktop.study import templates
@@ -26,7 +27,7 @@ class ModelsPage(Page):
             "The model words the interview’s questions on this computer. Only a download uses the network."
         )
         super().__init__(vault, "Models", lead_in, width=820)  # type: ignore[arg-type]
-        self._gpus: list[devices.Device] | None = None
+        self._gpus: list[Device] | None = None
         self._outcome = message("notice")
         self._problem = message("warning")
         self._list = Card(role="plain")
@@ -107,7 +108,7 @@ class ModelsPage(Page):
             problem += " Any will do for practice; real sessions need the study’s." if self.vault else ""
         self._report(problem=problem)
 
-    def _found_gpus(self, gpus: list[devices.Device]) -> None:
+    def _found_gpus(self, gpus: list[Device]) -> None:
         self._gpus = gpus
         self._show_devices()
 

@@ -6,28 +6,21 @@ from typing import Generic, TypeVar
 
 from PySide6.QtWidgets import QAbstractButton, QHBoxLayout, QWidget
 
-from axle_desktop.coding.codebook import KEYS, Code, Kind
-from axle_desktop.coding.walk import Walk
+from axle_desktop.coding.codebook import KEYS, Code
+from axle_desktop.workflows.coding import Walk
 from axle_ui.choices import Choice, Tick
 from axle_ui.layouts import clear
 from axle_ui.researcher.coding.reader import Reader
 from axle_ui.researcher.coding.screens import Action, Key, KeyedScreen
 from axle_ui.widgets import Card, button, label, row
 
-D = TypeVar("D", bound=Walk)
-_TITLES = {
-    Kind.RATIONALE: ("Rationale", ""),
-    Kind.REFLECTION: ("Reflection", ""),
-    Kind.TRANSCRIPT: ("Interview", ""),
-    Kind.NARRATIVE: ("Narrative as drafted", "Interview"),
-    Kind.CARRYOVER: ("Rationale", "Their narrative"),
-}
+W = TypeVar("W", bound=Walk)
 
 
-class Bench(KeyedScreen, Generic[D]):
-    def __init__(self, desk: D, under_text: QWidget, extra: Mapping[Key, tuple[str, Action]]) -> None:
-        super().__init__(desk)
-        self.desk = desk
+class Bench(KeyedScreen, Generic[W]):
+    def __init__(self, walk: W, under_text: QWidget, extra: Mapping[Key, tuple[str, Action]]) -> None:
+        super().__init__(walk)
+        self.walk = walk
         self.text, self.beside = Reader("Unit"), Reader("Shown beside the unit")
         left, self._codes = Card(role="plain"), Card(role="plain")
         left.body.addWidget(self.text, 1)
@@ -41,16 +34,16 @@ class Bench(KeyedScreen, Generic[D]):
         self.body.addLayout(columns, 1)
 
         captioned: dict[Key, tuple[str, Action]] = {
-            Key.Key_Left: ("← Previous unit", partial(desk.step_unit, -1)),
-            Key.Key_Right: ("→ Next unit", partial(desk.step_unit, 1)),
-            Key.Key_Up: ("↑ Back", partial(desk.step, -1)),
-            Key.Key_Return: ("Enter: On", partial(desk.step, 1)),
-            Key.Key_N: ("N: Next open", desk.skip_to_open),
+            Key.Key_Left: ("← Previous unit", partial(walk.step_unit, -1)),
+            Key.Key_Right: ("→ Next unit", partial(walk.step_unit, 1)),
+            Key.Key_Up: ("↑ Back", partial(walk.step, -1)),
+            Key.Key_Return: ("Enter: On", partial(walk.step, 1)),
+            Key.Key_N: ("N: Next open", walk.skip_to_open),
             **extra,
             Key.Key_Backspace: ("Backspace: Undo", self.undo),
         }
         self.commands = {key: action for key, (_, action) in captioned.items()} | {
-            Key.Key_Down: partial(desk.step, 1),
+            Key.Key_Down: partial(walk.step, 1),
             Key.Key_PageDown: partial(self._turn_page, 1),
             Key.Key_PageUp: partial(self._turn_page, -1),
         }
@@ -61,16 +54,18 @@ class Bench(KeyedScreen, Generic[D]):
             reader.turn_page(by)
 
     def heading(self) -> QWidget:
-        return label(self.desk.dimension.label, "heading")
+        return label(self.walk.dimension.label, "heading")
 
     def draw_decision(self) -> None:
-        unit, dimension = self.desk.unit, self.desk.dimension
-        title, beside = _TITLES[unit.kind]
-        self.text.show_parts([("Post", unit.post), (title, unit.text)])
-        self.beside.show_parts([(beside, unit.beside)])
+        unit, dimension = self.walk.unit, self.walk.dimension
+        kind = self.walk.kind
+        self.text.show_parts(
+            [("Before the item", unit.context), ("Item", unit.post), (kind.title, unit.text)]
+        )
+        self.beside.show_parts([(kind.beside, unit.beside)])
         keyed: dict[str, Code] = dict(zip(KEYS, dimension.codes, strict=False))
-        self.numbered = {key: partial(self.desk.press, code) for key, code in keyed.items()}
-        chosen = self.desk.chosen(unit, dimension)
+        self.numbered = {key: partial(self.walk.press, code) for key, code in keyed.items()}
+        chosen = self.walk.chosen(unit, dimension)
 
         if self._codes.isAncestorOf(self.window().focusWidget() or self):
             self.setFocus()

@@ -5,23 +5,16 @@ from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QLineEdit, QWidget
 
-from axle_desktop.coding import codebook, revising
-from axle_desktop.coding.codebook import KEYS, Codebook, Kind
-from axle_desktop.coding.state import Coding
+from axle_desktop.coding.codebook import KEYS, Codebook
+from axle_desktop.study.folder import CODEBOOK
 from axle_desktop.vault.vault import Vault
+from axle_desktop.workflows import coding
 from axle_ui import dialogs
 from axle_ui.layouts import clear
 from axle_ui.researcher.coding.screens import Screen
 from axle_ui.widgets import Card, button, field, label, line, row
 
 Values = dict[str, Any]
-_UNITS = {
-    Kind.RATIONALE: "Each rationale (blind pass)",
-    Kind.REFLECTION: "Each reflection (blind pass)",
-    Kind.TRANSCRIPT: "Each interview (later pass)",
-    Kind.NARRATIVE: "Each drafted narrative, beside its interview (later pass)",
-    Kind.CARRYOVER: "Each rationale, beside its narrative (later pass)",
-}
 
 
 def _text(values: Values, key: str, name: str) -> QLineEdit:
@@ -39,18 +32,10 @@ def _tick(values: Values, key: str, name: str) -> QCheckBox:
     return widget
 
 
-def _with_ids(parts: list[Values], retired: set[str]) -> list[Values]:
-    """A new part never takes the id of a removed one, or it would inherit that one's codings."""
-    taken, named = retired | {each["id"] for each in parts if "id" in each}, []
-    for each in parts:
-        named.append({"id": revising.new_id(each.get("label", ""), taken), **each})
-        taken.add(named[-1]["id"])
-    return named
-
-
 class CodebookScreen(Screen):
-    def __init__(self, vault: Vault, start: Codebook) -> None:
+    def __init__(self, vault: Vault, summary: coding.CodebookSummary) -> None:
         super().__init__()
+        start, self._kinds = summary.codebook, {each.id: each.description for each in summary.kinds}
         self._vault, self._saved = vault, start.model_dump(mode="json")["dimensions"]
         self._chooser, self._form = QComboBox(), Card()
         self._chooser.currentIndexChanged.connect(self._draw)
@@ -87,10 +72,12 @@ class CodebookScreen(Screen):
         values = self._dimensions[place]
         name, unit = _text(values, "label", "Name"), QComboBox()
         name.textChanged.connect(partial(self._chooser.setItemText, place))
-        unit.addItems(list(_UNITS.values()))
+        kinds = dict(self._kinds)
+        kinds.setdefault(values["unit"], f"{values['unit']} (which this study doesn’t ask for)")
+        unit.addItems(list(kinds.values()))
         unit.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        unit.setCurrentIndex(list(_UNITS).index(values["unit"]))
-        unit.currentIndexChanged.connect(lambda index: values.update(unit=list(_UNITS)[index].value))
+        unit.setCurrentIndex(list(kinds).index(values["unit"]))
+        unit.currentIndexChanged.connect(lambda index: values.update(unit=list(kinds)[index]))
         more = button("Add a code", partial(self._add_code, values))
         more.setEnabled(len(values["codes"]) < len(KEYS))
         for widget in (
@@ -113,9 +100,9 @@ class CodebookScreen(Screen):
         columns.addWidget(_text(code, "definition", f"Definition of code {key}"), 2)
         remove = button(f"Remove code {key}", partial(self._remove_code, codes, number), "link")
         ticks = _tick(code, "situated", "Counts as situated"), _tick(code, "alone", "Rules out the others")
-        card = Card(top, row(*ticks, remove), role="plain")
-        card.body.setSpacing(0)
-        return card
+        panel = Card(top, row(*ticks, remove), role="plain")
+        panel.body.setSpacing(0)
+        return panel
 
     def _add_code(self, values: Values) -> None:
         values["codes"].append({"label": ""})
@@ -128,39 +115,29 @@ class CodebookScreen(Screen):
 
     def _add_dimension(self) -> None:
         codes = [{"label": "Yes"}, {"label": "No"}]
-        self._dimensions.append({"label": "New dimension", "unit": Kind.RATIONALE.value, "codes": codes})
+        self._dimensions.append({"label": "New dimension", "unit": next(iter(self._kinds)), "codes": codes})
         self._list(len(self._dimensions) - 1)
 
     def _remove_dimension(self, place: int) -> None:
         del self._dimensions[place]
         self._list(0)
 
-    def _revised(self, coding: Coding) -> Codebook:
-        dimensions = {each.dimension for each in coding.given.values()}
-        codes = {code for each in coding.given.values() for code in each.codes}
-        named = [
-            each | {"codes": _with_ids(each["codes"], codes)}
-            for each in _with_ids(self._dimensions, dimensions)
-        ]
-        return codebook.checked({"dimensions": named}, "The codebook")
-
     def _save(self) -> None:
-        coding = Coding(self._vault.ledgers.all())
-        revised = self._revised(coding)
-        undone = revising.undone_by(coding, revised)
+        revised = coding.edited_codebook(self._vault, self._dimensions)
+        undone = coding.decisions_undone_by(self._vault, revised)
         warning = f"Decisions that rest on what you removed would have to be made again: {undone}."
         if not undone or dialogs.confirm(self, "Save this revision?", warning, "Save", danger=True):
-            revising.revise(self._vault, revised)
+            coding.revise_codebook(self._vault, revised)
             self.left.emit()
 
     def _load(self) -> None:
         if path := dialogs.open_file(self, "Load a codebook", "Codebooks (*.toml)"):
-            self._take(codebook.read(path))
+            self._take(coding.load_codebook(self._vault, path))
 
     def _export(self) -> None:
-        revised = self._revised(Coding(self._vault.ledgers.all()))
-        if path := dialogs.save_file(self, "Save the codebook", codebook.FILE_NAME):
-            codebook.write(revised, path)
+        revised = coding.edited_codebook(self._vault, self._dimensions)
+        if path := dialogs.save_file(self, "Save the codebook", CODEBOOK):
+            coding.write_codebook(revised, path)
 
     @property
     def unsaved(self) -> bool:

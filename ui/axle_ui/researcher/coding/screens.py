@@ -7,10 +7,10 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QProgressBar, QVBoxLayout, QWidget
 
-from axle_desktop.coding.walk import Walk
 from axle_desktop.errors import BadInput
-from axle_desktop.release.reviewing import Reviewer
 from axle_desktop.vault.vault import Vault
+from axle_desktop.workflows.coding import Walk
+from axle_desktop.workflows.releasing import Reviewer
 from axle_ui.layouts import clear
 from axle_ui.page import Page
 from axle_ui.widgets import Button, Card, button, label, message, say
@@ -44,7 +44,7 @@ class Screen(QWidget):
 
 
 class KeyedScreen(Screen):
-    """Subclasses fill `commands`, by key, and `numbered`, by the character typed, and draw themselves."""
+    """A screen worked by keys. A subclass sets `commands`, by key, and `numbered`, by the character typed."""
 
     def __init__(self, work: Walk | Reviewer) -> None:
         super().__init__()
@@ -69,7 +69,7 @@ class KeyedScreen(Screen):
         raise NotImplementedError
 
     def act(self, action: Action) -> None:
-        """An action may return, or raise, a line to show."""
+        """Run an action and redraw. A string that it returns, or a refusal that it raises, is shown."""
         try:
             said = action()
         except BadInput as refusal:
@@ -107,7 +107,7 @@ class KeyedScreen(Screen):
 
 
 class ScreensPage(Page):
-    """Subclasses `fill` the overview. It is filled afresh whenever it comes back into view."""
+    """A page with an overview, which a subclass `fill`s afresh whenever it comes back into view."""
 
     def __init__(self, vault: Vault, title: str) -> None:
         super().__init__(vault, title, width=1_300)

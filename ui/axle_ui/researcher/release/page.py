@@ -1,11 +1,13 @@
 """The release review's standing, its redactions, and the release itself."""
 
-from PySide6.QtWidgets import QWidget
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from axle_desktop.progress import Progress
-from axle_desktop.release.reviewing import Reviewer
-from axle_desktop.release.verdicts import Verdict
+from axle_desktop.release.verdicts import Scope, Verdict
 from axle_desktop.vault.vault import Vault
+from axle_desktop.workflows import releasing
 from axle_ui import dialogs, tasks
 from axle_ui.layouts import clear
 from axle_ui.researcher.coding.screens import ScreensPage
@@ -17,57 +19,76 @@ from axle_ui.widgets import Card, button, label, row
 class ReleasePage(ScreensPage):
     def __init__(self, vault: Vault) -> None:
         super().__init__(vault, "Release")
+        self._practice = False
 
     def fill(self) -> list[QWidget]:
-        self._cards = cards = Card(role="plain")
-        cards.body.setSpacing(14)
-        tasks.run(cards, "Reading the free text", lambda progress: Reviewer(self.vault, progress), self._show)
-        return [cards]
+        self._panels = panels = Card(role="plain")
+        panels.body.setSpacing(14)
+        offered = releasing.has_practice(self.vault)
+        self._practice = practice = self._practice and offered
+        tasks.run(
+            panels,
+            "Reading the free text",
+            lambda progress: releasing.begin_review(self.vault, progress, practice=practice),
+            self._show,
+        )
+        if not offered:
+            return [panels]
+        switch = QCheckBox("Try it on the practice sessions")
+        switch.setChecked(practice)
+        switch.toggled.connect(self._practise)
+        return [switch, panels]
 
-    def _show(self, reviewer: Reviewer) -> None:
+    def _practise(self, practice: bool) -> None:
+        self._practice = practice
+        self.refresh()
+
+    def _show(self, reviewer: releasing.Reviewer) -> None:
         self._reviewer = reviewer
-        clear(self._cards.body)
+        clear(self._panels.body)
         about = (
             f"People who agreed to be quoted: {reviewer.people}. Others, who didn’t or are excluded, "
             f"and are never in a release: {reviewer.others}."
         )
         first = Card(label("1. Review", "heading"), label(about))
-        self._cards.body.addWidget(first)
-        if not reviewer.steps:
-            first.body.addWidget(label("There is no text that may be released.", "notice"))
-            return
+        self._panels.body.addWidget(first)
         left, passed, withheld = map(
             reviewer.verdicts.count, (Verdict.OPEN, Verdict.RELEASE, Verdict.WITHHOLD)
         )
-        start = button(
-            "Review the text", lambda: self.open(ReviewScreen(reviewer)), "primary" if left else ""
-        )
-        counts = label(f"Passages: {passed} passed for release, {withheld} withheld, {left} to review.")
-        for widget in (counts, label(MARKS_MISS, "warning"), start):
-            first.body.addWidget(widget)
+        if reviewer.candidates:
+            start = button(
+                "Review the text", lambda: self.open(ReviewScreen(reviewer)), "primary" if left else ""
+            )
+            counts = label(f"Passages: {passed} passed for release, {withheld} withheld, {left} to review.")
+            for widget in (counts, label(MARKS_MISS, "warning"), start):
+                first.body.addWidget(widget)
+            self._panels.body.addWidget(self._redactions())
+        else:
+            first.body.addWidget(label("There is no text to review.", "notice"))
+        if not reviewer.people:
+            return
         write = button("Write the release…", lambda: self._write(left), "" if left else "primary")
-        write.setEnabled(bool(passed))
+        write.setEnabled(reviewer.can_release)
         holds = (
-            "A zip of tables and a data statement. It holds only passed text, with its authors’ ratings, "
-            "arm and stratum, under fresh ids and with no site or times. It isn’t encrypted, and a later "
+            "A zip of tables and a data statement. It holds only passed text, with its authors’ choices, "
+            "ratings and arm, under fresh ids and with no site or times. It isn’t encrypted, and a later "
             "withdrawal can’t reach it."
         )
-        self._cards.body.addWidget(self._redactions())
-        self._cards.body.addWidget(Card(label("3. Release", "heading"), label(holds, "quiet"), write))
+        title = f"{3 if reviewer.candidates else 2}. Release"
+        self._panels.body.addWidget(Card(label(title, "heading"), label(holds, "quiet"), write))
 
     def _redactions(self) -> Card:
         about = label(
             "The originals stay in the vault. Putting words back reopens the passages that hold them.",
             "quiet",
         )
-        active = (each for each in self._reviewer.review.redactions.items() if each[1].active)
-        self._listed = sorted(active, key=lambda each: each[1].phrase.casefold())
+        self._listed = self._reviewer.redactions()
         self._table = table = Table("Redactions", ("As", "Where", "Words"))
         actions = row(
-            button("Put back", lambda: self._change("active")),
+            button("Put back", lambda: self._change(self._reviewer.put_back)),
             button(
                 "Switch between any spelling and capitalised only",
-                lambda: self._change("capitalised"),
+                lambda: self._change(self._reviewer.switch_capitals),
                 "link",
             ),
         )
@@ -84,12 +105,9 @@ class ReleasePage(ScreensPage):
         )
         return Card(label("2. Redactions", "heading"), about, table, actions)
 
-    def _change(self, switch: str) -> None:
+    def _change(self, change: Callable[[Scope], None]) -> None:
         if (place := self._table.current) is not None:
-            scope, redaction = self._listed[place]
-            self._reviewer.change(
-                {scope: redaction.model_copy(update={switch: not getattr(redaction, switch)})}
-            )
+            change(self._listed[place][0])
             self._show(self._reviewer)
 
     def _write(self, left: int) -> None:
@@ -101,7 +119,9 @@ class ReleasePage(ScreensPage):
             self, "Release before the review is done?", warning, "Go on", danger=True
         ):
             return
-        if (path := dialogs.save_file(self, "Save the release", "release.zip")) is None:
+        if (
+            path := dialogs.save_file(self, "Save the release", "practice-" * self._practice + "release.zip")
+        ) is None:
             return
 
         def write(progress: Progress) -> None:

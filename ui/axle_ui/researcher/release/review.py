@@ -4,8 +4,8 @@ from functools import partial
 
 from axle_desktop.release.identifiers import Mark
 from axle_desktop.release.redactions import Category
-from axle_desktop.release.reviewing import Reviewer
 from axle_desktop.release.verdicts import Verdict
+from axle_desktop.workflows.releasing import Reviewer
 from axle_ui.researcher.coding.reader import Reader
 from axle_ui.researcher.coding.screens import Action, Key, KeyedScreen
 from axle_ui.researcher.release.marked import MarkedText
@@ -53,12 +53,6 @@ class ReviewScreen(KeyedScreen):
         self.text.selectionChanged.connect(self._describe)
         self.act(lambda: None)
 
-    def _mark_at_selection(self) -> Mark | None:
-        start, end = self.text.selected
-        return next(
-            (mark for mark in self._marks if mark.start < max(end, start + 1) and mark.end > start), None
-        )
-
     def _to_mark(self, by: int) -> None:
         start, end = self.text.selected
         onward = [mark for mark in self._marks[::by] if (mark.start >= end if by > 0 else mark.end <= start)]
@@ -66,26 +60,22 @@ class ReviewScreen(KeyedScreen):
             self.text.select(mark.start, mark.end)
 
     def _redact(self, category: Category | None = None) -> str:
-        (start, end), mark = self.text.selected, self._mark_at_selection()
-        if start == end and mark:
-            start, end = mark.start, mark.end
-        category = category or (mark.kind if mark else Category.NAME)
-        count = self.reviewer.redact(start, end, category)
+        start, end = self.text.selected
+        made = self.reviewer.redact(start, end, category)
         self._marks = self.reviewer.marks()
         self.text.select(end, end)
         self._to_mark(1)
-        whose = "this person’s" if category.personal else "everyone’s"
-        return f"Redacted as [{category}] throughout {whose} text: {count} passage{'s' * (count != 1)}."
+        whose = "this person’s" if made.kind.personal else "everyone’s"
+        count = f"{made.passages} passage{'s' * (made.passages != 1)}"
+        return f"Redacted as [{made.kind}] throughout {whose} text: {count}."
 
     def _withhold(self) -> str:
         self.reviewer.decide(Verdict.WITHHOLD)
-        return (
-            "Withheld. The same story may come up again in this person’s questions, narrative or rationales."
-        )
+        return "Withheld. The same story may come up again in this person’s other passages."
 
     def _describe(self) -> None:
-        mark, (start, end) = self._mark_at_selection(), self.text.selected
-        if mark:
+        start, end = self.text.selected
+        if mark := next((each for each in self._marks if each.touches(start, end)), None):
             place = f"Mark {self._marks.index(mark) + 1} of {len(self._marks)}"
             self._about.setText(f"{place}: R redacts it as [{mark.kind}], and 1 to 7 as something else.")
         elif start < end:
@@ -94,19 +84,18 @@ class ReviewScreen(KeyedScreen):
             self._about.setText(f"Marks: {len(self._marks)}. Select words with Shift and the arrows.")
 
     def draw(self) -> str:
-        reviewer, step = self.reviewer, self.reviewer.step
-        self._marks, hidden = reviewer.marks(), reviewer.hidden(step)
-        self.text.show_text(step.passage.text, self._marks, hidden)
+        reviewer, candidate = self.reviewer, self.reviewer.candidate
+        self._marks, hidden = reviewer.marks(), reviewer.hidden(candidate)
+        self.text.show_text(candidate.passage.text, self._marks, hidden)
         if reviewer.at != self._drawn:
             self._drawn = reviewer.at
             self.text.select(0, 0)
             self._to_mark(1)
         self._describe()
-        redacted = reviewer.review.redactor(step.session).apply(step.passage.text)
-        self.preview.show_parts([("As it would be released", redacted if hidden else "")])
-        self._title.setText(f"{step.passage.title}: {_STATES[reviewer.verdicts[reviewer.at]]}")
-        total, left = len(reviewer.steps), reviewer.verdicts.count(Verdict.OPEN)
-        place = f"Person {step.person} of {reviewer.people}  ·  Passage {reviewer.at + 1} of {total}"
+        self.preview.show_parts([("As it would be released", reviewer.preview() if hidden else "")])
+        self._title.setText(f"{candidate.passage.title}: {_STATES[reviewer.verdicts[reviewer.at]]}")
+        total, left = len(reviewer.candidates), reviewer.verdicts.count(Verdict.OPEN)
+        place = f"Person {candidate.person} of {reviewer.people}  ·  Passage {reviewer.at + 1} of {total}"
         self.status.setText(f"{place}  ·  {left} to review")
         self.bar.setRange(0, total)
         self.bar.setValue(total - left)

@@ -26,9 +26,11 @@ def redacted(phrase, text, category=Category.NAME):
 
 
 def redact(reviewer, phrase, category=Category.NAME):
-    reviewer.at = next(place for place, step in enumerate(reviewer.steps) if phrase in step.passage.text)
-    start = reviewer.step.passage.text.index(phrase)
-    return reviewer.redact(start, start + len(phrase), category)
+    reviewer.at = next(
+        place for place, candidate in enumerate(reviewer.candidates) if phrase in candidate.passage.text
+    )
+    start = reviewer.candidate.passage.text.index(phrase)
+    return reviewer.redact(start, start + len(phrase), category).passages
 
 
 def pass_all(reviewer):
@@ -74,9 +76,7 @@ def rows(files, name):
     ],
 )
 def test_likely_identifiers_are_marked(text, phrase, category):
-    assert [(text[mark.start : mark.end], mark.kind) for mark in FINDER.marks(text)] == [
-        (phrase, category)
-    ]
+    assert [(text[mark.start : mark.end], mark.kind) for mark in FINDER.marks(text)] == [(phrase, category)]
 
 
 def test_everyday_prose_has_no_marks():
@@ -132,7 +132,7 @@ def test_a_redacted_name_is_nowhere_in_the_release(lead, tmp_path):
     reviewer = Reviewer(lead)
     pass_all(reviewer)
     assert "Zéphyrine" in release(lead, tmp_path)["turns.csv"]
-    assert redact(reviewer, "Zéphyrine Okonjo") == len(reviewer.steps) - 2
+    assert redact(reviewer, "Zéphyrine Okonjo") == len(reviewer.candidates) - 2
     add_sessions(lead, [3], mark="and Okonjo")
     pass_all(Reviewer(lead))
     files = release(lead, tmp_path)
@@ -180,8 +180,8 @@ def test_putting_words_back_reopens_their_passages(lead):
     reviewer = Reviewer(lead)
     redact(reviewer, "Okonjo")
     pass_all(reviewer)
-    [(scope, redaction)] = reviewer.review.redactions.items()
-    reviewer.change({scope: redaction.model_copy(update={"active": False})})
+    [(scope, _)] = reviewer.review.redactions.items()
+    reviewer.put_back(scope)
     assert reviewer.verdicts == Reviewer(lead).verdicts
     assert reviewer.verdicts.count(Verdict.OPEN) == 12
 

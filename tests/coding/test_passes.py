@@ -9,7 +9,7 @@ from axle_desktop.coding.codebook import Codebook
 from axle_desktop.errors import BadInput, NewerFormat
 from tests.support.coding import code_all, fill_cells, opinion, reconcile_all, state
 
-AXIS = codebook.built_in().get("axis")
+AXIS = codebook.of_template("axle").get("axis")
 
 
 @pytest.fixture
@@ -20,7 +20,7 @@ def vault(lead):
 
 
 def blind_only(coder, unit, dimension):
-    return not unit.kind.later and opinion(coder, unit, dimension)
+    return not unit.later and opinion(coder, unit, dimension)
 
 
 def without(book, dimension_id, code_id):
@@ -49,11 +49,11 @@ def test_each_coder_gets_their_own_shuffle_with_people_mixed(vault):
 
 
 def test_work_resumes_where_it_stopped_and_undo_is_stored(vault):
-    desk = passes.Pass(vault, state(vault), "Ada", later=False)
-    desk.press(desk.dimension.codes[0])
-    desk.press(desk.dimension.codes[1])
-    desk.undo()
-    assert desk.at == 1 and not desk.chosen(desk.unit, desk.dimension)
+    walk = passes.Pass(vault, state(vault), "Ada", later=False)
+    walk.press(walk.dimension.codes[0])
+    walk.press(walk.dimension.codes[1])
+    walk.undo()
+    assert walk.at == 1 and not walk.chosen(walk.unit, walk.dimension)
     assert passes.Pass(vault, state(vault), "Ada", later=False).at == 1
 
 
@@ -89,8 +89,8 @@ def test_what_is_coded_late_counts_in_kappa_only_for_a_dimension_not_yet_begun(v
     code_all(vault, "Bo")
     reconcile_all(vault)
     coding = state(vault)
-    assert [pair for pair in coding.independent_pairs() if not pair.unit.kind.later] == early
-    assert sum(pair.unit.kind.later for pair in coding.independent_pairs()) == 24
+    assert [pair for pair in coding.independent_pairs() if not pair.unit.later] == early
+    assert sum(pair.unit.later for pair in coding.independent_pairs()) == 24
     assert all(map(coding.reconciled, pairs := coding.frozen_pairs(coding.decisions())))
     assert len(pairs) == len(coding.decisions())
 
@@ -108,26 +108,26 @@ def test_a_revision_reopens_only_what_rested_on_a_removed_code(vault):
 
 
 def test_a_vault_starts_from_its_study_folders_codebook(lead, tmp_path):
-    own = without(codebook.built_in(), "stance", "dismissal")
+    own = without(codebook.of_template("axle"), "stance", "dismissal")
     codebook.write(own, tmp_path / "codebook.toml")
     lead.change(study_folder=str(tmp_path))
     fill_cells(lead, 1, "A")
     sampling.draw(lead)
     (tmp_path / "codebook.toml").unlink()
-    assert revising.current(lead) == own
+    assert revising.current(lead) == own.coding_by_default("rationale")
 
 
 @pytest.mark.parametrize(
     ("old", "new", "error", "words"),
     [
-        ('unit = "reflection"', 'unit = "essay"', BadInput, r"row \d+: dimensions 5 unit must be"),
+        ('unit = "reflection"', 'unit = "an essay"', BadInput, r"row \d+: dimensions 5 unit"),
         ('id = "deference"', 'id = "dismissal"', BadInput, "two codes have the id dismissal"),
-        ("format = 1", "format = 2", NewerFormat, "newer axle"),
-        ("format = 1", "format = ", BadInput, "isn't valid TOML"),
+        ("format = 2", "format = 3", NewerFormat, "newer axle"),
+        ("format = 2", "format = ", BadInput, "isn't valid TOML"),
     ],
 )
 def test_a_bad_codebook_file_names_its_fault(tmp_path, old, new, error, words):
-    codebook.write(codebook.built_in(), path := tmp_path / "codebook.toml")
+    codebook.write(codebook.of_template("axle"), path := tmp_path / "codebook.toml")
     path.write_text(path.read_text(encoding="utf-8").replace(old, new), encoding="utf-8")
     with pytest.raises(error, match=words):
         codebook.read(path)

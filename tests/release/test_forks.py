@@ -52,7 +52,7 @@ def test_a_redaction_outlasts_a_copy_that_made_and_undid_it(lead, twin):
     reviewer.undo()
     meet(lead, twin)
     reviewer = Reviewer(twin)
-    assert reviewer.hidden(reviewer.steps[0])[0].start == 0
+    assert reviewer.hidden(reviewer.candidates[0])[0].start == 0
 
 
 def test_an_exclusion_outlasts_a_copy_that_made_and_undid_another(lead, twin):
