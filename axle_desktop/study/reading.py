@@ -138,7 +138,7 @@ def _leave_out(holder: Any, key: str | int, detail: ErrorDetails) -> None:
     elif detail["type"].startswith("union_tag"):
         holder[key] = {"kind": "page" if detail["loc"][-2] == "stages" else "text"}
     else:
-        holder[key] = "" if detail["type"].startswith("string") else {}
+        holder[key] = "?" if detail["type"].startswith("string") else {}
 
 
 def _locate(problem: Problem, tomls: dict[str, TomlFile], items: Found) -> Problem:

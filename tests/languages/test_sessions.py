@@ -53,7 +53,7 @@ def test_both_arms_run_with_no_word_from_outside_the_study(person, language, tmp
             assert sitting.screen.page.next.text() == sitting.words.items.submit
 
     with make_lead(tmp_path / "study.axle", study_in(language)) as vault:
-        for harm, arm in enumerate(sorted(Arm), 1):
+        for harm, arm in enumerate(["control", "elicitation"], 1):
             options = {"answers": answers, "filler": FILLER[language], "label": lambda _, n=harm: (n, 1, 2)}
             sitting = Sitting.begin(person, vault, arm=arm, on_page=look, **options).until()
             sessions[arm] = vault.sessions.get(sitting.engine.here.session.id)

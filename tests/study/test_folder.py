@@ -13,9 +13,12 @@ from axle_desktop.study.versions import StudyVersion
 from tests.support.studies import edited, rewrite
 
 
-def test_the_built_in_study_has_no_problems_and_reads_back(study_folder):
-    reading = folder.read(study_folder)
-    assert (reading.study, reading.problems) == (templates.study(), [])
+@pytest.mark.parametrize("name", templates.NAMES)
+def test_each_template_has_no_problems_and_reads_back_however_it_is_written(name, tmp_path):
+    for study in (templates.study(name), edited({("design", "name"): "Mine"}, templates.study(name))):
+        folder.create(path := tmp_path / study.design.name, study, name)
+        reading = folder.read(path)
+        assert (reading.study, reading.problems) == (study, [])
 
 
 @settings(max_examples=12)
@@ -56,7 +59,7 @@ def test_two_item_files_that_differ_are_refused_and_saving_leaves_one(study_fold
 
 def test_saving_touches_only_what_changed_and_keeps_what_it_replaces(study_folder):
     rewrite(study_folder / "items.csv", "criteria", "criteria,my notes")
-    rewrite(study_folder / "study.toml", "format = 1", "format = 1 # my comment")
+    rewrite(study_folder / "study.toml", "format = 2", "format = 2 # my comment")
     before = {path.name: path.read_bytes() for path in study_folder.iterdir()}
     folder.save(edited({("design", "name"): "Another"}), study_folder)
     changed = [name for name, data in before.items() if (study_folder / name).read_bytes() != data]
@@ -110,11 +113,12 @@ def test_line_endings_and_a_byte_order_mark_make_no_new_version(study_folder):
     assert folder.load(study_folder) == templates.study()
 
 
-def test_text_that_an_old_folder_lacks_falls_back_with_a_warning(study_folder):
-    rewrite(study_folder / "text.toml", 'share_all = "All of them"', "")
-    assert folder.load(study_folder) == templates.study()
-    [problem] = folder.read(study_folder).problems
-    assert "warning: debrief.share_all is missing" in str(problem)
+def test_a_study_overrides_only_the_words_that_it_wants_to(study_folder):
+    (study_folder / "text.toml").write_text('[debrief]\nfinish = "Done"\n')
+    (study_folder / "interview.toml").unlink()
+    reading = folder.read(study_folder)
+    assert (reading.study.text.debrief.finish, reading.study.text.common.next) == ("Done", "Continue")
+    assert not reading.problems
 
 
 def test_a_study_with_errors_is_refused_in_one_line(study_folder):
@@ -125,7 +129,7 @@ def test_a_study_with_errors_is_refused_in_one_line(study_folder):
 
 
 def test_a_newer_format_and_a_folder_without_a_study_are_refused_by_name(study_folder):
-    rewrite(study_folder / "study.toml", "format = 1", "format = 2")
+    rewrite(study_folder / "study.toml", "format = 2", "format = 3")
     with pytest.raises(NewerFormat):
         folder.load(study_folder)
     with pytest.raises(BadInput, match="isn't a study folder"):

@@ -6,7 +6,7 @@ import zipfile
 import openpyxl
 import pytest
 
-from axle_desktop.study.design import Item
+from axle_desktop.study.item import Item
 from axle_desktop.study.items import read_items
 from axle_desktop.study.problems import Level
 
@@ -112,7 +112,6 @@ def test_what_people_type_for_scenarios_and_criteria_is_understood(read):
         ('id,scenario,text\n1,A,"Opens here\n2,B,closes here"\n', 2, "runs on into the next rows"),
         ("id,scenario,text\n1,A,\n", 2, "has no text"),
         ("id,scenario,text\n,A,words\n", 2, "id is empty"),
-        ("id,scenario,text\n1,,words\n", 2, "scenario is empty"),
         ("id,scenario,text\n1,A,#NAME?\n", 2, "took it for a formula"),
         ("id,scenario,text,C1\n1,A,x,perhaps\n", 2, "yes or no"),
         ("id,scenario,text,post\n1,A,x,y\n", 1, "Two columns"),

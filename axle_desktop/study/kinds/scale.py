@@ -53,6 +53,12 @@ class Scale(Question):
     def needed(self, words: Wording) -> str:
         return words.questions.needs_choice
 
+    def spelt(self, value: Any, item_text: str = "") -> str:
+        """Where only some points have a label, a number means little without the scale's length."""
+        if all(point.label for point in self.points):
+            return super().spelt(value)
+        return f"{value}/{self.first + len(self.points) - 1} {self.points[value - self.first].label}".strip()
+
     def distance(self, one: Any, other: Any) -> float:
         return float(abs(one - other))
 

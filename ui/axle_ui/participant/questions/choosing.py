@@ -99,11 +99,12 @@ class SeveralField(Field):
         self.add_prompt(asking, asking.words.questions.several)
         self.buttons = {each.value: Tick(each.label, meaning=each.meaning) for each in question.categories}
         self._declined = Tick(asking.decline)
-        ticks = Card(*self.buttons.values(), self._declined, role="plain")
+        ticks = Card(*self.buttons.values(), role="plain")
         ticks.body.setSpacing(0)
         self.body.addWidget(ticks)
-        self._declined.setVisible(bool(asking.decline) and not question.optional)
         self.other = _Other(question, asking, self)
+        self.body.addWidget(self._declined)
+        self._declined.setVisible(bool(asking.decline) and not question.optional)
         self.setFocusProxy(next(iter(self.buttons.values()), self._declined))
         for tick in (*self.buttons.values(), self._declined):
             tick.toggled.connect(self._toggled)
