@@ -11,7 +11,7 @@ from axle_desktop.release.reviewing import Reviewer
 from axle_desktop.release.statement import statement
 from axle_desktop.vault.vault import Vault
 
-__all__ = ["Reviewer", "begin_review", "has_practice", "identifying_details", "write_release"]
+__all__ = ["Reviewer", "begin_review", "dataset", "has_practice", "identifying_details", "write_release"]
 
 
 def begin_review(vault: Vault, progress: Progress = silent, *, practice: bool = False) -> Reviewer:
@@ -22,6 +22,11 @@ def begin_review(vault: Vault, progress: Progress = silent, *, practice: bool = 
 def has_practice(vault: Vault) -> bool:
     """Whether the vault holds a practice session."""
     return any(each.practice for each in vault.sessions.summaries())
+
+
+def dataset(vault: Vault, *, practice: bool = False) -> Dataset:
+    """The real sessions, or else the practice ones, to export a release from."""
+    return vault.dataset(practice)
 
 
 def write_release(dataset: Dataset, path: Path, progress: Progress = silent) -> None:

@@ -14,7 +14,7 @@ from axle_desktop.workflows.analyse import analyse
 from axle_ui.researcher.coding.page import CodingPage
 from axle_ui.researcher.release.page import ReleasePage
 from axle_ui.table import Table
-from tests.support.coding import fill_cells, opinion, state
+from tests.support.coding import fill_cells, opinion, simulated, state
 from tests.support.vaults import add_sessions, make_lead, scripted_study
 
 Key = Qt.Key
@@ -195,3 +195,16 @@ def test_marks_and_selections_are_redacted_from_the_keyboard(person, lead, tmp_p
     person.find(page, "Redactions", Table).selectRow(0)
     person.click(page, "Put back")
     assert "11 to review" in person.reads(page)
+
+
+def test_practice_sessions_of_another_study_are_reviewed_and_released(person, tmp_path):
+    with simulated(tmp_path / "lead.axle", "rumours", 2, labelling={"per_person": 2}) as lead:
+        page = show(person, ReleasePage(lead))
+        assert "no text to review" in person.reads(page)
+        person.click(page, "Try it on the practice sessions")
+        person.click(page, "Review the text")
+        press(person, page, Key.Key_Return, Key.Key_Escape)
+        person.settle()
+        person.replies = [True, tmp_path / "release.zip"]
+        person.click(page, "Write the release…")
+        assert (tmp_path / "release.zip").is_file()

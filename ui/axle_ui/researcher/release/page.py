@@ -37,7 +37,7 @@ class ReleasePage(ScreensPage):
         switch = QCheckBox("Try it on the practice sessions")
         switch.setChecked(practice)
         switch.toggled.connect(self._practise)
-        return [switch, panels]
+        return [row(switch), panels]
 
     def _practise(self, practice: bool) -> None:
         self._practice = practice
@@ -127,7 +127,7 @@ class ReleasePage(ScreensPage):
         def write(progress: Progress) -> None:
             from axle_desktop.workflows.export import export  # It brings pandas, which reviewing never needs.
 
-            export(self.vault.dataset(), "release", path, progress)
+            export(releasing.dataset(self.vault, practice=self._practice), "release", path, progress)
 
         done = f"{path.name} is written. Complete the data statement inside it before you publish."
         tasks.run(self, "Writing the release", write, lambda _: dialogs.tell(self, "Release written", done))
