@@ -1,4 +1,4 @@
-"""llama.cpp's back ends. Import this only in a process that may crash without harm."""
+"""llama.cpp's back ends. Import this only in a process that is free to crash."""
 
 import ctypes
 import os
