@@ -104,11 +104,11 @@ def with_permutation(result: Result, data: pd.DataFrame) -> Result:
         data = data[data.group.isin([each.name for each in result.groups])]
         ranks, member = stats.rankdata(data.value), (data.group == result.groups[0].name).to_numpy()
         within = resampling.blocks(data, "block")
-        if any(0 < member[block].sum() < len(block) for block in within):
+        if not (stuck := resampling.unshuffled(member, within)):
             dealt = resampling.shuffles(member, within, 1, resampling.PERMUTATIONS)
             p = resampling.permutation_p(ranks @ member, np.hstack([ranks @ each for each in dealt]))
         else:
-            reason = f"{reason} No block of the design holds both arms, so none can be permuted.".strip()
+            reason = f"{reason} {stuck}".strip()
     return replace(result, statistics={**result.statistics, "p_permutation": p}, reason=reason)
 
 
@@ -148,3 +148,28 @@ def interaction(key: str, title: str, data: pd.DataFrame, strata: Pair, arms: Pa
     within = np.split(np.arange(sizes.sum()), sizes.cumsum()[:-1])
     draws = np.hstack([shares @ weights for weights in resampling.resamples(within, 1)])
     return replace(result, effects={"difference": resampling.interval(difference, draws)})
+
+
+def kruskal_wallis(
+    key: str, title: str, data: pd.DataFrame, groups: tuple[str, ...], *, median: bool = False
+) -> Result:
+    """Any number of groups, with one row of `data` for each person."""
+    samples = {name: data.value[data.group == name] for name in groups}
+    values = tuple(
+        Group(name, len(each), each.median() if median else each.mean()) for name, each in samples.items()
+    )
+    reason = too_few(head_counts(data, groups)) or (ALL_THE_SAME if data.value.nunique() == 1 else "")
+    if len(groups) < 2:
+        return Result(key, title, Role.DESCRIPTIVE, values, reason="Nobody has given such an answer.")
+    statistic, p = (MISSING, MISSING) if reason else stats.kruskal(*samples.values())
+    return Result(key, title, Role.SUPPORTING, values, "Kruskal–Wallis", {"H": statistic}, p=p, reason=reason)
+
+
+def fisher(key: str, title: str, data: pd.DataFrame, groups: Pair) -> Result:
+    """Two groups' shares of yes, with one row of `data` for each person."""
+    samples = [data.value[data.group == name] for name in groups]
+    values = tuple(Group(name, len(each), each.mean()) for name, each in zip(groups, samples, strict=True))
+    reason = too_few(head_counts(data, groups))
+    p = MISSING if reason else stats.fisher_exact([[each.sum(), (1 - each).sum()] for each in samples]).pvalue
+    statistics = {"difference": values[0].value - values[1].value}
+    return Result(key, title, Role.SUPPORTING, values, "Fisher", statistics, p=p, reason=reason)

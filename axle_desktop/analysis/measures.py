@@ -4,10 +4,12 @@ import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
 from axle_desktop.analysis.instrument import Instrument, Origin, Source
 from axle_desktop.study.kinds.base import Category, Level, Question
+from axle_desktop.study.kinds.choice import SEPARATOR
 from axle_desktop.study.plan import TIMES, Derived, Indicator, Plan
 from axle_desktop.study.versions import short
 
@@ -57,6 +59,18 @@ class Measure:
         if self.level is Level.BINARY:
             return _NO_YES
         return self.question.categories if self.question and self.origin is Origin.ANSWER else ()
+
+    @property
+    def counts_words(self) -> bool:
+        """Whether it is the length of a text answer."""
+        return self.origin is Origin.COUNT and bool(self.question and self.question.typed)
+
+    def chosen(self, rows: pd.DataFrame) -> np.ndarray:
+        """For rows that have an answer, a 0-or-1 column for each category."""
+        codes, answers = pd.factorize(rows[self.name])
+        held = [each.split(SEPARATOR) if self.level is Level.SET else [each] for each in answers]
+        table = [[category.value in each for category in self.categories] for each in held]
+        return np.array(table, float).reshape(len(held), len(self.categories))[codes]
 
     def values(self, table: pd.DataFrame, versions: pd.Series) -> pd.Series:
         """Its value in each row of an exported table, whose rows have these study versions."""

@@ -56,6 +56,12 @@ def shuffles(member: np.ndarray, within: list[np.ndarray], cells: int, count: in
         yield dealt
 
 
+def unshuffled(member: np.ndarray, within: list[np.ndarray]) -> str:
+    """Why shuffling would move nobody, if it wouldn't."""
+    mixed = any(0 < member[block].sum() < len(block) for block in within)
+    return "" if mixed else "No block of the design holds both arms, so none can be permuted."
+
+
 def interval(value: float, draws: np.ndarray, *, centred: bool = False) -> Estimate:
     """The 95% percentile interval. `centred` takes out the bias that repeated people give the draws.
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import combinations
+from itertools import combinations, takewhile
 from typing import Self
 
 import pandas as pd
@@ -12,10 +12,11 @@ from axle_desktop.analysis.columns import Columns
 from axle_desktop.analysis.instrument import Origin
 from axle_desktop.analysis.measures import Measure
 from axle_desktop.records.session import Tombstone
+from axle_desktop.study.design import Design
 from axle_desktop.study.kinds.base import Level
-from axle_desktop.study.plan import Plan
+from axle_desktop.study.plan import Change, Plan
 from axle_desktop.study.schema import Study
-from axle_desktop.study.stages import ItemsStage, Stage
+from axle_desktop.study.stages import FormStage, ItemsStage, PageStage, Stage
 
 Pair = tuple[str, str]
 """Two groups. A difference is the first's value less the second's."""
@@ -125,14 +126,43 @@ class Tables:
             (each for each in answers if each.name == self.plan.main_question), next(iter(answers), None)
         )
 
+    def arms_asked(self, measure: Measure) -> tuple[str, ...]:
+        """The arms whose stages give this measure."""
+        question, asked = measure.question, set()
+        for design in (study.design for study in (self.study, *self.versions.values())):
+            for arm in design.arms:
+                forms = (step.form for step in design.steps(arm) if step.form)
+                if measure.per_item or measure.column == "annotation_seconds":
+                    asked |= {arm.id} if arm.has(ItemsStage) else set()
+                elif not question or any(each.id == question.id for form in forms for each in form.questions):
+                    asked.add(arm.id)
+        return tuple(arm for arm in self.arms if arm in asked)
+
+    @cached_property
+    def baseline(self) -> list[Measure]:
+        """The measures that everyone gives before the arms part."""
+        asked = baseline_questions(self.study.design)
+        return [
+            each
+            for each in self.measures
+            if each.question and each.question.id in asked and not isinstance(each.derived, Change)
+        ]
+
+    def rows(self, measure: Measure) -> pd.DataFrame:
+        """The labels, or else the participants, that have a value of the measure."""
+        table = self.labels if measure.per_item else self.participants
+        return table[table[measure.name].notna()]
+
+    def _scenario_block(self, table: pd.DataFrame) -> pd.Series:
+        return table.scenario.map({name: n for n, name in enumerate(self.names.scenarios)}).fillna(0)
+
     @cached_property
     def labels(self) -> pd.DataFrame:
         """The annotations that count, with a column for each measure: none declined, and no attention check."""
         given = self.annotations[~self.annotations.declined & ~self.annotations.attention_check]
         versions = given.session.map(self.sessions.set_index("session").study_version)
-        return _with(
-            given, {each.name: each.values(given, versions) for each in self.measures if each.per_item}
-        )
+        own = {each.name: each.values(given, versions) for each in self.measures if each.per_item}
+        return _with(given, own | {"scenario_block": self._scenario_block(given)})
 
     @cached_property
     def people(self) -> pd.DataFrame:
@@ -140,15 +170,14 @@ class Tables:
 
         `block` numbers the scenario × stratum within which a person was allocated.
         """
-        sessions, names = self.sessions, self.names
-        scenario = sessions.scenario.map({name: n for n, name in enumerate(names.scenarios)}).fillna(0)
-        stratum = sessions.stratum.map({name: n for n, name in enumerate(names.strata)})
+        sessions, strata, scenario = self.sessions, self.names.strata, self._scenario_block(self.sessions)
+        stratum = sessions.stratum.map({name: n for n, name in enumerate(strata)}).fillna(len(strata))
         sessions = sessions.assign(
             session_minutes=sessions.session_seconds / 60,
             overhead_minutes=(sessions.session_seconds - sessions.annotation_seconds) / 60,
             seconds_per_label=sessions.session_seconds / sessions.labelled.where(sessions.labelled > 0),
             scenario_block=scenario,
-            block=scenario * (len(names.strata) + 1) + stratum.fillna(len(names.strata)),
+            block=scenario * (len(strata) + 1) + stratum,
         )
         own = {
             each.name: each.values(sessions, sessions.study_version)
@@ -163,12 +192,27 @@ class Tables:
 
     @cached_property
     def participants(self) -> pd.DataFrame:
-        """The `people` who gave a label or, in an arm without items, any answer on a form."""
+        """The `people` who are analysed: those with a label, a primary outcome or, in an arm without items, any answer."""
         people, designs = self.people, [each.design for each in self.versions.values()]
         labelling = {arm.id for design in designs for arm in design.arms if arm.has(ItemsStage)}
         asked = list({name for design in designs for name in design.form_questions()})
         answered = people[asked].notna().any(axis=1) | (people.answers > 0)
-        return people[(people.labelled > 0) | (answered & ~people.arm.isin(labelling))]
+        primary = people[[each.name for each in self.primary]].notna().any(axis=1)
+        return people[(people.labelled > 0) | primary | (answered & ~people.arm.isin(labelling))]
+
+
+def baseline_questions(design: Design) -> set[str]:
+    """The ids of the questions on the forms that every arm begins with, after at most a page of introduction."""
+    arms = [
+        arm.stages[1:] if arm.stages and isinstance(arm.stages[0], PageStage) else arm.stages
+        for arm in design.arms
+    ]
+    shared = takewhile(
+        lambda each: isinstance(each[0], FormStage) and len({*each}) == 1, zip(*arms, strict=False)
+    )
+    forms = [stages[0].form for stages in shared if any(len(arm) > 1 for arm in arms)]
+    asked = {question.id for form in design.forms if form.id in forms for question in form.questions}
+    return asked - {*design.plan.outcomes} if len(arms) > 1 else set()
 
 
 def _with(table: pd.DataFrame, columns: dict[str, pd.Series]) -> pd.DataFrame:
