@@ -56,8 +56,9 @@ found = Analysis(
         *collect_data_files("axle_desktop"),
         (str(folder_of("axle_desktop") / "vault" / "migrations"), "axle_desktop/vault/migrations"),
         *((str(fonts / name), "axle_desktop/_data/resources/fonts") for name in ("DejaVuSans.ttf", "DejaVuSans-Bold.ttf")),
+        *collect_data_files("docx"),
         *collect_data_files("xkcdpass"),
-        *(each for name in ("pandas", "scipy", "krippendorff") for each in copy_metadata(name)),
+        *(each for name in ("pandas", "scipy") for each in copy_metadata(name)),
     ],
     # Commands and pages are imported by name, when they are first used.
     hiddenimports=[
@@ -65,7 +66,7 @@ found = Analysis(
         for package in (axle_desktop, axle_ui)
         for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}.")
     ],
-    hooksconfig={"matplotlib": {"backends": ["Agg", "SVG"]}},
+    hooksconfig={"matplotlib": {"backends": ["Agg", "PDF", "SVG"]}},
     excludes=["tkinter", "setuptools", "pkg_resources", "pip", "readline", "PySide6.QtNetwork", "PySide6.QtDBus"],
 )
 for files in (found.binaries, found.datas):

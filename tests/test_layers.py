@@ -10,7 +10,7 @@ import axle_desktop
 CORE = Path(axle_desktop.__file__).parent
 ROWS = [
     "__main__",
-    "cli",
+    "cli library",
     "workflows",
     "session exchange coding release report export",
     "vault interview published analysis",

@@ -44,7 +44,7 @@ def _add_options(found: Findings, measure: Measure, rows: pd.DataFrame, tables: 
         arms = Comparison(data, tables.arms, allowed)
         for pair in outcomes.pairs_for(measure, tables):
             key = tables.keyed(option_key(measure, option.value), pair)
-            found.add(arms.difference(key, option.label, Role.EXPLORATORY, pair))
+            found.add(arms.difference(key, f"{measure.title}: {option.label}", Role.EXPLORATORY, pair))
 
 
 def _chi_squares(first: np.ndarray, both: np.ndarray) -> np.ndarray:

@@ -109,9 +109,11 @@ class Findings:
     frames: dict[str, pd.DataFrame] = field(default_factory=dict)
 
     def add(self, result: Result) -> None:
-        if not result.reason and any(math.isnan(each.low) for each in result.effects.values()):
-            result = replace(result, reason=NO_INTERVAL)
-        self.results[result.key] = result
+        """A result keeps its reason only if some of it is missing."""
+        bounds = (bound for each in result.effects.values() for bound in (each.value, each.low))
+        numbers = [*(each.value for each in result.groups), *result.statistics.values(), *bounds]
+        lacking = any(map(math.isnan, numbers)) or bool(result.test and not result.tested)
+        self.results[result.key] = replace(result, reason=(result.reason or NO_INTERVAL) * lacking)
 
     def note(self, key: str, value: float | None, reason: str = "") -> None:
         self.notes[key] = (MISSING if value is None else float(value), reason)

@@ -127,8 +127,8 @@ class Comparison:
         return CONFOUNDED if any(self._weights(each) is None for each in contrasts) else ""
 
     def test(self, key: str, title: str, role: Role, contrast: dict[str, float]) -> Result:
-        """A weighted sum of adjusted means. `d` is it in standard deviations within the groups."""
-        statistics = {"t": MISSING, "dof": MISSING, "se": MISSING, "d": MISSING}
+        """A weighted sum of adjusted means. `d` is it divided by `sd`, the deviation within the groups."""
+        statistics = {"t": MISSING, "dof": MISSING, "se": MISSING, "sd": MISSING, "d": MISSING}
         estimate, p, reason = Estimate(), MISSING, self._obstacle([contrast])
         if not reason and (weights := self._weights(contrast)) is not None:
             found = self._regression.contrast(weights, self._values)
@@ -137,7 +137,13 @@ class Comparison:
             if error > _TINY * np.ptp(self._values):
                 within = Regression(self._members, np.empty((len(weights), 0)))
                 deviation = np.sqrt((within.residuals(self._values) ** 2).sum() / within.dof)
-                statistics = {"t": value / error, "dof": found.dof, "se": error, "d": value / deviation}
+                statistics = {
+                    "t": value / error,
+                    "dof": found.dof,
+                    "se": error,
+                    "sd": deviation,
+                    "d": value / deviation,
+                }
                 estimate, p, reason = Estimate(value, value - margin, value + margin), float(found.p), ""
         groups = tuple(map(self.group, contrast))
         reason = reason or CONFOUNDED * any(np.isnan(each.value) for each in groups)

@@ -64,7 +64,12 @@ def add_strata(found: Findings, tables: Tables) -> None:
         for pair in tables.contrasts:
             found.add(interaction(tables.keyed(f"interaction.{name}", pair), title, data, two, pair))
             key = tables.keyed(f"interaction.{name}.adjusted", pair)
-            found.add(replace(cells.test(key, title, Role.EXPLORATORY, _gap_between(*two, pair)), groups=()))
+            found.add(
+                replace(
+                    cells.test(key, f"{title}, arm × stratum", Role.EXPLORATORY, _gap_between(*two, pair)),
+                    groups=(),
+                )
+            )
         for stratum in strata:
             _add_cell(found, tables, measure, stratum)
 
@@ -113,7 +118,12 @@ def add_by(found: Findings, tables: Tables, column: str) -> None:
             arms = outcomes.comparison(own, measure, tables)
             for pair in tables.contrasts * (column != "arm"):
                 found.add(
-                    arms.difference(tables.keyed(f"{key}.within.{name}", pair), name, Role.EXPLORATORY, pair)
+                    arms.difference(
+                        tables.keyed(f"{key}.within.{name}", pair),
+                        f"{measure.title}, {name}",
+                        Role.EXPLORATORY,
+                        pair,
+                    )
                 )
         result = Result(
             key, measure.title, Role.DESCRIPTIVE, reason="Nobody in the group has such an answer."
@@ -121,7 +131,7 @@ def add_by(found: Findings, tables: Tables, column: str) -> None:
         if group is not None and len(present := [each.name for each in means if each.n > 1]) > 1:
             differences = [{name: 1.0, present[0]: -1.0} for name in present[1:]]
             tested = _between(people, group, present, measure, tables).joint(
-                key, measure.title, Role.EXPLORATORY, differences
+                key, f"{measure.title}, by {column}", Role.EXPLORATORY, differences
             )
             result = replace(
                 tested, reason=tested.reason or result.reason * any(not each.n for each in means)
@@ -149,4 +159,6 @@ def _interaction(
             key, measure.title, Role.EXPLORATORY, test="Wald", statistics={"F": float("nan")}, reason=reason
         )
     gaps = [_gap_between(name, names[0], pair) for name in names[1:]]
-    return _cells(people, group, names, measure, tables).joint(key, measure.title, Role.EXPLORATORY, gaps)
+    return _cells(people, group, names, measure, tables).joint(
+        key, f"{measure.title}, arm × group", Role.EXPLORATORY, gaps
+    )

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import combinations, takewhile
+from itertools import combinations
 from typing import Self
 
 import pandas as pd
@@ -12,11 +12,10 @@ from axle_desktop.analysis.columns import Columns
 from axle_desktop.analysis.instrument import Origin
 from axle_desktop.analysis.measures import Measure
 from axle_desktop.records.session import Tombstone
-from axle_desktop.study.design import Design
 from axle_desktop.study.kinds.base import Level
 from axle_desktop.study.plan import Change, Plan
 from axle_desktop.study.schema import Study
-from axle_desktop.study.stages import FormStage, ItemsStage, PageStage, Stage
+from axle_desktop.study.stages import ItemsStage, Stage
 
 Pair = tuple[str, str]
 """Two groups. A difference is the first's value less the second's."""
@@ -141,7 +140,7 @@ class Tables:
     @cached_property
     def baseline(self) -> list[Measure]:
         """The measures that everyone gives before the arms part."""
-        asked = baseline_questions(self.study.design)
+        asked = self.study.design.baseline_questions() - {*self.plan.outcomes}
         return [
             each
             for each in self.measures
@@ -199,20 +198,6 @@ class Tables:
         answered = people[asked].notna().any(axis=1) | (people.answers > 0)
         primary = people[[each.name for each in self.primary]].notna().any(axis=1)
         return people[(people.labelled > 0) | primary | (answered & ~people.arm.isin(labelling))]
-
-
-def baseline_questions(design: Design) -> set[str]:
-    """The ids of the questions on the forms that every arm begins with, after at most a page of introduction."""
-    arms = [
-        arm.stages[1:] if arm.stages and isinstance(arm.stages[0], PageStage) else arm.stages
-        for arm in design.arms
-    ]
-    shared = takewhile(
-        lambda each: isinstance(each[0], FormStage) and len({*each}) == 1, zip(*arms, strict=False)
-    )
-    forms = [stages[0].form for stages in shared if any(len(arm) > 1 for arm in arms)]
-    asked = {question.id for form in design.forms if form.id in forms for question in form.questions}
-    return asked - {*design.plan.outcomes} if len(arms) > 1 else set()
 
 
 def _with(table: pd.DataFrame, columns: dict[str, pd.Series]) -> pd.DataFrame:

@@ -16,26 +16,37 @@ _PRACTICE = click.option(
 @click.command()
 @click.argument("source", type=PATH)
 @click.option("--out", type=PATH, required=True, help="The folder to write to.")
+@click.option(
+    "--where",
+    metavar="COLUMN=VALUE",
+    multiple=True,
+    help="Analyse only these sessions or items. Repeat it for more columns or values.",
+)
+@click.option("--by", metavar="COLUMN", help="Also compare the groups of this session or item column.")
 @_PRACTICE
-def analyse(source: Path, out: Path, practice: bool) -> None:
+def analyse(source: Path, out: Path, where: tuple[str, ...], by: str | None, practice: bool) -> None:
     """Write a report, figures, tables and results.json.
 
     SOURCE is a vault, or the published data: its root, its dataset folder or its combined file.
     """
     from axle_desktop.workflows.analyse import analyse as write_report
+    from axle_desktop.workflows.analyse import conditions
 
+    wanted = conditions(where)
     with (
         progress_bar() as progress,
         sources.opened(source, open_vault, progress, practice=practice) as dataset,
     ):
-        report = write_report(dataset, out, progress)
+        report = write_report(dataset, out, progress, where=wanted, by=by)
     click.echo(f"Wrote {report}")
 
 
 @click.command()
 @click.argument("source", type=PATH)
 @click.option("--format", type=click.Choice(list(exports.FORMATS), case_sensitive=False), required=True)
-@click.option("--out", type=PATH, required=True, help="The file to write; for csv, the folder.")
+@click.option(
+    "--out", type=PATH, required=True, help="The file to write; for csv, spss and stata, the folder."
+)
 @click.option(
     "--raw", is_flag=True, help="CSV for R or pandas: text as typed, unsafe to open in a spreadsheet."
 )

@@ -8,8 +8,14 @@ from typing import Any
 import pandas as pd
 
 from axle_desktop import files
+from axle_desktop.analysis.instrument import Origin
+from axle_desktop.analysis.measures import Measure
 from axle_desktop.analysis.tables import Tables
+from axle_desktop.errors import BadInput
 from axle_desktop.export import sheets, spreadsheets
+from axle_desktop.study.kinds.base import Level
+from axle_desktop.study.kinds.choice import SEPARATOR
+from axle_desktop.study.stages import STORY
 
 Record = dict[str, Any]
 
@@ -47,19 +53,27 @@ def write_jsonl(tables: Tables, path: Path) -> None:
 
 
 def write_lewidi(tables: Tables, path: Path) -> None:
-    """The items, with the annotators' metadata beside them; no excluded session or declined item."""
+    """The labels of the main question, with the annotators' metadata in a file beside them.
+
+    Excluded sessions, attention checks, and answers that an amendment keeps apart are left out.
+    """
+    if not (main := tables.main):
+        raise BadInput("LeWiDi holds labels of items, and this study asks for none. Export CSV instead.")
     tables = tables.included()
-    tables = tables.only(~tables.sessions.session.isin(tables.on_another_scale("harm")))
+    tables = tables.only(tables.sessions.study_version.isin(main.versions))
+    about = [each.column for each in tables.measures if each.origin is Origin.ANSWER and not each.per_item]
     annotators: dict[str, Record] = {}
     labels: defaultdict[str, dict[str, Record]] = defaultdict(dict)
     for session in _sessions(tables):
         name = session["session"] if "," in session["name"] else session["name"]
-        for label in (each for each in session["annotations"] if not each["declined"]):
-            labels[label["item"]][name] = session | label
-            about = {key: session[key] for key in ("arm", "stratum", "scenario", "connection", "narrative")}
-            annotators[name] = session["demographics"] | {"Annotator_id": name} | about
+        for label in session["annotations"]:
+            if label[main.column] is not None and not label["attention_check"]:
+                labels[label["item"]][name] = session | label
+                own = {key: session[key] for key in ("arm", "stratum", "scenario", *about, "narrative")}
+                own |= {STORY: session[STORY]} if STORY in session else {}
+                annotators[name] = session["demographics"] | {"Annotator_id": name} | own
     entries = {
-        item["item"]: _entry(item, dict(sorted(labels[item["item"]].items())), tables)
+        item["item"]: _entry(item, dict(sorted(labels[item["item"]].items())), main, tables)
         for item in _records(tables.items)
         if item["item"] in labels
     }
@@ -68,30 +82,37 @@ def write_lewidi(tables: Tables, path: Path) -> None:
         files.write_text(file, json.dumps(content, ensure_ascii=False, indent=1))
 
 
-def _entry(item: Record, labels: dict[str, Record], tables: Tables) -> Record:
+def _entry(item: Record, labels: dict[str, Record], main: Measure, tables: Tables) -> Record:
     def each(field: str) -> Record:
         return {name: label[field] for name, label in labels.items()}
 
-    counts, scale = Counter(each("harm").values()), tables.names.scales["harm"]
-    version = next(iter(each("study_version").values()))
+    assert main.question
+    answers = {name: str(answer) for name, answer in each(main.column).items()}
+    counts = Counter(
+        part
+        for own in answers.values()
+        for part in (own.split(SEPARATOR) if main.level is Level.SET else [own])
+    )
+    scale = {str(category.value): category.label for category in main.question.categories}
+    questions = tables.study.design.labelling.questions
+    explanation = next((question for question in questions if question.typed), None)
+    others = {
+        "explanations"
+        if question == explanation
+        else tables.plan.result_names.get(question.id, question.id): each(question.id)
+        for question in questions
+        if question.id != main.column
+    }
+    own = {"scenario": item["scenario"], "domain": item["domain"], "scale": scale, "arms": each("arm")}
     return {
-        "annotation task": "harm rating",
-        "text": {"post": item["text"]},
+        "annotation task": main.question.caption.lower(),
+        "text": {"post": item["text"]} | ({"context": item["context"]} if item["context"] else {}),
         "number of annotators": len(labels),
         "annotators": ",".join(labels),
         "number of annotations": len(labels),
-        "annotations": {name: str(harm) for name, harm in each("harm").items()},
-        "soft_label": {str(point): counts[point] / len(labels) for point in range(1, len(scale) + 1)},
+        "annotations": answers,
+        "soft_label": {value: counts[value] / len(labels) for value in scale or sorted(counts)},
         "split": "train",
-        "lang": tables.versions[version].design.language,
-        "other_info": {
-            "scenario": item["scenario"],
-            "domain": item["domain"],
-            "scale": {str(point): label for point, label in enumerate(scale, 1)},
-            "arms": each("arm"),
-            "targets": each("target"),
-            "resonance": each("resonance"),
-            "explanations": each("rationale"),
-            "narratives": each("narrative"),
-        },
+        "lang": Counter(each("language").values()).most_common(1)[0][0],
+        "other_info": others | own | {"narratives": each("narrative")},
     }

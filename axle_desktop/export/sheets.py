@@ -2,15 +2,16 @@
 
 import pandas as pd
 
-from axle_desktop.analysis.columns import COLUMNS, Kind
+from axle_desktop.analysis.columns import Columns
 from axle_desktop.analysis.tables import Tables
+from axle_desktop.study.kinds.base import CellType
 
-_OPTIONS = {
-    "study_version": (Kind.TEXT, "The hash of the study version."),
-    "question": (Kind.TEXT, "harm, resonance, target or connection."),
-    "value": (Kind.TEXT, "What the other tables hold."),
-    "label": (Kind.TEXT, "What the participant saw."),
-    "meaning": (Kind.TEXT, "The explanation that was shown with it."),
+_OPTIONS: Columns = {
+    "study_version": (CellType.TEXT, "The hash of the study version."),
+    "question": (CellType.TEXT, "The id of a scale or choice question."),
+    "value": (CellType.TEXT, "What the other tables hold."),
+    "label": (CellType.TEXT, "What the participant saw."),
+    "meaning": (CellType.TEXT, "The explanation that was shown with it."),
 }
 
 
@@ -18,17 +19,17 @@ def data(tables: Tables) -> dict[str, pd.DataFrame]:
     """The tidy tables, with whole numbers as integers."""
     return {
         table: getattr(tables, table).astype(
-            {name: "Int64" for name, (kind, _) in columns.items() if kind is Kind.INTEGER}
+            {name: "Int64" for name, (held, _) in columns.items() if held is CellType.INTEGER}
         )
-        for table, columns in COLUMNS.items()
+        for table, columns in tables.columns.items()
     }
 
 
 def sheets(tables: Tables) -> dict[str, pd.DataFrame]:
     dictionary = [
-        (table, name, kind.value, meaning)
-        for table, columns in (COLUMNS | {"options": _OPTIONS}).items()
-        for name, (kind, meaning) in columns.items()
+        (table, name, held.value, meaning)
+        for table, columns in {**tables.columns, "options": _OPTIONS}.items()
+        for name, (held, meaning) in columns.items()
     ]
     return data(tables) | {
         "options": _options(tables),
@@ -37,14 +38,14 @@ def sheets(tables: Tables) -> dict[str, pd.DataFrame]:
 
 
 def _options(tables: Tables) -> pd.DataFrame:
-    rows: list[tuple[str | None, ...]] = []
-    for version, study in tables.versions.items():
-        design = study.design
-        for question, points in (("harm", design.harm), ("resonance", design.resonance)):
-            rows += [
-                (version, question, str(n), each.label, each.meaning or None)
-                for n, each in enumerate(points, 1)
-            ]
-        for question, options in (("target", design.targets), ("connection", design.connections)):
-            rows += [(version, question, each.id, each.label, None) for each in options]
+    rows = [
+        (version, question.id, str(each.value), each.label, each.meaning or None)
+        for version, study in tables.versions.items()
+        for question in (
+            *study.design.labelling.questions,
+            *study.design.form_questions().values(),
+            *study.design.demographics,
+        )
+        for each in question.categories
+    ]
     return pd.DataFrame(rows, columns=list(_OPTIONS))

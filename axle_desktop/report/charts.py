@@ -1,9 +1,10 @@
-"""The look that all figures share, and their rendering as SVG and PNG."""
+"""The look that all figures share, and their rendering as SVG, PDF and PNG."""
 
 import io
 import textwrap
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import matplotlib
@@ -12,12 +13,15 @@ from matplotlib.figure import Figure
 
 from axle_desktop.report.parts import Chart
 
-WIDTH = 7.2
+WIDTH, COLUMN_WIDTH = 7.2, 3.5
+"""In inches: a journal's page of 183 mm, and one column of 89 mm."""
 INK, MUTED, FAINT = "#1d2733", "#5a6572", "#d9dee4"
 # By an arm's place in the study. After Okabe and Ito; neighbours also differ in lightness and in shape, for grey.
 COLOURS = ("#0065a0", "#e69f00", "#1d2733", "#8ccbee", "#b34700", "#d9a3c1")
 TEXT_COLOURS = ("#0065a0", "#935f00", "#1d2733", "#2b6f94", "#b34700", "#96406f")
-MARKERS = "os^DvP"
+_MARKERS = "os^DvP"
+_LINES = ("-", "--", ":", "-.", (0, (6, 1, 1, 1, 1, 1)), (0, (8, 3)))
+_HATCHES = ("", "", "/////", "", "xxxx", "....")
 SERIES = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#56b4e9", "#e69f00", "#000000")
 
 _OTHER_SCRIPTS = (
@@ -45,23 +49,44 @@ _STYLE: dict[Any, Any] = {
     "ytick.labelcolor": INK,
     "legend.frameon": False,
     "svg.hashsalt": "axle",
+    "pdf.fonttype": 42,
+    "hatch.linewidth": 0.7,
 }
 _STYLE_LOCK = threading.Lock()
 
 
-def render(chart: Chart, kinds: Sequence[str], dpi: float = 220) -> list[bytes]:
-    """The chart in each kind of file, `svg` or `png`."""
+@dataclass(frozen=True)
+class Look:
+    """How an arm is drawn."""
+
+    colour: str
+    text: str
+    marker: str
+    line: Any
+    hatch: str
+
+
+def look(arms: Iterable[str], arm: str) -> Look:
+    place = list(arms).index(arm) % len(COLOURS)
+    return Look(COLOURS[place], TEXT_COLOURS[place], _MARKERS[place], _LINES[place], _HATCHES[place])
+
+
+def render(chart: Chart, kinds: Sequence[str], dpi: float = 220, *, column: bool = False) -> list[bytes]:
+    """The chart in each kind of file: `svg`, `pdf` or `png`. With `column`, at the width of one column."""
     installed = set(font_manager.get_font_names())
     fonts = ["DejaVu Sans", *(name for name in _OTHER_SCRIPTS if name in installed)]
+    size = (COLUMN_WIDTH, chart.column_height or chart.height) if column else (WIDTH, chart.height)
     with _STYLE_LOCK, matplotlib.rc_context(_STYLE | {"font.family": fonts}):
-        figure = Figure((WIDTH, chart.height), layout="constrained")
+        figure = Figure(size, layout="constrained")
         chart.draw(figure)
         return [_save(figure, kind, dpi) for kind in kinds]
 
 
 def _save(figure: Figure, kind: str, dpi: float) -> bytes:
     out = io.BytesIO()
-    figure.savefig(out, format=kind, dpi=dpi, metadata={"Date": None} if kind == "svg" else None)
+    undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
+    figure.savefig(out, format=kind, dpi=dpi, metadata=undated.get(kind))
+    figure.set_layout_engine(None)  # Laying out is most of the work, and once serves every kind of file.
     return out.getvalue()
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from axle_desktop.analysis.findings import Estimate
+from axle_desktop.analysis.findings import Estimate, Result
 
 NONE = "–"
 Columns = Mapping[str, tuple[str, Callable[[Any], str]]]
@@ -38,7 +38,7 @@ def sized(value: float) -> str:
 
 
 def percent(share: float) -> str:
-    return f"{share:.0%}" if math.isfinite(share) else NONE
+    return f"{share:z.0%}" if math.isfinite(share) else NONE
 
 
 def p_value(p: float) -> str:
@@ -57,10 +57,27 @@ def interval(estimate: Estimate, places: int = 2) -> str:
     return f"{number(estimate.low, places)} to {number(estimate.high, places)}"
 
 
-def with_interval(estimate: Estimate, places: int = 2) -> str:
+def with_interval(estimate: Estimate, places: int = 2, unit: str = "") -> str:
     """For a sentence."""
     around = "" if math.isnan(estimate.low) else f", 95% interval {interval(estimate, places)}"
-    return number(estimate.value, places) + around
+    return number(estimate.value, places) + unit + around
+
+
+def in_points(estimate: Estimate) -> Estimate:
+    """A difference between shares, in percentage points."""
+    return Estimate(100 * estimate.value, 100 * estimate.low, 100 * estimate.high)
+
+
+def standardised(result: Result) -> Estimate:
+    """A regression's difference and interval, in standard deviations."""
+    difference, statistics = result.effects["difference"], result.statistics
+    return Estimate(
+        *(each / statistics["sd"] for each in (difference.value, difference.low, difference.high))
+    )
+
+
+def joined(*sentences: str) -> str:
+    return " ".join(filter(None, sentences))
 
 
 def counted(count: float, thing: str) -> str:

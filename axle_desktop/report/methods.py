@@ -1,4 +1,4 @@
-"""The methods paragraph, the study's settings, and the reason for every missing figure."""
+"""The methods paragraphs, the study's settings, and the reason for every missing figure."""
 
 from collections.abc import Iterator
 from importlib.metadata import version
@@ -6,22 +6,28 @@ from importlib.metadata import version
 import pandas as pd
 
 from axle_desktop import __version__
-from axle_desktop.analysis import resampling
+from axle_desktop.analysis import models, outcomes, resampling
 from axle_desktop.analysis.findings import Findings
+from axle_desktop.analysis.plurality import spread_out
 from axle_desktop.analysis.run import Analysis
-from axle_desktop.analysis.tables import ARMS, ELICITATION, Tables
+from axle_desktop.analysis.sample import LEFT_OUT
+from axle_desktop.analysis.tables import Tables
 from axle_desktop.report import formats as f
+from axle_desktop.report import phrases
 from axle_desktop.report.parts import Block, Paragraph, Table
+from axle_desktop.study.kinds.base import Level, Question
 from axle_desktop.study.schema import Study
+from axle_desktop.study.stages import InterviewStage, ItemsStage, ReflexivityStage, StoryStage
 from axle_desktop.study.versions import short
 
 _MOST_KEYS_NAMED = 12
+_LEFT_OUT = ("withdrew", "excluded by the analyst", "excluded by the plan's rules", "gave nothing to analyse")
 
 
 def blocks(analysis: Analysis) -> Iterator[Block]:
     yield Paragraph("Ready to paste. Add how you recruited, paid and obtained ethical approval.")
-    yield Paragraph(" ".join([*_design(analysis), *_procedure(analysis.everyone)]), "paste")
-    yield Paragraph(" ".join(_statistics(analysis)), "paste")
+    yield Paragraph(f.joined(*_sample(analysis), *_procedure(analysis.everyone)), "paste")
+    yield Paragraph(f.joined(*statistics(analysis.tables)), "paste")
     yield _settings(analysis.everyone)
 
 
@@ -31,115 +37,200 @@ def _own_versions(tables: Tables) -> dict[str, Study]:
     return {name: study for name, study in tables.versions.items() if name in own}
 
 
-def _design(analysis: Analysis) -> Iterator[str]:
-    tables, found = analysis.tables, analysis.found
-    sizes = {arm: found.value(f"participants.{arm}") for arm in ARMS}
-    yield (
-        "The study followed the AXLE protocol (Munir, Mothilal and Ahmed, arXiv 2610.12701). "
-        f"We analysed {f.counted(len(tables.labels), 'label')} by "
-        f"{f.counted(sum(sizes.values()), 'participant')} "
-        f"({', '.join(f'{f.whole(size)} {arm}' for arm, size in sizes.items())}) on "
-        f"{f.counted(tables.labels['item'].nunique(), 'item')} in "
-        f"{f.counted(tables.labels.scenario.nunique(), 'scenario')}."
+def _kind(question: Question) -> str:
+    answers = question.categories
+    if question.ordered and answers:
+        return f"{answers[0].value} to {answers[-1].value}"
+    return question.name.lower() + f" of {len(answers)}" * bool(answers)
+
+
+def _sample(analysis: Analysis) -> Iterator[str]:
+    tables, found, labels = analysis.tables, analysis.found, analysis.tables.labels
+    sizes = {name: found.value(f"participants.{arm}") for arm, name in tables.names.arms.items()}
+    by_arm = f" ({', '.join(f'{f.whole(size)} {name}' for name, size in sizes.items())})" * (len(sizes) > 1)
+    gave = (
+        f", who gave {f.counted(len(labels), 'label')} on {f.counted(labels['item'].nunique(), 'item')}"
+        * tables.has(ItemsStage)
     )
+    scenarios = f" in {f.counted(tables.participants.scenario.nunique(), 'scenario')}" * bool(
+        tables.names.scenarios
+    )
+    part = f" with {' and '.join(tables.part)}" * bool(tables.part)
+    yield f"We analysed {f.counted(sum(sizes.values()), 'participant')}{part}{by_arm}{gave}{scenarios}."
+    dates = tables.participants.date[~tables.participants.date_doubtful].dropna()
+    if len(dates):
+        span = f"on {dates.min()}" if dates.nunique() == 1 else f"between {dates.min()} and {dates.max()}"
+        undated = len(tables.participants) - len(dates)
+        yield (
+            f"Their sessions began {span}"
+            + f", but for {f.whole(undated)} with no reliable date" * bool(undated)
+            + "."
+        )
+    lost = {
+        words: sum(found.value(f"flow.{key}.{arm}") for arm in tables.arms)
+        for key, words in zip(LEFT_OUT, _LEFT_OUT, strict=True)
+    }
+    if any(lost.values()):
+        yield f"Not analysed: {f.listed(f'{f.whole(count)} {words}' for words, count in lost.items() if count)}."
+    if unfinished := (tables.participants.status != "complete").sum():
+        yield f"The analysis includes {f.counted(unfinished, 'unfinished session')}; missing outcomes weren't imputed."
     if tables.names.strata:
         yield f"Recruitment strata: {f.listed(tables.names.strata)}."
-    harm, resonance = (len(tables.names.scales[scale]) for scale in ("harm", "resonance"))
-    yield (
-        f"For each item, participants rated harm (1 to {harm}), chose one of {len(tables.names.targets)} "
-        f"targets, wrote a rationale and rated identity resonance (1 to {resonance})."
-    )
+    yield from questions(tables)
+
+
+def questions(tables: Tables) -> Iterator[str]:
+    asked = tables.study.design.labelling.questions
+    if asked and tables.has(ItemsStage):
+        yield f"For each item, participants were asked for {f.listed(f'“{each.caption}” ({_kind(each)})' for each in asked)}."
 
 
 def _procedure(tables: Tables) -> Iterator[str]:
     if imported := tables.sessions.imported.sum():
         yield (
-            f"We imported {f.counted(imported, 'session')} from files in the authors' published format, "
-            "which don't record the model or its settings."
+            f"We imported {f.counted(imported, 'session')} from files in the authors' published format, which don't "
+            "record consent, how arms were assigned, who else began, or the model and its settings."
         )
     for name, study in _own_versions(tables).items():
-        sessions = tables.sessions[tables.sessions.study_version == name]
+        sessions = tables.sessions[(tables.sessions.study_version == name) & ~tables.sessions.imported]
         yield (
-            f"We ran {f.counted(len(sessions), 'session')} offline, at "
+            f"We ran {f.counted(len(sessions), 'practice session' if tables.practice else 'session')} offline, at "
             f"{f.counted(sessions.site.nunique(), 'site')}, with axle "
             f"{f.listed(sorted(set(sessions.app_version.dropna())))} and study version {short(name)} "
-            f"(language: {study.design.language})."
+            f"(language: {f.listed(sorted(set(sessions.language)))})."
         )
-        yield from _treatment(study, sessions[sessions.arm == ELICITATION], tables.practice)
+        yield from design(study, allocated=not tables.practice)
+        yield from _interviews(study, sessions[sessions.answers > 0])
 
 
-def _treatment(study: Study, elicited: pd.DataFrame, practice: bool) -> Iterator[str]:
-    design, interview = study.design, study.interview
-    if len(design.arms) > 1 and not practice:
+def design(study: Study, *, allocated: bool = True) -> Iterator[str]:
+    """What the study's settings alone say of how sessions are run."""
+    own, labelling = study.design, study.design.labelling
+    if len(own.arms) > 1 and allocated:
+        blocks = f.listed(
+            [
+                "laptop",
+                *["scenario"] * bool(own.scenarios),
+                *["stratum (where the host knew it)"] * bool(own.strata),
+            ]
+        )
+        ratio = ":".join(str(arm.weight) for arm in own.arms)
+        yield f"Arms were drawn {ratio} after consent, from concealed permuted blocks per {blocks}."
+    if arms := f.listed(arm.caption for arm in own.arms if arm.has(InterviewStage)):
         yield (
-            "Arms were drawn after consent, from concealed permuted blocks per laptop, scenario and stratum."
+            f"In {arms}, participants were offered an interview of up to {study.interview.answers} answers and reviewed a first-person "
+            "narrative made from them, after the AXLE protocol (Munir, Mothilal and Ahmed, arXiv 2610.12701)."
         )
-    if len(elicited):
-        models = (
-            elicited[["model", "model_hash"]].dropna().drop_duplicates().sort_values(["model", "model_hash"])
-        )
-        named = f.listed(
-            f"{name} (SHA-256 {short(digest)})" for name, digest in models.itertuples(index=False)
-        )
-        wording = (
-            f"Questions were worded on the laptop by {named} at temperature {interview.temperature:g}, and "
-            f"checked; {f.whole(elicited.scripted_turns.sum())} of {f.whole(elicited.follow_ups.sum())} "
-            "follow-ups were scripted."
-        )
-        yield (
-            f"The elicitation arm first gave up to {interview.answers} interview answers and reviewed a "
-            f"first-person narrative made from them. {wording if named else 'All questions were scripted.'}"
-        )
-    if design.limits.rationale_words:
-        yield (
-            f"A rationale had at least {f.counted(design.limits.rationale_words, 'word')}, unless it was "
-            "declined."
-        )
-    if design.options.several_sittings:
-        yield (
-            "Participants could spread the items over several sittings, rereading any narrative before each."
-        )
-    if design.options.live_narrative:
-        yield "Beside each item, the narrative's best-matching sentence, if any, was highlighted."
+    if arms := f.listed(arm.caption for arm in own.arms if arm.has(StoryStage)):
+        yield f"In {arms}, participants were asked for a story of their own, with no model."
+    if not own.has(ItemsStage):
+        return
+    if labelling.per_person:
+        yield f"Each participant was dealt {f.counted(labelling.per_person, 'item')} from a pool, in random order."
+    elif labelling.shuffle:
+        yield "Items came in random order."
+    if labelling.attention_checks:
+        yield f"Each also met {f.counted(labelling.attention_checks, 'attention check')}, which aren't counted as labels."
+    for each in labelling.questions:
+        if fewest := getattr(each, "fewest_words", 0):
+            yield f"“{each.caption}” needed at least {f.counted(fewest, 'word')}, unless it was declined."
+    if own.options.several_sittings:
+        yield "Participants could spread the items over several sittings."
+    if own.options.live_narrative:
+        yield "Beside each item, the best-matching sentence of the person's own account, if any, was highlighted."
 
 
-def _statistics(analysis: Analysis) -> Iterator[str]:
-    excluded = analysis.everyone.sessions.excluded.sum()
-    yield "Participants were analysed as allocated, unfinished sessions included."
-    if excluded:
-        yield f"We excluded {f.counted(excluded, 'session')} and report the main results both ways."
+def _interviews(study: Study, sessions: pd.DataFrame) -> Iterator[str]:
+    used = sessions[["model", "model_hash"]].dropna().drop_duplicates().sort_values(["model", "model_hash"])
+    if named := f.listed(
+        f"{name} (SHA-256 {short(digest)})" for name, digest in used.itertuples(index=False)
+    ):
+        yield (
+            f"Interview questions were worded on the laptop by {named} at temperature {study.interview.temperature:g}, and "
+            f"checked; {f.whole(sessions.scripted_turns.sum())} of {f.whole(sessions.follow_ups.sum())} follow-ups were scripted."
+        )
+    elif len(sessions):
+        yield "All interview questions were scripted."
+
+
+def statistics(tables: Tables) -> Iterator[str]:
+    """How a study like this is analysed. It holds of the plan before any data, too."""
+    if tables.plan.exclude:
+        yield f"The plan excludes anyone who {' or '.join(phrases.RULES[rule] for rule in tables.plan.exclude)}."
+    if tables.contrasts:
+        yield from _tests(tables)
     else:
-        yield "Nobody was excluded."
-    yield (
-        "Primary contrasts used one value per participant and two-sided Mann–Whitney tests (normal "
-        "approximation, with tie and continuity corrections) with rank-biserial r, and were repeated by "
-        "permuting arms within scenario × stratum. The entropy of each item's harm labels was compared by "
-        "a paired Wilcoxon test and by shuffling participants within scenario; agreement by ordinal "
-        "Krippendorff's α; targets by χ²; and the arm × stratum interaction by a Welch contrast. Secondary "
-        "tests were Holm-adjusted as one family. Intervals are 95% percentile intervals from "
-        f"{resampling.RESAMPLES:,} resamples of participants, centred on the estimate for entropy, α and "
-        f"Cramér's V; permutation tests used {resampling.PERMUTATIONS:,} permutations (seed "
-        f"{resampling.SEED}). The analysis ran in axle {__version__}, with "
-        f"{f.listed(f'{name} {version(name)}' for name in ('pandas', 'SciPy', 'krippendorff'))}."
+        yield "The study has one arm, so its measures were described, with t intervals over participants."
+    if spread_out(tables) and tables.contrasts:
+        yield f"The entropy of each item's labels was compared by shuffling participants{phrases.within(tables)}."
+    if tables.item_answers:
+        yield "Agreement is Krippendorff's α."
+    if tables.contrasts:
+        yield (
+            f"Intervals for rank and agreement statistics are 95% percentile intervals from {resampling.RESAMPLES:,} resamples of "
+            f"participants; permutation tests used {resampling.PERMUTATIONS:,} permutations (seed {resampling.SEED})."
+        )
+    yield f"The analysis ran in axle {__version__}, with {f.listed(f'{name} {version(name)}' for name in ('pandas', 'SciPy'))}."
+
+
+def _tests(tables: Tables) -> Iterator[str]:
+    if primary := tables.primary:
+        yield (
+            f"The primary {'outcome was' if len(primary) == 1 else 'outcomes were'} {f.listed(f'“{each.title}”' for each in primary)}, in "
+            f"{f.listed(phrases.against(pair, tables) for pair in tables.contrasts)}; their two-sided tests were {phrases.CORRECTIONS[tables.plan.correction]}."
+        )
+    measures = outcomes.outcomes(tables)
+    allowed = f.listed(
+        phrases.column_title(name, tables) for name in outcomes.covariate_names(measures[-1], tables)
     )
+    yield (
+        "Arms were compared by least squares on one value per participant"
+        + " (for item questions, their mean)" * tables.has(ItemsStage)
+        + f", adjusted for {allowed}" * bool(allowed)
+        + ", with HC2 standard errors and Bell–McCaffrey degrees of freedom."
+    )
+    if any(outcomes.baseline_of(each, tables) for each in measures):
+        yield "A change was also adjusted for the answer before."
+    if allowed and tables.participants[outcomes.covariate_names(measures[-1], tables)].isna().any(axis=None):
+        yield "A missing covariate was given an indicator of its own."
+    if any(each.level in (Level.NOMINAL, Level.SET) for each in measures):
+        yield f"Choices were compared by χ², with p from shuffling whole participants{phrases.within(tables)}."
+    if crossed := [each for each in models.modelled(tables) if each.per_item]:
+        kinds = f.listed(dict.fromkeys(models.KINDS[each.level].lower() for each in crossed))
+        fits = f.listed(
+            dict.fromkeys(
+                "REML" if each.level is Level.INTERVAL else "Laplace approximation" for each in crossed
+            )
+        )
+        yield f"In support we fitted {kinds} mixed models with crossed random intercepts for participant and item ({fits})."
+    yield "Other outcomes are secondary and subgroups exploratory; each family was corrected by Holm's method."
 
 
 def _settings(tables: Tables) -> Table:
-    switch = {True: "on", False: "off"}
-    rows = [
-        {
-            "Version": short(name),
-            "Model": study.design.model.name,
-            "Language": study.design.language,
-            "Sessions": f.whole((tables.sessions.study_version == name).sum()),
-            "Items": f.whole(len(study.items)),
-            "Several sittings": switch[study.design.options.several_sittings],
-            "Live narrative": switch[study.design.options.live_narrative],
-            "Approved cards only": switch[study.design.options.approved_cards_only],
-        }
-        for name, study in _own_versions(tables).items()
-    ]
-    return Table("versions", "Study versions and their optional settings.", pd.DataFrame(rows), labels=3)
+    switch, rows = {True: "on", False: "off"}, []
+    for name, study in _own_versions(tables).items():
+        own, options = study.design, study.design.options
+        row = {"Version": short(name), "Sessions": f.whole((tables.sessions.study_version == name).sum())}
+        row |= {"Model": own.model.name} if own.has(InterviewStage) else {}
+        if own.has(ItemsStage):
+            row |= {
+                "Items": f.whole(sum(not each.attention_check for each in study.items)),
+                "Several sittings": switch[options.several_sittings],
+            }
+            row |= (
+                {"Live narrative": switch[options.live_narrative]}
+                if own.has(InterviewStage) or own.has(StoryStage)
+                else {}
+            )
+        rows.append(
+            row
+            | (
+                {"Approved cards only": switch[options.approved_cards_only]}
+                if own.has(ReflexivityStage)
+                else {}
+            )
+        )
+    return Table("versions", "Study versions and their optional settings.", pd.DataFrame(rows).fillna(f.NONE))
 
 
 def missing(findings: Findings) -> Iterator[Block]:

@@ -53,6 +53,8 @@ class Chart:
     draw: Callable[[Figure], None]
     height: float = 3.0
     """In inches, at the page's width."""
+    column_height: float | None = None
+    """In inches, at the width of one of a journal's columns; `None` if it needs the whole page."""
 
 
 Block = Paragraph | Finding | Heading | Table | Chart
@@ -86,6 +88,7 @@ class Report:
     """A few figures for the top of the page, each with what it counts."""
     sections: Sequence[Section]
     findings: Findings
+    kind: str = "Results"
 
     def blocks(self, kind: type[B]) -> Iterator[B]:
         return (block for section in self.sections for block in section.blocks if isinstance(block, kind))

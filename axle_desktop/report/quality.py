@@ -8,7 +8,9 @@ from axle_desktop.analysis import quality
 from axle_desktop.analysis.run import Analysis
 from axle_desktop.analysis.tables import Tables
 from axle_desktop.report import formats as f
+from axle_desktop.report import phrases
 from axle_desktop.report.parts import Block, Paragraph, Table
+from axle_desktop.study.stages import InterviewStage, ItemsStage
 
 _MOST_LISTED = 200
 _STANDS_OUT = 1 / 3
@@ -23,19 +25,36 @@ _MEASURES = [
         "concerns",
         "excluded",
     ),
+    *("attention_checks", "attention_passed", "excluded_by_plan"),
 ]
 _SESSION = {"name": ("Session", f.words), "site": ("Site", f.words)}
 
 
+def _flags(tables: Tables) -> Iterator[str]:
+    """When a session is flagged, in this study."""
+    design = tables.study.design
+    if tables.has(ItemsStage):
+        if typed := [each for each in design.labelling.questions if each.typed]:
+            yield f"when {f.percent(quality.REPETITIVE)} or more of its {quality.RUN}-word runs repeat its recent {quality.written(typed)}"
+        typing = f", plus typing at {quality.FASTEST_WORDS_A_MINUTE} words a minute" * bool(typed)
+        yield f"when {f.percent(quality.MANY_FAST)} or more of its items took less than {quality.READING_SECONDS} seconds{typing}"
+        yield "when most items were declined"
+    if tables.sessions.attention_checks.any():
+        yield "when it failed or declined an attention check"
+    if tables.has(InterviewStage):
+        yield "when most of a model's questions were scripted"
+
+
 def blocks(analysis: Analysis) -> Iterator[Block]:
-    sessions, flagged = analysis.everyone.sessions, analysis.found.frames["flagged"]
-    yield Paragraph(
-        "Quality is never judged by agreement, and nobody is dropped automatically. A session is flagged "
-        f"when {f.percent(quality.REPETITIVE)} or more of its {quality.RUN}-word runs repeat its recent "
-        f"rationales; when {f.percent(quality.MANY_FAST)} or more of its items came faster than "
-        f"{quality.FASTEST_WORDS_A_MINUTE} words a minute; when most items were declined or most questions "
-        "were scripted; or when it departs from the protocol."
+    everyone, flagged = analysis.everyone, analysis.found.frames["flagged"]
+    sessions, rules = everyone.sessions, everyone.plan.exclude
+    dropped = (
+        f"The plan excludes anyone who {' or '.join(phrases.RULES[rule] for rule in rules)}."
+        if rules
+        else "A flag drops nobody."
     )
+    flags = "; ".join([*_flags(everyone), "when it departs from the protocol"])
+    yield Paragraph(f"Quality is never judged by agreement. A session is flagged {flags}. {dropped}")
     why = [
         "; ".join(filter(pd.notna, pair)) for pair in zip(flagged.concerns, flagged.deviations, strict=True)
     ]
@@ -45,6 +64,7 @@ def blocks(analysis: Analysis) -> Iterator[Block]:
         "fast_items": ("Fast items", f.whole),
         "declined_items": ("Declined", f.whole),
     }
+    columns = {name: each for name, each in columns.items() if name == "why" or flagged[name].fillna(0).any()}
     yield Table(
         "flagged_sessions",
         "Flagged sessions.",
@@ -55,6 +75,7 @@ def blocks(analysis: Analysis) -> Iterator[Block]:
         else "",
         labels=3,
     )
+    sums = analysis.found.frames["quality"]
     excluded = sessions[sessions.excluded].sort_values("name")
     yield Table(
         "exclusions",
@@ -62,11 +83,11 @@ def blocks(analysis: Analysis) -> Iterator[Block]:
         f.shown(excluded, {**_SESSION, "exclusion_reason": ("The analyst's reason", f.words)}),
         labels=3,
     )
-    yield _sums(analysis.found.frames["quality"])
-    flags = sessions.host_flags.dropna().str.split("; ").explode().value_counts().sort_index()
-    if len(flags):
+    yield _sums(sums if everyone.has(InterviewStage) else sums[sums.by != "model"])
+    marks = sessions.host_flags.dropna().str.split("; ").explode().value_counts().sort_index()
+    if len(marks):
         yield Paragraph(
-            f"Sessions that hosts marked: {f.listed(f'{n} as {flag}' for flag, n in flags.items())}."
+            f"Sessions that hosts marked: {f.listed(f'{n} as {flag}' for flag, n in marks.items())}."
         )
 
 
@@ -83,18 +104,26 @@ def _sums(sums: pd.DataFrame) -> Table:
         "flagged": ("Sessions|flagged", f.whole),
         "fast_items": ("Items|fast", f.percent),
         "declined_items": ("Items|declined", f.percent),
-        "repetition": ("Rationales|repetition", f.percent),
-        "narrative_overlap": ("Rationales|overlap", f.percent),
+        "attention_passed": ("Attention|passed", f.percent),
+        "repetition": ("Text|repetition", f.percent),
+        "narrative_overlap": ("Text|overlap", f.percent),
         "scripted_turns": ("Questions|scripted", f.percent),
         "wait_seconds": ("Questions|wait (s)", f.tenths),
     }
+    columns = {name: each for name, each in columns.items() if sums[name].notna().any()}
+    overlap = (
+        "Overlap is the share of the content words of a person's own account in their text about the items."
+    )
     return Table(
         "quality_by_site",
-        "The same measures by site, model and study version.",
+        f"The same measures by {f.listed(dict.fromkeys(sums.by))}.",
         f.shown(sums, columns),
         sums,
-        note="A row is marked when a third of its sessions are flagged. Overlap is the share of the "
-        "narrative's content words in the rationales, a lexical proxy. The wait is a median.",
+        note=f.joined(
+            "A row is marked when a third of its sessions are flagged.",
+            overlap * ("narrative_overlap" in columns),
+            "The wait is a median." * ("wait_seconds" in columns),
+        ),
         labels=2,
         marked=list(sums.flagged >= _STANDS_OUT * sums.sessions),
     )

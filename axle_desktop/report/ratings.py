@@ -1,213 +1,218 @@
-"""The sections on the labels: arms, strata, plurality, targets, domains and items."""
+"""The sections on the items: how far people differ on them, their domains, and each one by itself."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 
 import pandas as pd
 
-from axle_desktop.analysis.findings import Findings, Result, Role
-from axle_desktop.analysis.groups import BY_ITEM, OTHER_STRATA, PRIMARY, RATINGS, TITLES
+from axle_desktop.analysis import agreement
+from axle_desktop.analysis.plurality import spread_out
 from axle_desktop.analysis.run import WITH_EXCLUDED, Analysis
-from axle_desktop.analysis.tables import ARMS, SCALES
-from axle_desktop.report import figures
+from axle_desktop.analysis.tables import Tables
+from axle_desktop.report import figures, phrases
 from axle_desktop.report import formats as f
 from axle_desktop.report.parts import Block, Chart, Heading, Paragraph, Table
-from axle_desktop.report.result_tables import result_table
+from axle_desktop.report.result_tables import lines, result_table
 
-_MEASURES = {"harm": "Harm", "resonance": "Resonance", "entropy": "Entropy (bits)"}
-_MOST_DOMAINS_DRAWN = 24
-
-
-def _beginning(found: Findings, prefix: str, ending: str = "") -> list[Result]:
-    return [
-        result for key, result in found.results.items() if key.startswith(prefix) and key.endswith(ending)
-    ]
-
-
-def _described(counts: pd.DataFrame) -> str:
-    return ". ".join(
-        f"{arm}: "
-        + ", ".join(f"{label} {f.percent(n / counts[arm].sum())}" for label, n in counts[arm].items())
-        for arm in ARMS
-        if counts[arm].sum()
-    )
-
-
-def arms(analysis: Analysis) -> Iterator[Block]:
-    found, names = analysis.found, analysis.tables.names
-    yield Paragraph(
-        "One person's labels aren't independent of each other, so the primary tests take one value per "
-        "participant. For session minutes, a group's median stands in the place of its mean."
-    )
-    primary = [found.results[f"arms.{measure}.participant"] for measure in PRIMARY]
-    note = "Two-sided Mann–Whitney tests. The permuted p deals arms afresh within scenario × stratum."
-    yield result_table("arms_by_participant", "Primary: the arms, by participant.", primary, note)
-    if analysis.everyone.sessions.excluded.any():
-        again = [found.results[WITH_EXCLUDED + result.key] for result in primary]
-        yield result_table("arms_with_excluded", "The same, with the excluded sessions put back.", again)
-    panels = {
-        TITLES[scale]: found.frames[scale].set_axis(
-            [label if label == str(n) else f"{n}  {label}" for n, label in enumerate(names.scales[scale], 1)]
-        )
-        for scale in SCALES
-        if found.frames[scale].to_numpy().any()
-    }
-    if panels:
-        yield Chart(
-            "distributions",
-            "How each arm's ratings were spread over the scales, as a share of its labels.",
-            " ".join(f"{title}. {_described(counts)}." for title, counts in panels.items()),
-            figures.shares(panels, 22),
-            0.6 + 0.44 * max(map(len, panels.values())),
-        )
-    yield result_table(
-        "arms_by_item",
-        "Secondary: the arms, by label.",
-        [found.results[f"arms.{measure}.item"] for measure in BY_ITEM],
-        "These tests treat every label as independent, so their p values are too small. The intervals "
-        "resample participants and don't share that fault.",
-    )
-
-
-def strata(analysis: Analysis) -> Iterator[Block]:
-    found, names = analysis.found, analysis.tables.names.strata
-    if not names:
-        return
-    between = [found.results[f"strata.{scale}.participant"] for scale in RATINGS]
-    note = ""
-    if len(names) > 2:
-        means = "; ".join(
-            f"{scale}, " + ", ".join(f"{group.name} {f.number(group.value)}" for group in result.groups[2:])
-            for scale, result in zip(RATINGS, between, strict=True)
-        )
-        note = f"“{OTHER_STRATA.capitalize()}” pools {f.listed(names[1:])}. Their means: {means}."
-    yield result_table("strata", "The strata, by participant.", between, note)
-    yield result_table(
-        "interaction",
-        "Arm × stratum: does elicitation move one stratum more than the other?",
-        _beginning(found, "interaction."),
-        "An effect is the stratum's mean after elicitation less its mean in control. A test that is "
-        "significant in one stratum and not in the other doesn't answer this question; this contrast does.",
-        "effect",
-    )
-    for level, unit in (("participant", "participant"), ("item", "label")):
-        results = _beginning(found, "cells.", f".{level}")
-        yield result_table(f"cells_by_{level}", f"The arms within each stratum, by {unit}.", results)
+_MOST_DOMAINS_DRAWN, _MOST_PANELS, _MOST_ITEMS = 24, 3, 300
 
 
 def plurality(analysis: Analysis) -> Iterator[Block]:
-    found = analysis.found
+    if not analysis.tables.item_answers:
+        return
+    if spread_out(analysis.tables):
+        yield from _entropy(analysis)
+        yield Heading("Agreement")
+    yield from _agreement(analysis)
+
+
+def _entropy(analysis: Analysis) -> Iterator[Block]:
+    found, tables, measure = analysis.found, analysis.tables, spread_out(analysis.tables)
+    assert measure
     yield Paragraph(
-        "The items are ambiguous by design, and the method aims to bring out different readings. Entropy "
-        "says how widely an item's harm labels spread: 0 bits when everybody gives the same one."
+        f"Entropy says how widely an item's answers to “{measure.title}” spread: 0 bits when everybody gives the same one."
     )
-    items = found.frames["items"].dropna(subset=[f"entropy_{arm}" for arm in ARMS])
-    if len(items):
-        higher = f.whole(found.results["entropy"].statistics["items_higher"])
+    if not tables.contrasts:
+        yield Paragraph(
+            " ".join(
+                f"It averaged {f.number(each.value)} bits over {f.counted(each.n, 'item')}."
+                for each in found.results["entropy"].groups
+                if each.n
+            )
+            or "No item has two labels yet."
+        )
+        return
+    pair, items = tables.contrasts[0], found.frames["items"]
+    columns = [f"entropy_{arm}" for arm in pair]
+    if {*columns} <= {*items} and len(items := items.dropna(subset=columns)):
+        first, second = (tables.names.arms[arm] for arm in pair)
+        higher = f.whole(found.results[tables.keyed("entropy", pair)].statistics["items_higher"])
         yield Chart(
             "item_entropy",
-            "Each item's entropy in one arm against the other, by domain. Items above the line drew more "
-            "varied labels after elicitation; those furthest from it are named.",
+            f"Each item's entropy in {first} against {second}. Items above the line drew more varied labels in {first}; those furthest from it are named.",
             f"{higher} of {f.counted(len(items), 'item')} lie above the line of equal entropy.",
-            figures.entropy(items, len(analysis.tables.names.scales["harm"])),
+            figures.entropy(items, pair, tables.names.arms, len(measure.categories)),
+            3.9,
             3.9,
         )
-    yield _entropy_table(found)
-    yield Heading("Agreement")
-    yield result_table(
-        "agreement",
-        "Ordinal Krippendorff's α of the harm labels; n counts participants.",
-        _beginning(found, "alpha."),
-        "Only the contrast between arms means anything. A low α is no fault of the annotators.",
-        "α",
+    rows = [
+        line
+        for prefix, ending in (("", ""), (WITH_EXCLUDED, ", with the excluded"))
+        for key, title in (("entropy.permutation", "Participants shuffled"), ("entropy", "Paired over items"))
+        for line in lines(found, tables, prefix + key, tables.contrasts, title=title + ending)
+    ]
+    note = (
+        f"Trust the secondary test that shuffles participants{phrases.within(tables)}; its null mean is the gap that the arms' sizes "
+        "alone give. The paired Wilcoxon test treats the raters as fixed, and ignores that a larger arm has more entropy."
     )
-    yield Heading("Targets")
-    yield from _targets(analysis)
-
-
-def _entropy_table(found: Findings) -> Table:
-    results = []
-    for result in _beginning(found, "entropy") + _beginning(found, f"{WITH_EXCLUDED}entropy"):
-        title = "Participants shuffled" if result.key.endswith("permutation") else "Paired over items"
-        results.append(
-            replace(result, title=title + ", with the excluded" * (result.role is Role.SENSITIVITY))
-        )
-    table = result_table(
+    yield result_table(
         "entropy",
-        "Mean entropy in bits; n counts items.",
-        results,
-        "The paired Wilcoxon test treats the raters as fixed, and ignores that a larger arm has more "
-        "entropy by its size alone. Shuffling participants within scenario allows for both.",
+        "Mean entropy in bits; n counts the items with two labels in both arms.",
+        rows,
+        tables,
+        note,
     )
-    order = sorted(table.shown, key=lambda column: column.startswith("p|"))
-    return replace(table, shown=table.shown[order])
 
 
-def _targets(analysis: Analysis) -> Iterator[Block]:
-    found = analysis.found
-    counts = found.frames["targets"].set_axis(list(analysis.tables.names.targets.values()))
-    if counts.to_numpy().any():
-        yield Chart(
-            "targets",
-            "Whom the posts were read as being about, as a share of each arm's labels.",
-            _described(counts),
-            figures.shares({"": counts}, 32),
-            0.3 + 0.4 * len(counts),
-        )
-    test = found.results["targets"]
-    note = "V is Cramér's. The test treats every label as independent, so its p is too small."
-    if test.statistics["smallest_expected"] < 5:
-        note += " Some expected counts are under 5, so it is also rough."
-    title = f"{f.whole(test.statistics['n'])} labels; degrees of freedom: {f.whole(test.statistics['dof'])}"
-    yield result_table("targets", "Targets by arm.", [replace(test, title=title)], note)
+def _agreement(analysis: Analysis) -> Iterator[Block]:
+    found, tables, rows, data, differences = analysis.found, analysis.tables, [], [], []
+    keys = [(agreement.pooled_key(each, tables), each) for each in tables.item_answers]
+    keys += [(agreement.scenario_key(name), tables.main) for name in tables.names.scenarios if tables.main]
+    for key, measure in keys:
+        result = found.results[key]
+        row = {"Question": result.title, "Distance": agreement.DISTANCES[measure.level]}
+        for group in result.groups:
+            arm = tables.names.arms[group.name]
+            row |= {f"{arm}|n": f.whole(group.n), f"{arm}|α": f.number(group.value)}
+        rows.append(row)
+        data.append(result.row() | {f"alpha_{group.name}": group.value for group in result.groups})
+        differences += [
+            replace(line, result=replace(line.result, groups=()))
+            for line in lines(found, tables, key, tables.contrasts)
+            if line.result.effects
+        ]
+    note = "A low α is no fault of the annotators where items can be read in several ways."
+    note += " The rows that pool scenarios reflect each arm's mix of them; those by scenario don't." * bool(
+        tables.names.scenarios
+    )
+    yield Table(
+        "agreement",
+        "Krippendorff's α in each arm; n counts participants.",
+        pd.DataFrame(rows).fillna(f.NONE),
+        pd.DataFrame(data),
+        note,
+        labels=2,
+    )
     yield result_table(
-        "no_one", "Reading a post as about no one, by participant.", _beginning(found, "targets.no_one")
+        "agreement_differences",
+        "Differences in α between arms, described and not tested.",
+        differences,
+        tables,
+        "Intervals resample participants.",
+    )
+
+
+def _titles(tables: Tables) -> dict[str, str]:
+    return {each.name: each.title for each in tables.ratings} | (
+        {"entropy": "Entropy (bits)"} if spread_out(tables) else {}
     )
 
 
 def domains(analysis: Analysis) -> Iterator[Block]:
-    frame = analysis.found.frames["domains"]
-    frame = frame[frame.groupby("domain").n.transform("sum") > 0]
-    if frame.empty:
+    frame, tables, titles = analysis.found.frames.get("domains"), analysis.tables, _titles(analysis.tables)
+    if frame is None or (frame := frame[frame.groupby("domain").n.transform("sum") > 0]).empty:
         return
     if frame.domain.nunique() <= _MOST_DOMAINS_DRAWN:
+        drawn, height = (
+            dict(list(titles.items())[:_MOST_PANELS]),
+            0.9 + (0.16 + 0.13 * len(tables.arms)) * frame.domain.nunique(),
+        )
         yield Chart(
             "domains",
-            "Means by domain and arm, with one standard error either side. They are descriptive: nothing "
-            "is tested.",
-            "Mean harm, resonance and entropy by domain and arm. The next table has the values.",
-            figures.domains(frame, _MEASURES),
-            0.9 + 0.42 * frame.domain.nunique(),
+            "Means by domain and arm, with one standard error either side. They are descriptive: nothing is tested or allowed for.",
+            f"{f.listed(drawn.values())} by domain and arm. The next table has the values.",
+            figures.domains(frame, drawn, tables.names.arms),
+            height,
+            (height - 0.3) * len(drawn),
         )
-    rows: dict[str, dict[str, str]] = {}
-    for row in (row for measure in _MEASURES for row in frame[frame.measure == measure].itertuples()):
-        cell = f"{f.number(row.mean)} ({f.number(row.se)})" if row.n else f.NONE
-        rows.setdefault(row.domain, {"Domain": row.domain})[f"{_MEASURES[row.measure]}|{row.arm}"] = cell
+    rows: dict[tuple[str, str], dict[str, str]] = {}
+    for name, title in titles.items():
+        for place, row in enumerate(frame[frame.measure == name].itertuples()):
+            own = rows.setdefault(
+                (name, row.domain), {"Measure": "" if place else title, "Domain": row.domain}
+            )
+            own[tables.names.arms[row.arm]] = (
+                f"{f.number(row.mean)} ({f.number(row.se)})" if row.n else f.NONE
+            )
+    note = "Errors of means are clustered by participant." + " That of entropy is over items." * (
+        "entropy" in titles
+    )
     yield Table(
         "domains",
         "Means by domain and arm, with standard errors.",
-        pd.DataFrame(rows.values()),
+        pd.DataFrame(rows.values()).fillna(f.NONE),
         frame,
-        note="Errors of harm and resonance are clustered by participant; that of entropy is over items.",
+        note,
+        labels=2,
     )
 
 
 def items(analysis: Analysis) -> Iterator[Block]:
-    frame = analysis.found.frames["items"]
-    frame = frame[frame.scenario.isin(analysis.tables.sessions.scenario)]
-    declined = frame.declined.sum()
-    columns = {"item": ("Item", f.words), "domain": ("Domain", f.words), "text": ("Post", f.words)}
-    figures_by_arm = {
-        f"{measure}_{arm}": (f"{heading}|{arm[0].upper()}", f.whole if measure == "n" else f.number)
-        for measure, heading in {"n": "Labels", **_MEASURES, "entropy": "Entropy"}.items()
-        for arm in ARMS
+    found, tables = analysis.found, analysis.tables
+    if "items" not in found.frames:
+        return
+    columns: f.Columns = {
+        "arm": ("Arm", lambda arm: tables.names.arms.get(arm, "All arms")),
+        "items": ("Items|in the pool", f.whole),
+        "labelled": ("Items|with a label", f.whole),
+        "pairable": ("Items|with two or more", f.whole),
+        **{name: (f"Labels an item|{name}", f.brief) for name in ("fewest", "median", "most")},
     }
+    coverage = found.frames["coverage"].iloc[int(len(tables.arms) == 1) :]
+    yield Table(
+        "coverage",
+        "Coverage of the pool.",
+        f.shown(coverage, columns),
+        coverage,
+        "Agreement and entropy rest on the items with two or more labels.",
+    )
+    frame = found.frames["items"]
+    declined, titles = frame.declined.sum(), _titles(tables)
+    if len(tables.arms) > 2:
+        titles = {name: title for name, title in titles.items() if tables.main and name == tables.main.name}
+    words = {
+        "item": ("Item", f.words),
+        **({"domain": ("Domain", f.words)} if tables.names.domains else {}),
+        "text": ("Text", f.words),
+    }
+    initials = [name[0] for name in tables.names.arms.values()]
+    short = dict(
+        zip(
+            tables.arms,
+            initials if len({*initials}) == len(initials) else map(str, range(1, len(initials) + 1)),
+            strict=True,
+        )
+    )
+    by_arm = {
+        f"{name}_{arm}": (
+            f"{title}|{short[arm]}" if len(short) > 1 else title,
+            f.whole if name == "n" else f.number,
+        )
+        for name, title in {"n": "Labels", **dict(list(titles.items())[:_MOST_PANELS])}.items()
+        for arm in tables.arms
+        if f"{name}_{arm}" in frame
+    }
+    key = f", in {f.listed(f'{name} ({short[arm]})' for arm, name in tables.names.arms.items())}" * (
+        len(short) > 1
+    )
     yield Table(
         "items",
-        "Each item's mean ratings and entropy, after elicitation (E) and in control (C). Posts may be "
-        "offensive.",
-        f.shown(frame, {**columns, **figures_by_arm}),
+        f"Each item's labels and means{key}. The items are shown as they were, and may be offensive or false.",
+        f.shown(frame.head(_MOST_ITEMS), {**words, **by_arm}),
         frame,
-        note=f"Items were declined {f.counted(declined, 'time')} in all." if declined else "",
-        labels=3,
+        f.joined(
+            f"Items were declined {f.counted(declined, 'time')} in all." * bool(declined),
+            f"These are the first {_MOST_ITEMS}; the saved table has all." * (len(frame) > _MOST_ITEMS),
+        ),
+        labels=len(words),
     )

@@ -1,71 +1,99 @@
-"""The findings in plain sentences, each with its caveat."""
+"""The report's first screen: the answer to the study's question in plain words, and what to be wary of."""
 
 import math
 from collections.abc import Iterator
 
-from axle_desktop.analysis.findings import Findings, Result
-from axle_desktop.analysis.groups import PRIMARY, RATINGS, TITLES
-from axle_desktop.analysis.run import WITH_EXCLUDED, Analysis
-from axle_desktop.analysis.tables import ARMS, CONTROL, ELICITATION, SCALES, Tables
-from axle_desktop.report import figures
+from axle_desktop.analysis import choices, outcomes, recruitment
+from axle_desktop.analysis.findings import LEVEL, Result, Role
+from axle_desktop.analysis.instrument import Origin
+from axle_desktop.analysis.measures import Measure
+from axle_desktop.analysis.run import Analysis
+from axle_desktop.analysis.tables import Pair, Tables
+from axle_desktop.report import figures, phrases
 from axle_desktop.report import formats as f
-from axle_desktop.report.formats import LEVEL
-from axle_desktop.report.parts import Block, Chart, Finding, Paragraph
-from axle_desktop.report.result_tables import was_tested
+from axle_desktop.report.parts import Block, Chart, Finding, Heading, Paragraph
 
 _SMALL_ARM = 10
-_MEANING = {
-    "resonance": "Resonance is a person's own report of how relevant their experience felt.",
-    "harm": "The items have no right answer, so neither arm is the more accurate.",
-}
+_MOST_FINDINGS = 8
 
 
 def blocks(analysis: Analysis) -> Iterator[Block]:
     found, tables = analysis.found, analysis.tables
-    yield from (Paragraph(warning, "warning") for warning in _warnings(analysis))
-    for scale in RATINGS:
-        yield _rating(found, scale, len(tables.names.scales[scale]))
-    yield _plurality(found)
-    if tables.names.strata:
-        yield _strata(found)
-    yield _cost(found)
+    yield from (Paragraph(warning, "warning") for warning in _standing(analysis))
+    leading = tables.primary or [each for each in (tables.main, *outcomes.outcomes(tables)) if each][:1]
+    tests = [
+        (measure, pair, result)
+        for measure in leading
+        for pair in tables.contrasts
+        if (result := found.results.get(outcomes.sound_key(measure, pair, tables)))
+    ]
+    yield from (_answer(analysis, *each) for each in tests[:_MOST_FINDINGS])
+    if len(tests) > _MOST_FINDINGS:
+        yield Paragraph(f"“Primary results” has the other {len(tests) - _MOST_FINDINGS} primary tests.")
+    yield from (
+        _described(analysis, each) for each in leading if all(each != measure for measure, *_ in tests)
+    )
+    yield from (Paragraph(warning, "warning") for warning in _cautions(analysis))
+    if drawn := [
+        (measure, pair, result) for measure, pair, result in tests if measure.numeric and result.tested
+    ]:
+        yield _effects(drawn, tables)
+    if tables.contrasts:
+        yield Heading("Beyond the primary results")
+        yield _others(analysis, Role.SECONDARY)
+        if any(each.role is Role.EXPLORATORY for each in found.results.values()):
+            yield _others(analysis, Role.EXPLORATORY)
     yield _quality(analysis)
-    primary = [found.results[f"arms.{measure}.participant"] for measure in PRIMARY]
-    if tested := list(filter(was_tested, primary)):
-        yield Chart(
-            "primary_effects",
-            "The primary contrasts, one value per participant. r is the share of pairs, one person from each "
-            "arm, in which the elicited person is higher, less the share in which they are lower. Lines are "
-            "95% intervals.",
-            "; ".join(f"{each.title}: r = {f.with_interval(each.effects['r'])}" for each in tested),
-            figures.effects(tested),
-            0.9 + 0.28 * len(tested),
-        )
 
 
-def _warnings(analysis: Analysis) -> Iterator[str]:
+def _standing(analysis: Analysis) -> Iterator[str]:
+    """What must be known before any result is read."""
     tables = analysis.tables
     if tables.practice:
         yield "These are practice sessions. They try the study out and are no evidence about people."
-    sizes = [analysis.found.value(f"participants.{arm}") for arm in ARMS]
-    if not any(sizes):
-        yield "Nobody has labelled an item yet, so there is nothing to analyse."
-    elif not all(sizes):
-        yield "Only one arm has labels. Its figures are described, and nothing is compared between arms."
+    if tables.part:
+        yield f"This is a part of the data ({'; '.join(tables.part)}), so read every test as exploratory."
+    sizes = [size for arm in tables.arms if (size := analysis.found.value(f"participants.{arm}"))]
+    if not sizes:
+        yield "There are no answers to analyse yet."
+    elif len(sizes) == 1 and len(tables.arms) > 1:
+        yield "Only one arm has answers. Its figures are described, and nothing is compared between arms."
     elif min(sizes) < _SMALL_ARM:
         yield f"An arm has fewer than {_SMALL_ARM} participants. Read every p value and interval as rough."
-    if excluded := analysis.everyone.sessions.excluded.sum():
+    if tables.contrasts and not tables.primary:
+        yield "The plan names no primary outcome, so every result is secondary."
+
+
+def _cautions(analysis: Analysis) -> Iterator[str]:
+    found, everyone = analysis.found, analysis.everyone
+    frame = found.frames["confounding"].set_index("factor")
+    for name in recruitment.confounded(found):
+        factor = name.replace("_", " ")
         yield (
-            f"The analyst excluded {f.counted(excluded, 'session')}. Results leave them out; "
-            "“Arms compared” also gives the main results with everybody in."
+            f"Arm is confounded with {factor}: the arms weren't recruited evenly across {factor}s"
+            f"{phrases.within(everyone)} ({f.p_is(frame.p[name])}). A difference between {factor}s could pass "
+            f"for one between arms. See the sensitivity table, and “By {factor}”."
         )
-    yield from _amendments(tables)
+    if found.notes.get("flow.unequal_loss.p", (1,))[0] < LEVEL:
+        yield "The arms lost different shares of their people, so those who remain may not be comparable."
+    if excluded := len(everyone.sessions) - len(analysis.tables.sessions):
+        yield f"Results leave out {f.counted(excluded, 'excluded session')}. The sensitivity table puts them back."
+    yield from _amendments(analysis.tables)
 
 
 def _amendments(tables: Tables) -> Iterator[str]:
     items, designs = tables.items, [study.design for study in tables.versions.values()]
     if len(designs) > 1:
-        reworded = [scale for scale in SCALES if len({getattr(design, scale) for design in designs}) > 1]
+        asked = [design.item_questions() | design.form_questions() for design in designs]
+        reworded = [
+            name
+            for name, question in asked[0].items()
+            if any(
+                (own[name].prompt, own[name].categories) != (question.prompt, question.categories)
+                for own in asked
+                if name in own
+            )
+        ]
         differences = f" They word {f.listed(reworded)} differently." if reworded else ""
         yield f"These results pool sessions from {len(designs)} versions of the study.{differences}"
     if changed := sorted(set(items.item_id[items["item"] != items.item_id])):
@@ -73,172 +101,171 @@ def _amendments(tables: Tables) -> Iterator[str]:
             f"These item ids stand for more than one text: {f.listed(changed)}. Each text is a separate item "
             "in the results by item. A participant's means cover whichever text they saw."
         )
-    for scale in SCALES:
-        if others := len(tables.on_another_scale(scale)):
+    for measure in tables.measures:
+        if measure.suffix and measure.origin in (Origin.ANSWER, Origin.DERIVED):
+            count = tables.sessions.study_version.isin(measure.versions).sum()
             yield (
-                f"{f.counted(others, 'session')} used a {scale} scale with another number of points. "
-                f"Their {scale} ratings can't be pooled, and are left out."
+                f"An amendment changed the kind or options of {measure.column}. The answers of "
+                f"{f.counted(count, 'session')} can't be pooled with the rest, and are analysed apart as “{measure.title}”."
             )
 
 
-def _untested(subject: str, result: Result, unit: str = "") -> Finding:
-    known = [
-        f"{f.sized(each.value)}{unit} in {each.name}" for each in result.groups if not math.isnan(each.value)
-    ]
-    return Finding(
-        f"{subject} can't be compared.", f"The mean was {f.listed(known)}." if known else "", result.reason
-    )
+def _described(analysis: Analysis, measure: Measure) -> Finding:
+    """A measure that isn't compared between arms."""
+    found, arms = analysis.found, analysis.tables.names.arms
+    said = []
+    for arm in analysis.tables.arms_asked(measure):
+        place = f"{arms[arm]}: " * (len(arms) > 1)
+        if measure.numeric:
+            n, mean, low, high = (
+                found.value(f"{measure.key}.summary.{name}.{arm}") for name in ("n", "mean", "low", "high")
+            )
+            around = (
+                ""
+                if math.isnan(low)
+                else f" (95% interval {phrases.amount(low, measure)} to {phrases.amount(high, measure)})"
+            )
+            said += [
+                f"{place}{f.counted(n, 'participant')} averaged {phrases.amount(mean, measure)}{phrases.scale_of(measure)}{around}."
+            ] * bool(n)
+        elif total := found.notes.get(f"{measure.key}.answers.{arm}", (0,))[0]:
+            counts = found.frames[f"answers.{measure.name}"][arm].to_numpy()
+            said.append(
+                f"{place}“{measure.categories[counts.argmax()].label}” was commonest, in {f.percent(counts.max() / total)} of {f.counted(total, 'answer')}."
+            )
+    return Finding(f"{measure.title}.", f.joined(*said) or "“Answers” describes what there is.")
 
 
-def _direction(result: Result) -> str:
-    return "higher" if result.effects["r"].value > 0 else "lower"
-
-
-def _joined(*sentences: str) -> str:
-    return " ".join(filter(None, sentences))
-
-
-def _permuted(result: Result) -> str:
-    p = result.statistics["p_permutation"]
-    verdict = "agrees" if (p < LEVEL) == (result.p < LEVEL) else "falls on the other side of .05"
-    return "" if math.isnan(p) else f"Permuting arms within scenario and stratum {verdict} ({f.p_is(p)})."
-
-
-def _with_everybody(found: Findings, result: Result) -> str:
-    again = found.results.get(WITH_EXCLUDED + result.key)
-    if again and was_tested(again) and (again.p < LEVEL) != (result.p < LEVEL):
-        return f"This turns on the exclusions: with everybody in, {f.p_is(again.p)}."
-    return ""
-
-
-def _rating(found: Findings, scale: str, points: int) -> Finding:
-    result, subject = found.results[f"arms.{scale}.participant"], TITLES[scale]
-    if not was_tested(result):
-        return _untested(subject, result)
-    first, second = result.groups
-    headline = f"{subject} showed no clear difference between the arms."
-    caveat = "That doesn't show that there is none."
-    if result.p < LEVEL:
-        headline, caveat = f"{subject} was {_direction(result)} after elicitation.", _MEANING[scale]
-    return Finding(
-        headline,
-        f"Participants' means averaged {f.number(first.value)} against {f.number(second.value)} in control, "
-        f"on a scale of 1 to {points} (r = {f.with_interval(result.effects['r'])}; {f.p_is(result.p)}).",
-        _joined(_permuted(result), _with_everybody(found, result), caveat),
-    )
-
-
-def _plurality(found: Findings) -> Finding:
-    paired, shuffled = found.results["entropy"], found.results["entropy.permutation"]
-    if not was_tested(shuffled):
-        return _untested("The spread of harm labels", shuffled, " bits")
-    gap, null_mean = shuffled.effects["gap"], shuffled.statistics["null_mean"]
-    headline = "The spread of harm labels showed no clear difference between the arms."
-    if shuffled.p < LEVEL:
-        direction = "more" if gap.value > null_mean else "less"
-        headline = f"Harm labels were {direction} varied after elicitation{_hedge(shuffled)}."
-    return Finding(
-        headline,
-        f"Mean entropy was {f.number(paired.groups[0].value)} bits against "
-        f"{f.number(paired.groups[1].value)}, and higher for {f.whole(paired.statistics['items_higher'])} "
-        f"of {f.counted(paired.groups[0].n, 'item')} (gap {f.with_interval(gap)}; shuffling participants, "
-        f"{f.p_is(shuffled.p)}).",
-        f"The arms' sizes alone give a gap of {f.number(null_mean)} bits. {_secondary(shuffled)} "
-        f"{_with_everybody(found, shuffled)}".strip(),
-    )
-
-
-def _hedge(result: Result) -> str:
-    return ", on weak evidence" if result.p < LEVEL <= result.p_holm else ""
-
-
-def _secondary(result: Result) -> str:
-    if _hedge(result):
-        return f"This secondary test doesn't survive Holm's adjustment ({f.p_is(result.p_holm)})."
-    return f"This is a secondary test; after Holm's adjustment, {f.p_is(result.p_holm)}."
-
-
-def _strata(found: Findings) -> Finding:
-    result = found.results["strata.resonance.participant"]
-    if not was_tested(result):
-        return _untested("Resonance in the strata", result)
-    first, second = result.groups[:2]
-    headline = "Resonance showed no clear difference between the strata."
-    if result.p < LEVEL:
-        headline = (
-            f"Resonance was {_direction(result)} in {first.name} than in {second.name}{_hedge(result)}."
-        )
-    evidence = f"Means were {f.number(first.value)} and {f.number(second.value)} ({f.p_is(result.p)})."
-    tested = {scale: each for scale in RATINGS if was_tested(each := found.results[f"interaction.{scale}"])}
-    if tested:
-        differs = [scale for scale, each in tested.items() if each.p < LEVEL]
-        verdict = (
-            f"differed by stratum for {f.listed(differs)}" if differs else "didn't clearly differ by stratum"
-        )
-        ps = "; ".join(f"{scale}, {f.p_is(each.p)}" for scale, each in tested.items())
-        evidence += f" The effect of elicitation {verdict} ({ps})."
-    return Finding(
-        headline, evidence, f"People aren't allocated to strata, so this isn't causal. {_secondary(result)}"
-    )
-
-
-def _cost(found: Findings) -> Finding:
-    result = found.results["arms.session_minutes.participant"]
-    if not was_tested(result):
-        known = [f"{f.tenths(each.value)} minutes in {each.name}" for each in result.groups if each.n]
-        evidence = f"The median was {f.listed(known)}." if known else ""
-        return Finding("Session time can't be compared.", evidence, result.reason)
-    headline = "Session time showed no clear difference between the arms."
-    if result.p < LEVEL:
-        headline = (
-            f"Sessions with elicitation took {'longer' if _direction(result) == 'higher' else 'less time'}."
-        )
-    first, second = result.groups
-    evidence = (
-        f"The median was {f.tenths(first.value)} minutes against {f.tenths(second.value)} "
-        f"({f.p_is(result.p)})."
-    )
-    checks = _joined(_permuted(result), _with_everybody(found, result))
-    measured = found.results.get("cost.measured.seconds_per_item")
-    if measured and was_tested(measured):
-        each = {group.name: f.tenths(group.value) for group in measured.groups}
-        evidence += (
-            f" Measured over all sittings, an item cost {each[ELICITATION]} seconds against {each[CONTROL]}."
-        )
+def _answer(analysis: Analysis, measure: Measure, pair: Pair, result: Result) -> Finding:
+    tables, title = analysis.tables, measure.title
+    first, second = (tables.names.arms[arm] for arm in pair)
+    if not result.tested:
         return Finding(
-            headline,
-            evidence,
-            _joined(checks, "People chose when to stop, so the arms may differ in items labelled."),
+            f"{title} can't be compared between {first} and {second}.",
+            _described(analysis, measure).evidence,
+            result.reason,
         )
-    return Finding(headline, f"{evidence} {break_even(found)}", _joined(checks, break_even_caveat(found)))
-
-
-def break_even(found: Findings) -> str:
-    items, reason = found.notes["cost.break_even_items"]
-    if math.isnan(items):
-        return f"There is no break-even point to project. {reason}"
-    return f"Quicker items would repay the overhead after about {f.counted(round(items), 'item')}."
-
-
-def break_even_caveat(found: Findings) -> str:
-    if math.isnan(found.value("cost.break_even_items")):
-        return ""
-    never = found.value("cost.never_breaks_even")
-    doubt = "" if math.isnan(never) else f" In {f.percent(never)} of resamples it never breaks even."
-    return (
-        f"The break-even point is a projection: it assumes that the saving per item is real and lasts.{doubt}"
+    corrected = result.p_corrected if result.role is Role.PRIMARY else result.p_holm
+    ps = f.p_is(result.p) + f"; corrected, {f.p_value(corrected)}" * (
+        f.p_value(corrected) != f.p_value(result.p)
     )
+    if measure.numeric:
+        difference = result.effects["difference"]
+        relation = f"{'higher' if difference.value > 0 else 'lower'} in {first} than in {second}"
+        values = " against ".join(phrases.amount(group.value, measure) for group in result.groups)
+        evidence = (
+            f"{values}{phrases.scale_of(measure)}: a difference of {phrases.gap(difference, measure)} ({ps})."
+        )
+        evidence = f"It averaged {evidence}"
+    else:
+        relation = f"answered differently in {first} and {second}"
+        evidence = f"Shuffling participants gives {ps}. {_widest_option(analysis, measure, pair)}"
+    headline = f"{title} showed no clear difference between {first} and {second}."
+    caveat = "That doesn't show that there is none."
+    if corrected < LEVEL:
+        headline, caveat = f"{title} was {relation}.", ""
+    elif result.p < LEVEL:
+        headline = f"{title} may have been {relation}, but the evidence is weak."
+        caveat = f"It doesn't survive the correction for several {result.role} tests."
+    return Finding(
+        headline,
+        evidence.strip(),
+        f.joined(caveat, _model(analysis, measure, pair), _robustness(analysis, result)),
+    )
+
+
+def _widest_option(analysis: Analysis, measure: Measure, pair: Pair) -> str:
+    keys = {
+        each.label: analysis.tables.keyed(choices.option_key(measure, each.value), pair)
+        for each in measure.categories
+    }
+    tested = {
+        label: result
+        for label, key in keys.items()
+        if (result := analysis.found.results.get(key)) and result.tested
+    }
+    if not tested:
+        return ""
+    label = max(tested, key=lambda each: abs(tested[each].effects["difference"].value))
+    shares = " against ".join(f.percent(max(group.value, 0)) for group in tested[label].groups)
+    around = f.with_interval(f.in_points(tested[label].effects["difference"]), 1, " points")
+    return f"The widest gap is in “{label}”: {shares}, a difference of {around}."
+
+
+def _model(analysis: Analysis, measure: Measure, pair: Pair) -> str:
+    model = analysis.found.results.get(analysis.tables.keyed(f"model.{measure.name}.arm", pair))
+    if not model or not model.tested or "odds_ratio" not in model.effects:
+        return ""
+    return f"The {'mixed ' * measure.per_item}model gives an odds ratio of {f.with_interval(model.effects['odds_ratio'])}."
+
+
+def _robustness(analysis: Analysis, result: Result) -> str:
+    frame = analysis.found.frames["sensitivity"]
+    others = [
+        each for key in frame.key[frame.primary == result.key] if (each := analysis.found.results[key]).tested
+    ]
+    if all((each.p < LEVEL) == (result.p < LEVEL) for each in others):
+        return ""
+    ps = sorted(each.p for each in others)
+    return f"Under other choices in the sensitivity table, the raw p runs from {f.p_value(ps[0])} to {f.p_value(ps[-1])}."
+
+
+def _effects(drawn: list[tuple[Measure, Pair, Result]], tables: Tables) -> Chart:
+    rows = {
+        measure.title + f"\n{phrases.against(pair, tables)}" * (len(tables.arms) > 2): f.standardised(result)
+        for measure, pair, result in drawn
+    }
+    names = (
+        [tables.names.arms[arm] for arm in drawn[0][1]]
+        if len(tables.arms) == 2
+        else ["the first", "the second"]
+    )
+    height = 0.85 + 0.4 * len(rows)
+    return Chart(
+        "primary_effects",
+        "The differences above in standard deviations of participants' values, with 95% intervals that aren't corrected for their number.",
+        "; ".join(f"{' '.join(title.splitlines())}: {f.with_interval(each)}" for title, each in rows.items()),
+        figures.effects(rows, *names),
+        height,
+        height + 0.3,
+    )
+
+
+def _others(analysis: Analysis, role: Role) -> Finding:
+    tables = analysis.tables
+    tested = [each for each in analysis.found.results.values() if each.role is role and each.tested]
+    clear = [each for each in tested if each.p_holm < LEVEL]
+    family = f.counted(len(tested), f"{role} test")
+    if not clear:
+        return Finding(f"Of {family}, none shows a clear difference after Holm's correction.", "")
+    named = [f"{_subject(each, tables)} ({f.p_is(each.p_holm)})" for each in clear[:_MOST_FINDINGS]]
+    return Finding(
+        f"Of {family}, {len(clear)} {'shows' if len(clear) == 1 else 'show'} a clear difference after Holm's correction:",
+        "; ".join(named) + "; and more" * (len(clear) > len(named)) + ".",
+        "The plan doesn't make these primary, so they are leads for another study.",
+    )
+
+
+def _subject(result: Result, tables: Tables) -> str:
+    difference, arms = result.effects.get("difference"), tables.names.arms
+    if not difference or len(result.groups) != 2:
+        return result.title
+    first, second = (arms.get(group.name, group.name) for group in result.groups)
+    return f"{result.title}, {'higher' if difference.value > 0 else 'lower'} in {first} than in {second}"
 
 
 def _quality(analysis: Analysis) -> Finding:
-    flagged, deviations = (analysis.found.value(f"quality.{key}") for key in ("flagged", "deviations"))
+    found, sessions = analysis.found, analysis.everyone.sessions
+    flagged, deviations = (found.value(f"quality.{key}") for key in ("flagged", "deviations"))
+    checks = ""
+    if "attention.checks" in found.notes:
+        checks = f"{f.whole(found.value('attention.passed'))} of {f.counted(found.value('attention.checks'), 'attention check')} were passed."
     if not flagged:
-        return Finding("No session was flagged for quality.", "The checks never look at agreement.")
-    concerns = analysis.everyone.sessions.concerns.count()
+        return Finding("No session was flagged for quality.", checks)
     return Finding(
-        f"{f.counted(flagged, 'session')} of {f.whole(len(analysis.everyone.sessions))} "
-        f"{'needs' if flagged == 1 else 'need'} a look.",
-        f"“Data quality” lists {f.whole(concerns)} with a quality flag and {f.whole(deviations)} with a "
-        "departure from the protocol.",
-        "A flag drops nobody, and the checks never look at agreement.",
+        f"{f.counted(flagged, 'session')} of {f.whole(len(sessions))} {'needs' if flagged == 1 else 'need'} a look.",
+        f.joined(
+            f"“Data quality” lists {f.whole(sessions.concerns.count())} with a quality flag and {f.whole(deviations)} with a departure from the protocol.",
+            checks,
+        ),
     )

@@ -1,5 +1,6 @@
 """A study's design, as `study.toml` holds it."""
 
+from itertools import takewhile
 from typing import Annotated
 
 from pydantic import Field
@@ -9,7 +10,7 @@ from axle_desktop.study.forms import Form
 from axle_desktop.study.kinds import Questions
 from axle_desktop.study.kinds.base import Question
 from axle_desktop.study.plan import TIMES, Plan
-from axle_desktop.study.stages import Stage, Stages, Step, StepKind
+from axle_desktop.study.stages import FormStage, PageStage, Stage, Stages, Step, StepKind
 from axle_desktop.study.terms import Id, Line, Part, Prose, Reference, at_least
 
 NO_MODEL = "none"
@@ -161,6 +162,19 @@ class Design(Part):
         forms = (step.form for arm in self.arms for step in self.steps(arm) if step.form)
         return {question.id: question for form in forms for question in form.questions}
 
+    def baseline_questions(self) -> set[str]:
+        """The ids of the questions on the forms that all of several arms begin with, after any introduction."""
+        arms = [
+            arm.stages[any(isinstance(each, PageStage) for each in arm.stages[:1]) :] for arm in self.arms
+        ]
+        alike = takewhile(lambda each: len({*each}) == 1, zip(*arms, strict=False)) if len(arms) > 1 else ()
+        forms = [each[0].form for each in takewhile(lambda each: isinstance(each[0], FormStage), alike)]
+        # Where the arms differ by their introductions alone, everything comes after they part.
+        parted = len({*arms}) > 1
+        return {
+            question.id for form in self.forms if parted and form.id in forms for question in form.questions
+        }
+
     def item_questions(self) -> dict[str, Question]:
         """By id, the questions that are asked about each item."""
         return {question.id: question for question in self.labelling.questions}
@@ -169,4 +183,4 @@ class Design(Part):
         """By id, the title of everything that the plan may name as an outcome."""
         questions = (self.item_questions() | self.form_questions()).values()
         measured = {each.name: each.title for q in questions for each in q.columns() if each.level}
-        return measured | {each.id: each.title or each.id for each in self.plan.indicators} | TIMES
+        return measured | {each.id: each.title or each.id for each in self.plan.derived} | TIMES

@@ -20,3 +20,11 @@ COLUMNS = frozenset(f"{_EVENTS} {_EXPORTS}".split())
 
 RESULTS = frozenset(["U", "W", "H", "n", "p", "r", "unknown"])
 """No arm or stratum may have one of these ids: in results.json they stand where its id would."""
+
+_STEMS = """
+    agreement alpha annotations arms attention by cells coding confounding cost coverage dates domains entropy
+    flow interaction interview live_narrative model participants quality reflections reliability screener
+    sensitivity strata with_excluded
+"""
+RESULT_STEMS = frozenset(_STEMS.split())
+"""The first words of the keys in results.json."""

@@ -7,7 +7,7 @@ from pathlib import Path
 from axle_desktop import files
 from axle_desktop.analysis.tabulate import tabulate
 from axle_desktop.errors import BadInput
-from axle_desktop.export import nested, spreadsheets
+from axle_desktop.export import labelled, nested, spreadsheets
 from axle_desktop.export.sheets import sheets
 from axle_desktop.progress import Progress, silent
 from axle_desktop.records.dataset import Dataset
@@ -47,9 +47,19 @@ def _lewidi(dataset: Dataset, path: Path, progress: Progress) -> None:
     nested.write_lewidi(tabulate(dataset, progress), path)
 
 
+def _spss(dataset: Dataset, path: Path, progress: Progress) -> None:
+    labelled.write_spss(tabulate(dataset, progress), path, progress)
+
+
+def _stata(dataset: Dataset, path: Path, progress: Progress) -> None:
+    labelled.write_stata(tabulate(dataset, progress), path, progress)
+
+
 FORMATS = {
     "csv": Format("CSV: a folder of tidy tables, with a data dictionary", "", _csv, _raw_csv),
     "xlsx": Format("Excel workbook: the same tables, one a sheet", ".xlsx", _xlsx),
+    "spss": Format("SPSS: a folder of the same tables, with labels", "", _spss),
+    "stata": Format("Stata: a folder of the same tables, with labels", "", _stata),
     "jsonl": Format("JSON Lines: one session a line", ".jsonl", _jsonl),
     "lewidi": Format("LeWiDi JSON: soft labels, with each annotator's narrative", ".json", _lewidi),
     "qdpx": Format("REFI-QDA project: text and codes, for qualitative software", ".qdpx", write_qdpx),
