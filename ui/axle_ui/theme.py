@@ -99,7 +99,7 @@ def apply(*, text_scale: float = 1.0, dark: bool | None = None) -> None:
         for each in roles:
             palette.setColor(each, QColor(colour))
     app.setPalette(palette)
-    sizes = {"small": 12, "body": 16, "large": 19, "title": 26, "mark": 16}
+    sizes = {"small": 12, "hint": 14, "body": 16, "large": 19, "title": 26, "mark": 16}
     values = {name: f"{px(size)}px" for name, size in sizes.items()} | asdict(shades)
     sheet = Template((RESOURCES / "window.qss").read_text(encoding="utf-8"))
     app.setStyleSheet(

@@ -20,7 +20,7 @@ from axle_ui import theme
 from axle_ui.layouts import Flow
 
 LabelRole = Literal[
-    "", "title", "heading", "strong", "large", "quiet", "problem", "code", "notice", "warning"
+    "", "title", "heading", "strong", "large", "quiet", "hint", "problem", "code", "notice", "warning"
 ]
 
 
