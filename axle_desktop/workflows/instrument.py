@@ -4,10 +4,11 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
+from pathlib import Path
 
 import jinja2
 
-from axle_desktop import __version__, assets
+from axle_desktop import __version__, assets, files
 from axle_desktop.study.design import Arm
 from axle_desktop.study.fields import Shape, leaves, name_of, shown, spec_at
 from axle_desktop.study.item import Item
@@ -52,6 +53,11 @@ def html(version: StudyVersion) -> str:
         chapters=list(_Instrument(version.study).chapters()),
         direction=_direction,
     )
+
+
+def save_pdf(path: Path, typeset: bytes) -> None:
+    """Write the instrument as the window has typeset it, whole or not at all."""
+    files.write_bytes(path, typeset)
 
 
 def _direction(line: str) -> str:

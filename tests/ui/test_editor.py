@@ -1,63 +1,28 @@
 import json
 import shutil
 import subprocess
-from statistics import mean
+from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication, QComboBox
 
-from axle_desktop.records.events import Stage
-from axle_desktop.session.engine import Engine
 from axle_desktop.study import folder, templates
 from axle_desktop.study.fields import leaves
-from axle_desktop.study.terms import Arm
-from axle_desktop.workflows.analyse import analyse
-from axle_ui.participant.screen import SessionScreen
+from axle_desktop.study.kinds import KINDS
+from axle_desktop.study.references import pattern_of
+from axle_desktop.workflows import studies, vaults
 from axle_ui.researcher.editor.editor import StudyEditor
-from axle_ui.researcher.editor.forms import Entries, Field
 from axle_ui.researcher.editor.page import StudyPage
-from tests.support.sitting import Sitting
+from axle_ui.researcher.editor.parts import parts_of
+from axle_ui.table import Table
+from axle_ui.window import Window
+from tests.support.editing import ARMS, FORMS, ITEM_FORM, NAME, Researcher, build_notices
 from tests.support.studies import rewrite
 from tests.support.vaults import add_sessions
 
 SCENARIOS = ("design", "scenarios")
-NAME = ("design", "name")
-
-
-class Researcher:
-    def __init__(self, person, editor):
-        self.person, self.editor = person, editor
-
-    def type(self, place, text):
-        box = self.editor.reveal(place)
-        box.selectAll()
-        self.person.qtbot.keyClick(box, Qt.Key.Key_Delete)
-        self.person.qtbot.keyClicks(box, text)
-
-    def tick(self, place):
-        self.person.qtbot.mouseClick(self.editor.reveal(place), Qt.MouseButton.LeftButton)
-
-    def press(self, entry, caption, *replies):
-        """A button of a list, with one of its entries chosen."""
-        self.editor.reveal(entry)
-        self.person.settle()
-        [entries] = [
-            each
-            for each in self.editor.findChildren(Entries)
-            if each.place == entry[:-1] and each.isVisible()
-        ]
-        self.person.replies += replies
-        self.person.click(entries, caption)
-
-    def click(self, caption, *replies):
-        self.person.replies += replies
-        self.person.click(self.editor, caption)
-        assert not self.person.replies
-
-    def reads(self):
-        return self.person.reads(self.editor)
 
 
 @pytest.fixture
@@ -65,93 +30,113 @@ def user(person, study_folder):
     return Researcher(person, person.show(StudyEditor(study_folder)))
 
 
-def test_a_study_built_in_the_editor_runs_over_two_sittings_and_gives_a_correct_report(
-    person, lead, tmp_path
-):
-    page = person.show(StudyPage(lead))
-    user = Researcher(person, page.editor)
-    user.type(NAME, "Rent and work")
-    user.tick(("design", "options", "several_sittings"))
-    for limit in ("rationale_words", "reflection_words"):
-        user.type(("design", "limits", limit), "2")
-    user.press((*SCENARIOS, 2), "Remove", True)
-    for index, name in enumerate(("rent", "work")):
-        user.type((*SCENARIOS, index, "id"), name)
-        user.type((*SCENARIOS, index, "theme"), name)
-    for index in (3, 1):
-        user.press(("design", "harm", index), "Remove", True)
-    user.press(("design", "strata", 1), "Add")
-    for index, name in enumerate(("tenant", "owner", "other")):
-        for key in ("id", "label", "answer"):
-            user.type(("design", "strata", index, key), name)
-    rows = [
-        f"{name}{n:03};{name.upper()};{name};Post {n} on {name}.;all"
-        for name in ("rent", "work")
-        for n in range(25)
+@pytest.fixture
+def rumours(person, tmp_path):
+    studies.init(tmp_path / "rumours", template="rumours")
+    return Researcher(person, person.show(StudyEditor(tmp_path / "rumours")))
+
+
+def test_a_study_is_built_from_blank_in_the_window_and_played(person, tmp_path, monkeypatch):
+    monkeypatch.setenv("AXLE_HOME", str(tmp_path / "home"))
+    window = person.show(Window())
+    person.click(window, "Start a study")
+    assert all(f"{name} (model-written)" in person.reads(window) for name in templates.NAMES)
+    person.type(window, "The study’s name", "Notices")
+    person.click(window, "blank (model-written)")
+    person.look(window, "editor-new-study")
+    start = studies.settled(window.currentWidget()._start(), "Notices", "none")
+    window.enter(studies.begin(start, tmp_path / "key.txt", "a long enough passphrase for this test"))
+    user = Researcher(person, window.workspace.go_to("Study").editor)
+    build_notices(user)
+
+    study = window.workspace.vault.study
+    design = study.design
+    assert studies.review(user.editor.folder).problems == [] and not person.told
+    assert {type(each) for each in (design.form_questions() | design.item_questions()).values()} == {*KINDS}
+    assert [(arm.id, arm.weight, [stage.kind for stage in arm.stages]) for arm in design.arms] == [
+        ("straight", 1, ["page", "form", "items", "reflexivity"]),
+        ("story_first", 2, ["page", "form", "story", "items", "reflexivity"]),
     ]
-    (tmp_path / "mine.csv").write_text(
-        "\n".join(["My posts", "ID;Scenario;Domain;Post;Criteria", *rows[:-1]])
+    condition = design.item_questions()["hard_words"].shown_if
+    assert (condition.question, condition.answers) == ("clarity", ("1", "2"))
+    assert design.form_questions()["where_seen"].keys == ("where_seen", "where_seen_other")
+    assert (
+        design.plan.outcomes == ("clarity", "next_step") and design.plan.contrasts[0].second == "story_first"
     )
-    user.click("Items")
-    user.click("Replace all from a spreadsheet…", tmp_path / "mine.csv", True)
-    user.press(("items", 48), "Add")
-    user.type(("items", 49, "text"), "The last post, typed in.")
-    user.click("Save")
-    study = lead.study
-    assert [len(study.items_of(name)) for name in ("rent", "work")] == [25, 25]
-    assert (study.items[-1].id, study.items[-1].text) == ("work024", "The last post, typed in.")
-    assert [point.label for point in study.design.harm] == ["Not harmful", "Ambiguous", "Clearly harmful"]
+    assert len(study.pool("")) == 6 and study.items[-1].expected == "clarity=5"
 
-    people = []
-    for number in range(6):
-        # Any four in a row from one block list hold both arms.
-        scenario, stratum = ("rent", "tenant") if number < 4 else ("work", "owner")
-        harms = [1 + (item * number + item // 9) % 3 for item in range(25)]
-        options = {"label": lambda item, harms=harms: (harms[item], 0, 2)}
-        first = Sitting.begin(person, lead, scenario, stratum=stratum, **options).until(
-            Stage.ITEMS, labels=12
-        )
-        person.click(first.screen, first.words.items.another_day)
-        session = lead.sessions.get(first.engine.here.session.id)
-        second = Sitting(person, person.show(SessionScreen(Engine.resume(lead, session, None))), **options)
-        person.click(second.screen, second.words.handover.resume)
-        assert second.stage is (Stage.REREAD if session.start.arm is Arm.ELICITATION else Stage.ITEMS)
-        second.until()
-        people.append({"arm": session.start.arm, "stratum": stratum, "harm": mean(harms)})
-
-    report = analyse(lead.dataset(), tmp_path / "report").read_text(encoding="utf-8")
-    results = json.loads((tmp_path / "report" / "results.json").read_text(encoding="utf-8"))
-    for arm in Arm:
-        own = [each["harm"] for each in people if each["arm"] is arm]
-        assert (results[f"participants.{arm}"], results[f"annotations.{arm}"]) == (len(own), 25 * len(own))
-        assert results[f"arms.harm.participant.{arm}"] == pytest.approx(mean(own))
-        assert (results[f"cost.measured.sittings.{arm}"], results[f"cost.measured.items.{arm}"]) == (2, 25)
-    for stratum in ("tenant", "owner"):
-        expected = mean(each["harm"] for each in people if each["stratum"] == stratum)
-        assert results[f"strata.harm.participant.{stratum}"] == pytest.approx(expected)
-    assert "alpha.rent.control" in results and not [key for key in results if "nonLE" in key]
-    assert "Rent and work" in report and "Likely harmful" not in report
+    user.click("Try it")
+    user.click("Play the study")
+    assert "24 made-up people" in user.reads(), person.told
+    user.pick("The first rows of an exported table", "annotations")
+    person.settle()
+    person.look(window, "editor-trial")
+    assert "hard_words" in person.find(user.editor, "annotations", Table).model().headers
+    results = json.loads((tmp_path / "home/trial/report/results.json").read_text(encoding="utf-8"))
+    assert results["participants.straight"] + results["participants.story_first"] == 24
+    assert not window.workspace.vault.sessions.summaries()
 
 
-def test_every_field_of_the_schema_has_a_named_widget_and_looking_changes_nothing(user):
-    for place, _ in leaves(templates.study().model_dump(mode="json")):
-        if not any(isinstance(key, int) and key for key in place):
-            widget = user.editor.reveal(place)
-            assert isinstance(widget.parent(), Field) and widget.parent().place == place
-            assert widget.accessibleName()
-    assert not user.editor.changed
+def test_every_sort_of_field_has_a_named_widget_and_looking_changes_nothing(rumours):
+    values, seen = templates.study("rumours").model_dump(mode="json"), {}
+    for place, _ in leaves(values):
+        if place[-1] != "kind":
+            seen.setdefault(place[:2] if place[0] in ("text", "interview") else pattern_of(place), place)
+    hidden = []
+    for place in seen.values():
+        widget = rumours.editor.reveal(place)
+        if part := parts_of(rumours.editor).get(place):
+            assert part.stop is widget and widget.accessibleName(), place
+        else:
+            hidden.append(place[-1])
+    assert set(hidden) <= {"answers", "scenario", "criteria", "screener_check"}
+    assert not rumours.editor.changed
+
+
+def test_undo_and_redo_go_back_through_words_and_entries_alike(rumours, qtbot):
+    rumours.press((*FORMS, 0), "Remove")
+    rumours.type(NAME, "Two words")
+    for left in ("Two", ""):
+        qtbot.keyClick(rumours.at(NAME), Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
+        assert rumours.at(NAME).text() == left
+    rumours.click("Undo")
+    rumours.click("Undo")
+    assert not rumours.editor.changed and "Before we begin" in rumours.reads()
+    rumours.click("Redo")
+    rumours.click("Save")
+    assert [form.id for form in folder.read(rumours.editor.folder).study.design.forms] == ["after"]
+
+
+def test_an_id_that_is_taken_is_refused_in_place(rumours):
+    rumours.type((*ARMS, 0, "id"), "story")
+    assert "“story” is taken" in rumours.reads() and not rumours.editor.changed
+
+
+def test_an_unedited_study_of_release_1_keeps_its_hash(person, tmp_path):
+    [old, *_] = sorted((Path(__file__).parents[1] / "formats" / "1").rglob("study.toml"))
+    with vaults.create_lead(
+        tmp_path / "v.axle", folder.load(old.parent), tmp_path / "key", "a b c d e f g"
+    ) as lead:
+        before, page = lead.versions.current, person.show(StudyPage(lead))
+        user = Researcher(person, page.editor)
+        for name in ("Another name", before.study.design.name):
+            assert (lead.versions.current.format == 1) == (name == "Another name")
+            assert "The folder differs" not in person.reads(page)
+            user.type(NAME, name)
+            user.click("Save")
+        assert lead.versions.current.hash == before.hash
 
 
 def test_renaming_a_scenario_takes_its_own_items_along(user, study_folder):
     user.type((*SCENARIOS, 0, "id"), "Bus")
     user.click("Save")
     study = folder.load(study_folder)
-    assert [len(study.items_of(name)) for name in ("Bus", "B", "C")] == [10, 10, 10]
+    assert [len(study.pool(name)) for name in ("Bus", "B", "C")] == [10, 10, 10]
 
 
 def test_items_are_moved_and_their_criteria_ticked(user, study_folder):
-    user.press(("items", 0), "Move down")
-    user.click("C3")
+    user.press(("items", 0), "Move later")
+    user.tick(("items", 1, "criteria"), f"C3: {templates.study().design.labelling.criteria[2]}")
     user.click("Save")
     first, second = folder.load(study_folder).items[:2]
     assert (first.id, second.id, second.criteria) == ("A02", "A01", ("C1", "C2", "C4"))
@@ -161,7 +146,7 @@ def test_a_problem_shows_beside_its_field_and_the_check_leads_to_it(user, qtbot)
     user.type((*SCENARIOS, 2, "vignette"), "Three words only")
     assert "Words: 3" in user.reads()
     qtbot.waitUntil(lambda: "has 3 words" in user.reads())
-    user.click("Check")
+    user.click("Try it")
     user.click("Go there")
     assert user.editor.focusWidget().toPlainText() == "Three words only"
 
@@ -170,6 +155,7 @@ def test_a_study_with_errors_is_kept_but_not_put_to_use(person, lead):
     page = person.show(StudyPage(lead))
     before, user = lead.versions.current.hash, Researcher(person, page.editor)
     user.type(("text", "consent", "accept"), "")
+    user.click("Try it")
     user.click("Practise")
     assert "can’t be run yet" in person.told[-1]
     user.click("Save")
@@ -228,22 +214,33 @@ def test_a_spreadsheet_with_one_bad_row_brings_in_nothing(user, tmp_path):
     assert "bad.csv, row 3" in user.person.told[-1] and not user.editor.changed
 
 
-def test_unsaved_words_are_previewed_for_each_arm_and_practised(user, qtbot):
-    user.type(("text", "introduction", "control"), "Only {items} to go.")
-    user.click("Preview")
-    user.person.find(user.editor, "Page", QComboBox).setCurrentText("introduction")
-    user.person.settle()
-    assert "Only 10 to go." not in user.reads()
-    user.person.find(user.editor, "Arm", QComboBox).setCurrentText("control")
-    user.person.settle()
-    assert "Only 10 to go." in user.reads()
-    with qtbot.waitSignal(user.editor.practice_requested) as request:
-        user.click("Practise")
-    assert request.args[0].text.introduction.control == "Only {items} to go."
+def test_unsaved_words_are_previewed_beside_the_form_and_practised(rumours, qtbot):
+    preview = rumours.editor.preview
+    rumours.type((*ARMS, 2, "stages", 0, "body"), "Only {theme} to go.")
+    qtbot.waitUntil(lambda: "Only forwarded health messages to go." in rumours.person.reads(preview))
+    assert rumours.person.find(preview, "Arm", QComboBox).currentText() == "Control"
+    rumours.pick("Arm", "Interview")
+    assert "to go." not in rumours.person.reads(preview)
+    rumours.type((*FORMS, 0, "questions", 2, "prompt"), "Asked only of some")
+    qtbot.waitUntil(lambda: "Asked only of some" in rumours.person.reads(preview))
+    rumours.click("Try it")
+    with qtbot.waitSignal(rumours.editor.practice_requested) as request:
+        rumours.click("Practise")
+    assert request.args[0].design.arms[2].stages[0].body == "Only {theme} to go."
+
+
+def test_each_section_fits_the_window(person, rumours):
+    places = (NAME, (*ITEM_FORM, 0), ("items", 2), (*ARMS, 0, "stages", 4), ("design", "plan"))
+    for name, place in zip(("basics", "questions", "items", "arms", "plan"), places, strict=True):
+        rumours.editor.reveal(place)
+        rumours.editor._check()
+        person.settle()
+        person.look(rumours.editor, f"editor-{name}")
+        assert not rumours.editor._column.horizontalScrollBar().maximum(), name
 
 
 def test_scrolling_over_a_number_leaves_it_alone(user):
-    box = user.editor.reveal(("design", "limits", "cards"))
+    box = user.editor.reveal(("design", "reflexivity", "cards"))
     still = (Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase, False)
     QApplication.sendEvent(box, QWheelEvent(QPointF(5, 5), QPointF(5, 5), QPoint(), QPoint(0, 120), *still))
     assert not user.editor.changed
@@ -251,10 +248,11 @@ def test_scrolling_over_a_number_leaves_it_alone(user):
 
 @pytest.mark.skipif(not shutil.which("pdftotext"), reason="there is no pdftotext to read the PDF with")
 def test_the_printed_instrument_has_the_hash_on_every_page(user, tmp_path):
+    user.click("Try it")
     user.click("Print as PDF…", tmp_path / "i.pdf")
     text = subprocess.run(
         ["pdftotext", tmp_path / "i.pdf", "-"], capture_output=True, encoding="utf-8"
     ).stdout
     pages = text.split("\f")[:-1]
-    assert len(pages) > 10 and all(user.editor.held.hash in page for page in pages)
-    assert "Counted four languages" in text and "The control arm" in text
+    assert len(pages) > 10 and all(user.editor.held.version.hash in page for page in pages)
+    assert "Counted four languages" in text and "The arm “Control”" in text

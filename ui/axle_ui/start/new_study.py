@@ -1,39 +1,36 @@
 """Making the lead vault and the study key."""
 
 from collections.abc import Callable
-from pathlib import Path
 
 from PySide6.QtWidgets import QComboBox
 
-from axle_desktop.errors import AxleError, BadInput
-from axle_desktop.llm import catalogue
+from axle_desktop.errors import AxleError
 from axle_desktop.progress import Progress
-from axle_desktop.published import reader
-from axle_desktop.published.study import study_of
-from axle_desktop.study import folder, templates
-from axle_desktop.study.design import NO_MODEL
-from axle_desktop.study.schema import Study
+from axle_desktop.study.stages import InterviewStage
+from axle_desktop.study.templates import DEFAULT, NAMES
 from axle_desktop.vault.vault import Vault
-from axle_desktop.workflows import vaults
-from axle_desktop.workflows.exchange import file_stem
+from axle_desktop.workflows import studies
 from axle_ui import dialogs, tasks
+from axle_ui.choices import Choice
 from axle_ui.start.base import StartPage
 from axle_ui.start.passphrase import NewPassphrase
 from axle_ui.widgets import Card, button, field, label, line, message, row, say
+
+_OWN = "own"
 
 
 class NewStudyPage(StartPage):
     def __init__(self) -> None:
         super().__init__("Start a study", "Everything about the study can be edited afterwards.")
-        self._study = templates.study()
-        self._folder: Path | None = None
-        self._name, self._model = line("The study’s name"), QComboBox()
-        self._origin, self._problem = label(), message()
+        self._own: studies.Start | None = None
+        self._name, self._model, self._problem = line("The study’s name"), QComboBox(), message()
         self._passphrase = NewPassphrase()
         self._model.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self._offer(
-            "It starts as the built-in study, which is model-written and not validated with participants."
-        )
+        self._model_field = field("The model that interviews at every site", self._model)
+        offered = [(name, f"{name} (model-written)", f"{about}.") for name, about in NAMES.items()]
+        self._template = Choice("Start from", [*offered, (_OWN, "The study that you chose")])
+        self._template.buttons[_OWN].hide()
+        self._origin = label("", "quiet")
         sources = row(
             button("Use a study folder…", self._from_folder, "link"),
             button("Use the published study’s items…", self._from_published, "link"),
@@ -44,8 +41,8 @@ class NewStudyPage(StartPage):
         )
         self.add(
             field("The study’s name", self._name),
-            Card(self._origin, sources, role="plain"),
-            field("The model that interviews at every site", self._model),
+            Card(self._template, self._origin, sources, role="plain"),
+            self._model_field,
             self._passphrase,
             label(key),
             self._problem,
@@ -56,53 +53,53 @@ class NewStudyPage(StartPage):
         )
         self.body.addStretch()
         self.setFocusProxy(self._name)
+        self._own_origin = ""
+        self._template.changed.connect(self._offer)
+        self._template.choose(DEFAULT)
 
-    def _offer(self, origin: str) -> None:
-        self._origin.setText(origin)
-        own = self._study.design.model.name
-        options = {own: own} | {entry.name: f"{entry.name} ({entry.state})" for entry in catalogue.listing()}
+    def _start(self) -> studies.Start:
+        chosen = self._template.value
+        return self._own if self._own and chosen == _OWN else studies.from_template(chosen)
+
+    def _offer(self) -> None:
+        start, untried = self._start(), "No template has been validated with participants."
+        self._origin.setText(self._own_origin if start is self._own else untried)
         self._model.clear()
-        for name, caption in (options | {NO_MODEL: "None: scripted questions"}).items():
+        for name, caption in start.models.items():
             self._model.addItem(caption, name)
+        self._model_field.setVisible(start.study.design.has(InterviewStage))
 
     def _from_folder(self) -> None:
         if path := dialogs.choose_folder(self, "Choose the study’s folder"):
-            self._read(lambda _: folder.load(path), f"It starts from {path}.", path)
+            self._read(lambda _: studies.from_folder(path), f"It starts from {path}.")
 
     def _from_published(self) -> None:
         if path := dialogs.choose_folder(self, "Choose the published data’s folder"):
-            origin = "It starts as the built-in study, with the published items and option wording."
-            self._read(lambda progress: study_of(reader.read(path, progress)), origin, None)
+            origin = "It starts as the paper’s study, with the published items and option wording."
+            self._read(lambda progress: studies.from_published(path, progress), origin)
 
-    def _read(self, work: Callable[[Progress], Study], origin: str, path: Path | None) -> None:
-        def done(study: Study) -> None:
-            self._study, self._folder = study, path
-            self._name.setText(self._name.text() or study.design.name)
-            self._offer(origin)
+    def _read(self, work: Callable[[Progress], studies.Start], origin: str) -> None:
+        def done(start: studies.Start) -> None:
+            self._own, self._own_origin = start, origin
+            self._name.setText(self._name.text() or start.study.design.name)
+            self._template.buttons[_OWN].show()
+            self._template.choose(_OWN)
+            self._offer()
             say(self._problem, "")
 
         tasks.run(self, "Reading the study", work, done, self._failed)
 
     def _make(self) -> None:
-        name = self._name.text().strip()
         try:
-            if not 0 < len(name) <= 200:
-                raise BadInput("Give the study a name, of at most 200 characters.")
+            start = studies.settled(self._start(), self._name.text(), self._model.currentData())
             passphrase = self._passphrase.confirmed()
         except AxleError as error:
             self._failed(error)
             return
-        study = self._study.model_copy(
-            update={"design": self._study.design.model_copy(update={"name": name})}
-        )
-        if self._model.currentData() != study.design.model.name:
-            study = vaults.with_model(study, self._model.currentData())
-        # A folder that the choices here differ from is left alone: the vault writes out its own.
-        source = self._folder if study == self._study else None
-        if key := dialogs.save_file(self, "Save the study key", f"{file_stem(name)}-study-key.txt"):
+        if key := dialogs.save_file(self, "Save the study key", studies.key_name(start)):
 
             def work(_: Progress) -> Vault:
-                return vaults.create_lead(vaults.free_path(name), study, key, passphrase, folder=source)
+                return studies.begin(start, key, passphrase)
 
             tasks.run(self, "Making the vault", work, self.opened.emit, self._failed, cancellable=False)
 

@@ -1,35 +1,40 @@
-"""The widget that edits each kind of single value."""
+"""The widget that edits each shape of single value."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping
 from typing import Any
 
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QEvent, QLocale, QObject, QSignalBlocker, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence, QTextCursor
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QLineEdit, QSpinBox, QTextEdit, QWidget
 
-from axle_desktop.study.design import CRITERIA
-from axle_desktop.study.fields import Kind, Spec
+from axle_desktop.study.fields import Shape, Spec
 from axle_ui import theme
 from axle_ui.choices import Tick
+from axle_ui.layouts import clear
 from axle_ui.widgets import Card
 
-Store = Callable[[Any], None]
+Store = Callable[[Any], object]
+Choices = Mapping[str, str]
 
 
-def control(spec: Spec, value: Any, choices: Sequence[str], store: Store) -> QWidget:
-    match spec.kind:
-        case Kind.FLAG:
-            tick = Tick(spec.title, value, spec.help)
-            tick.toggled.connect(store)
-            return tick
-        case Kind.TICKS:
-            return _ticks(spec, value, store)
-        case Kind.WHOLE | Kind.NUMBER:
-            return _number(spec, value, store)
-        case Kind.PROSE:
-            return _Passage(value, store)
-        case Kind.LINES:
-            return _Passage("\n".join(value), lambda text: store([x for x in text.split("\n") if x.strip()]))
-    return _picker(value, choices, store) if choices else _line(value, store)
+def control(spec: Spec, value: Any, choices: Choices | None, store: Store) -> QWidget:
+    widget: QWidget
+    if choices is not None:
+        widget = Ticks(value, choices, store) if spec.shape is Shape.LINES else Picker(value, choices, store)
+    elif spec.shape is Shape.FLAG:
+        widget = tick = Tick(spec.title, value, spec.help)
+        tick.toggled.connect(store)
+    elif spec.shape in (Shape.WHOLE, Shape.NUMBER):
+        widget = _limit(spec, value, store) if spec.optional else _number(spec, value, store)
+    elif spec.shape is Shape.PROSE:
+        widget = _Passage(value or "", store)
+    elif spec.shape is Shape.LINES:
+        widget = _Passage("\n".join(value), lambda text: store([x for x in text.split("\n") if x.strip()]))
+    else:
+        widget = box = QLineEdit(value or "", cursorPosition=0)
+        box.textChanged.connect(store)
+    _Guard(widget)
+    return widget
 
 
 class _Passage(QTextEdit):
@@ -38,60 +43,106 @@ class _Passage(QTextEdit):
     def __init__(self, text: str, store: Store) -> None:
         super().__init__(acceptRichText=False, tabChangesFocus=True)
         self.setPlainText(text)
+        self.moveCursor(QTextCursor.MoveOperation.End)
         # toPlainText() would turn non-breaking spaces into ordinary ones.
         self.textChanged.connect(lambda: store(self.document().toRawText().replace("\u2029", "\n")))
         self.document().documentLayout().documentSizeChanged.connect(self._fit)
 
     def _fit(self) -> None:
         self.setFixedHeight(
-            min(max(round(self.document().size().height()), theme.px(50)), theme.px(200)) + 20
+            min(max(round(self.document().size().height()), theme.px(32)), theme.px(200)) + 20
         )
 
 
-class _NoWheel(QObject):
-    """Scrolling past a box mustn't change the study."""
+class _Guard(QObject):
+    """Keeps scrolling past a box from changing it, and leaves undo to the editor, which has one history."""
 
     def __init__(self, widget: QWidget) -> None:
         super().__init__(widget)
-        widget.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        widget.setMaximumWidth(theme.px(300))
+        if widget.focusPolicy() == Qt.FocusPolicy.WheelFocus:
+            widget.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         widget.installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if wheel := event.type() == QEvent.Type.Wheel:
+        keys = QKeySequence.StandardKey
+        history = isinstance(event, QKeyEvent) and (event.matches(keys.Undo) or event.matches(keys.Redo))
+        if history or (event.type() == QEvent.Type.Wheel and not isinstance(watched, QTextEdit)):
             event.ignore()
-        return wheel
+            return True
+        return False
 
 
-def _line(value: str, store: Store) -> QLineEdit:
-    box = QLineEdit(value, cursorPosition=0)
-    box.textChanged.connect(store)
-    return box
+class Picker(QComboBox):
+    """One of some ids, each shown by its words."""
+
+    def __init__(self, value: str, choices: Choices, store: Store) -> None:
+        super().__init__()
+        self._offered: object = None
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(6)
+        self.offer(value, choices)
+        self.currentIndexChanged.connect(lambda: store(self.currentData()))
+        _Guard(self)
+
+    def offer(self, value: str, choices: Choices) -> None:
+        with QSignalBlocker(self):
+            if self._offered != list(choices.items()):
+                self._offered = list(choices.items())
+                self.clear()
+                for name, words in choices.items():
+                    self.addItem(words, name)
+            self.setCurrentIndex(self.findData(value))
 
 
-def _picker(value: str, choices: Sequence[str], store: Store) -> QComboBox:
-    box = QComboBox()
-    box.addItems(list(dict.fromkeys([*choices, value])))
-    box.setCurrentText(value)
-    box.currentTextChanged.connect(store)
-    _NoWheel(box)
-    return box
+class Ticks(Card):
+    """Any of some ids, kept in the order in which they were ticked."""
+
+    def __init__(self, value: list[str], choices: Choices, store: Store) -> None:
+        super().__init__(role="plain")
+        self._store, self._value = store, value
+        self._offered: Choices = {}
+        self._ticks: dict[str, Tick] = {}
+        self.body.setSpacing(0)
+        self.offer(value, choices)
+
+    def offer(self, value: list[str], choices: Choices) -> None:
+        self._value = value
+        if choices != self._offered:
+            clear(self.body)
+            self._offered, self._ticks = choices, {name: Tick(words) for name, words in choices.items()}
+            for name, tick in self._ticks.items():
+                tick.clicked.connect(lambda on, name=name: self._ticked(name, on))
+                self.body.addWidget(tick)
+                tick.show()
+            if self._ticks:
+                self.setFocusProxy(next(iter(self._ticks.values())))
+        for name, tick in self._ticks.items():
+            tick.setChecked(name in value)
+
+    def _ticked(self, name: str, on: bool) -> None:
+        self._store([each for each in self._value if each != name] + [name] * on)
 
 
 def _number(spec: Spec, value: Any, store: Store) -> QWidget:
-    box: Any = QSpinBox() if spec.kind is Kind.WHOLE else QDoubleSpinBox(singleStep=0.1)
+    box: Any = QSpinBox() if spec.shape is Shape.WHOLE else QDoubleSpinBox(singleStep=0.1)
     box.setRange(spec.minimum, spec.maximum)
     box.setValue(value)
+    box.setMaximumWidth(theme.px(140))
     box.valueChanged.connect(store)
-    _NoWheel(box)
+    widget: QWidget = box
+    return widget
+
+
+def _limit(spec: Spec, value: Any, store: Store) -> QWidget:
+    """A number that may be left empty. What isn't one is stored as typed, for the check to report."""
+
+    def read(text: str) -> None:
+        number, plain = QLocale.c().toDouble(text) if "," not in text else (0.0, False)
+        store(number if plain else text.strip() or None)
+
+    box = QLineEdit(
+        f"{value:.15g}" if isinstance(value, int | float) else value or "", placeholderText="None"
+    )
+    box.setMaximumWidth(theme.px(140))
+    box.textChanged.connect(read)
     return box
-
-
-def _ticks(spec: Spec, value: list[str], store: Store) -> QWidget:
-    ticks = {option: Tick(option, option in value, CRITERIA.get(option, "")) for option in spec.options}
-    card = Card(*ticks.values(), role="plain")
-    card.body.setSpacing(0)
-    card.setFocusProxy(ticks[spec.options[0]])
-    for tick in ticks.values():
-        tick.toggled.connect(lambda: store([option for option, each in ticks.items() if each.isChecked()]))
-    return card

@@ -3,16 +3,17 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from axle_desktop.study.problems import Level, Problem, tally
+from axle_desktop.study.problems import Level
 from axle_desktop.study.terms import Place
+from axle_desktop.workflows.studies import Review
 from axle_ui.widgets import Card, button, label
 
 _MOST_SHOWN = 100
 
 
-def findings(problems: Sequence[Problem], go: Callable[[Place], object] | None = None) -> Card:
+def findings(review: Review, go: Callable[[Place], object] | None = None) -> Card:
     """Errors first. With `go`, each that has a place leads to it."""
-    card = Card(label(tally(problems), "heading"))
+    problems, card = review.problems, Card(label(review.tally, "heading"))
     for problem in sorted(problems, key=lambda each: list(Level).index(each.level))[:_MOST_SHOWN]:
         text = str(problem) if problem.file else f"{problem.level.capitalize()}: {problem.message}"
         card.body.addWidget(label(text, "problem" if problem.level is Level.ERROR else ""))

@@ -1,206 +1,281 @@
-"""A form for any part of a study: groups of fields, and lists whose entries are edited one at a time."""
+"""The form for any part of a study, made from its schema."""
 
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QSizePolicy, QWidget
 
-from axle_desktop.study import templates
-from axle_desktop.study.fields import Kind, entry_name, spec_at, value_at, within
-from axle_desktop.study.problems import Problem
+from axle_desktop.errors import BadInput
+from axle_desktop.study.fields import Shape
 from axle_desktop.study.terms import Place
-from axle_desktop.text import count_words
-from axle_desktop.workflows.editing import MODEL_HASH, MODEL_NAME, Draft
 from axle_ui import dialogs
-from axle_ui.layouts import clear
-from axle_ui.researcher.editor.controls import control
-from axle_ui.table import Table
-from axle_ui.widgets import Card, button, label, message, row, say
+from axle_ui.researcher.editor import words
+from axle_ui.researcher.editor.controls import Picker, Ticks, control
+from axle_ui.researcher.editor.parts import Editing, Fold, Part, action
+from axle_ui.widgets import Card, field, label, message, row, say
 
-_CELL_LENGTH = 48
-_MOST_COLUMNS = 4
+_SUMMARY = ("title", "label", "prompt", "theme", "id")
+_SUMMARY_LENGTH = 60
+_DERIVED = ("id", "sha256")
+"""Typed fields that an edit to another field can change."""
 
 
-class Field(Card):
-    """One value, with its help, its word count and its problems."""
+def widget_for(editing: Editing, place: Place) -> QWidget:
+    shape = editing.draft.spec(place).shape
+    if shape is Shape.ENTRIES:
+        return Entries(editing, place)
+    return Group(editing, place) if shape in (Shape.GROUP, Shape.TEXTS) else Field(editing, place)
 
-    def __init__(self, draft: Draft, place: Place, edited: Callable[[Place], None]) -> None:
-        super().__init__(role="plain")
-        self._draft, self.place, self._edited = draft, place, edited
-        self._spec = spec = spec_at(place)
-        self.control = control(spec, draft.get(place), draft.choices(place), self._store)
-        self.control.setAccessibleName(spec.title)
-        self.control.setAccessibleDescription(spec.help)
-        self._aside, self._problems = message("quiet"), message("warning")
+
+def widgets_for(editing: Editing, places: Iterable[Place]) -> list[QWidget]:
+    return [widget_for(editing, place) for place in places]
+
+
+def more(editing: Editing, title: str, places: list[Place]) -> Fold:
+    return Fold(editing, title, places, partial(widgets_for, editing, places))
+
+
+def across(*widgets: QWidget, stretched: int = 1) -> QWidget:
+    """Side by side. The first `stretched` of them share the room that is left."""
+    holder = QWidget()
+    layout = QHBoxLayout(holder)
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(4)
+    for index, widget in enumerate(widgets):
+        layout.addWidget(widget, int(index < stretched))
+    return holder
+
+
+class Field(Part):
+    """One value, with its help and its problems. Some are hidden while there is nothing to pick."""
+
+    def __init__(self, editing: Editing, place: Place, *, bare: bool = False) -> None:
+        """A `bare` one has no title or help on show."""
+        super().__init__(editing, place)
+        self.place = place
+        spec, choices = words.worded(place, self.draft.spec(place)), self.draft.choices(place)
+        self.stop = control(
+            replace(spec, help="") if bare else spec, self.draft.get(place), choices, self._store
+        )
+        self.stop.setAccessibleName(spec.title)
+        self.stop.setAccessibleDescription(spec.help)
+        self._bare, self._remark, self._refusal = bare, message("quiet"), message("warning")
         self.body.setSpacing(4)
-        if spec.kind is not Kind.FLAG:
-            self.body.addWidget(label(spec.title, "strong"))
-            if hint := f"{spec.help} {'One on each line.' * (spec.kind is Kind.LINES)}".strip():
-                self.body.addWidget(label(hint, "quiet"))
-        for widget in (self.control, self._aside, self._problems):
-            self.body.addWidget(widget)
-        self._original = None
-        if place[0] == "text" and spec.kind is not Kind.LINES:
-            self._original = value_at(templates.study().text.model_dump(), place[1:])
-        self._comment()
+        if bare and isinstance(self.stop, QLineEdit):
+            self.stop.setPlaceholderText(spec.title)
+        if spec.shape is not Shape.FLAG and not bare:
+            lines = " One on each line." * (spec.shape is Shape.LINES and choices is None)
+            self.add(label(spec.title, "strong"))
+            if hint := (spec.help + lines).strip():
+                self.add(label(hint, "hint"))
+        self._remark.setProperty("role", "hint")
+        self.add(self.stop, self._remark, self._refusal, self.problems)
+        self.sync()
 
     def _store(self, value: Any) -> None:
-        self._draft.set(self.place, value)
-        self._comment()
-        self._edited(self.place)
+        try:
+            self.draft.set(self.place, value)
+            say(self._refusal, "")
+        except BadInput as refusal:
+            say(self._refusal, str(refusal))
+        self.editing.edited.emit()
 
-    def _comment(self) -> None:
-        value, remarks = self._draft.get(self.place), []
-        if self._spec.kind is Kind.PROSE:
-            remarks.append(f"Words: {count_words(value)}")
-        if self._original not in (None, value) and self._draft.get(("design", "language")) != "en":
-            remarks.append(f"In English: {self._original}")
-        say(self._aside, "\n".join(remarks))
-
-    def mark(self, problems: Iterable[Problem]) -> None:
-        say(self._problems, "\n".join(each.message for each in problems if within(each.place, self.place)))
-
-    def reveal(self, place: Place) -> QWidget:
-        return self.control
-
-
-class Form(Card):
-    edited = Signal()
-
-    def __init__(self, draft: Draft, places: Iterable[Place]) -> None:
-        super().__init__(role="plain")
-        self._draft = draft
-        self._parts: dict[Place, Field | Entries] = {}
-        self.body.setSpacing(16)
-        for place in places:
-            self._add(place, self)
-
-    def _add(self, place: Place, holder: Card) -> None:
-        spec = spec_at(place)
-        if spec.kind in (Kind.GROUP, Kind.TEXTS):
-            card = Card(label(spec.title, "heading"), *([label(spec.help, "quiet")] if spec.help else []))
-            card.body.setSpacing(14)
-            holder.body.addWidget(card)
-            for key in self._draft.get(place):
-                self._add((*place, key), card)
-            return
-        make = Entries if spec.kind is Kind.ENTRIES else Field
-        self._parts[place] = make(self._draft, place, self._edited)
-        holder.body.addWidget(self._parts[place])
-
-    def _edited(self, place: Place) -> None:
-        if place == MODEL_NAME:
-            self._parts[MODEL_HASH].reveal(MODEL_HASH).setProperty("text", self._draft.get(MODEL_HASH))
-        self.edited.emit()
-
-    def mark(self, problems: list[Problem]) -> None:
-        for part in self._parts.values():
-            part.mark(problems)
-
-    def reveal(self, place: Place) -> QWidget:
-        """The widget that edits a place, or the nearest to it."""
-        near = (part for own, part in self._parts.items() if within(place, own) or within(own, place))
-        return next(near, next(iter(self._parts.values()))).reveal(place)
+    def sync(self) -> None:
+        value, widget = self.draft.get(self.place), self.stop
+        if isinstance(widget, Picker | Ticks):
+            choices = self.draft.choices(self.place) or {}
+            widget.offer(value, choices)
+            idle = not any(choices) and self.place[-1] in words.ONLY_WITH_CHOICES
+            if idle or self.parentWidget():
+                self.setHidden(idle)
+        elif self.place[-1] in _DERIVED and self._refusal.isHidden() and not widget.hasFocus():
+            with QSignalBlocker(widget):
+                widget.setProperty("text", value)
+        say(self._remark, "" if self._bare else self.draft.remark(self.place))
 
 
-class Entries(Card):
-    """A table of a list's entries, and a form for the chosen one."""
+class Group(Part):
+    """A group's fields, with the rare ones folded away."""
 
-    def __init__(self, draft: Draft, place: Place, edited: Callable[[Place], None]) -> None:
-        super().__init__()
-        self._draft, self.place, self._edited = draft, place, edited
-        self._spec = spec = spec_at(place)
-        texts = [name for name, each in spec.fields.items() if each.kind in (Kind.LINE, Kind.PROSE)]
-        self._columns = texts[:_MOST_COLUMNS]
-        self._problems: list[Problem] = []
-        self._rows: list[list[str]] = []
-        self._form: Form | None = None
-        self._table = Table(spec.title, [spec.fields[name].title for name in self._columns], most_rows=6)
-        self._add = button("Add", self._insert)
-        self._remove = button("Remove", self._delete, "danger")
-        self._up = button("Move up", lambda: self._move(-1))
-        self._down = button("Move down", lambda: self._move(1))
-        self._detail, self._message = Card(role="plain"), message("warning")
-        for widget in (
-            label(spec.title, "heading"),
-            *([label(spec.help, "quiet")] if spec.help else []),
-            self._table,
-            row(self._add, self._up, self._down, self._remove),
-            self._message,
-            self._detail,
-        ):
-            self.body.addWidget(widget)
-        self._table.chosen.connect(self._open)
-        self._list(0)
+    def __init__(
+        self, editing: Editing, place: Place, *, without: Iterable[str] = (), fold: bool = True
+    ) -> None:
+        super().__init__(editing, place)
+        left_out = {"kind", *without}
+        keys = sorted(
+            (key for key in self.draft.get(place) if key not in left_out), key=words.LAST.__contains__
+        )
+        rare = [key for key in keys if fold and key in words.RARE and place[0] != "text"]
+        shown = widgets_for(editing, [(*place, key) for key in keys if key not in rare])
+        self.body.setSpacing(12)
+        self.add(*shown, self.problems)
+        if rare:
+            self.add(more(editing, "More settings", [(*place, key) for key in rare]))
+        self.stop = next((each.stop for each in shown if isinstance(each, Part)), self)
 
-    def _cells(self, entry: dict[str, Any]) -> list[str]:
-        cells = (" ".join(entry[name].split()) for name in self._columns)
-        return [cell[:_CELL_LENGTH] + "…" * (len(cell) > _CELL_LENGTH) for cell in cells]
 
-    def _list(self, chosen: int) -> None:
-        self._rows = [self._cells(entry) for entry in self._draft.get(self.place)]
-        self._table.fill(self._rows)
-        self._table.selectRow(min(chosen, len(self._rows) - 1))
+def entry_actions(editing: Editing, entry: Place, name: str, arrows: str = "↑↓") -> list[QWidget]:
+    """The buttons that move and remove an entry."""
+    draft, place, index = editing.draft, entry[:-1], int(entry[-1])
+    count = len(draft.get(place))
 
-    def _open(self) -> None:
-        index, count = self._table.current, len(self._rows)
-        clear(self._detail.body)
-        self._form = None
-        self._add.setEnabled(count < self._spec.maximum)
-        self._remove.setEnabled(index is not None and count > self._spec.minimum)
-        self._up.setEnabled(bool(index))
-        self._down.setEnabled(index is not None and index < count - 1)
-        if index is not None:
-            self._form = Form(self._draft, [(*self.place, index, name) for name in self._spec.fields])
-            self._form.edited.connect(self._entry_edited)
-            self._detail.body.addWidget(self._form)
-            self._form.show()
-        self.mark(self._problems)
+    def move(to: int) -> None:
+        draft.move(entry, to)
+        opened = editing.opened.get(place)
+        editing.opened[place] = {index: to, to: index}.get(opened, opened)  # type: ignore[arg-type]
+        if focused := buttons[to > index]:
+            focused.setObjectName(repr(((*place, to), to > index)))
+        editing.redraw.emit(None)
+        editing.looked_at.emit((*place, to))
 
-    def _entry_edited(self) -> None:
-        index = self._table.current or 0
-        self._rows[index] = self._cells(self._draft.get((*self.place, index)))
-        model = self._table.model()
-        model.dataChanged.emit(model.index(index, 0), model.index(index, len(self._columns) - 1))
-        self._edited(self.place)
+    def remove() -> None:
+        lost = draft.items_lost_with(entry)
+        loss = f"Its {lost} items go with it."
+        if not lost or dialogs.confirm(buttons[0], f"Remove {name}?", loss, "Remove", danger=True):
+            draft.remove(entry)
+            editing.opened[place] = None
+            editing.redraw.emit(None)
 
-    def _rearranged(self, chosen: int) -> None:
-        self._problems = []
-        self._list(chosen)
-        self._edited(self.place)
+    buttons: list[QWidget] = [
+        action(arrows[0], (entry, False), partial(move, index - 1), "tool", f"Move earlier “{name}”"),
+        action(arrows[1], (entry, True), partial(move, index + 1), "tool", f"Move later “{name}”"),
+        action("✕", (entry, "remove"), remove, "tool", f"Remove “{name}”"),
+    ]
+    for widget, possible in zip(
+        buttons, (index, index < count - 1, count > draft.spec(place).minimum), strict=True
+    ):
+        widget.setEnabled(bool(possible))
+    return buttons
 
-    def _insert(self) -> None:
-        index = len(self._rows) if self._table.current is None else self._table.current + 1
-        self._draft.add(self.place, index)
-        self._rearranged(index)
-        self.reveal((*self.place, index)).setFocus()
 
-    def _delete(self) -> None:
-        index = self._table.current or 0
-        entry = (*self.place, index)
-        name, items = entry_name(self._draft.get(entry), index), self._draft.items_of(entry)
-        loss = f"Its {len(items)} items go with it." if items else " · ".join(self._rows[index])
-        if dialogs.confirm(self, f"Remove {name}?", loss, "Remove", danger=True):
-            self._draft.remove(self.place, index)
-            self._rearranged(index)
+def adders(editing: Editing, place: Place, index: int | None = None) -> list[QWidget]:
+    """A button for each kind of entry that can be added to a list, at `index` or else at its end."""
+    spec, count = editing.draft.spec(place), len(editing.draft.get(place))
+    buttons: list[QWidget] = []
+    for kind, each in spec.kinds.items():
+        caption = each.title if kind else f"Add {words.one_of(place)}"
+        act = partial(add_entry, editing, place, count if index is None else index, kind)
+        buttons.append(
+            action(f"+ {caption}", (place, kind), act, "small", f"Add: {caption}" if kind else caption)
+        )
+        buttons[-1].setEnabled(count < spec.maximum)
+    return buttons
 
-    def _move(self, step: int) -> None:
-        index = self._table.current or 0
-        self._draft.move(self.place, index, index + step)
-        self._rearranged(index + step)
 
-    def mark(self, problems: list[Problem]) -> None:
-        self._problems = problems
-        here = (self.place, (*self.place, self._table.current))
-        say(self._message, "\n".join(each.message for each in problems if each.place in here))
-        if self._form:
-            self._form.mark(problems)
+def add_entry(editing: Editing, place: Place, index: int, kind: str = "") -> None:
+    editing.draft.add(place, index, kind)
+    editing.redraw.emit((*place, index))
 
-    def reveal(self, place: Place) -> QWidget:
-        with suppress(IndexError):
-            self._table.selectRow(int(place[len(self.place)]))
-            if self._form:
-                return self._form.reveal(place)
-        return self._table
+
+def duplicator(editing: Editing, entry: Place, name: str) -> QWidget:
+    def duplicate() -> None:
+        editing.draft.duplicate(entry)
+        editing.redraw.emit((*entry[:-1], int(entry[-1]) + 1))
+
+    widget = action("Duplicate", (entry, "copy"), duplicate, "link", f"Duplicate “{name}”")
+    widget.setEnabled(len(editing.draft.get(entry[:-1])) < editing.draft.spec(entry[:-1]).maximum)
+    return widget
+
+
+class Entries(Part):
+    """A list, one entry to a line."""
+
+    def __init__(self, editing: Editing, place: Place, *, titled: bool = True) -> None:
+        super().__init__(editing, place)
+        spec = words.worded(place, self.draft.spec(place))
+        fields = [each for kind in spec.kinds.values() for each in kind.fields.values()]
+        small = len(fields) <= 4 and all(each.shape in (Shape.LINE, Shape.FLAG) for each in fields)
+        small = small and "title" not in spec.kinds[""].fields
+        self.body.setSpacing(6)
+        if titled:
+            self.add(label(spec.title, "strong"), *([label(spec.help, "hint")] if spec.help else []))
+        for index in range(len(self.draft.get(place))):
+            self.add((_Line if small else _Entry)(editing, (*place, index)))
+        buttons = adders(editing, place)
+        self.add(self.problems, row(*buttons))
+        self.stop = buttons[0]
+
+
+class _Line(Part):
+    """An entry that is edited in its line, such as an option. Its rare fields open below it."""
+
+    def __init__(self, editing: Editing, entry: Place) -> None:
+        super().__init__(editing, entry)
+        place, index, fields = entry[:-1], int(entry[-1]), self.draft.spec(entry).fields
+        main = [
+            key for key in fields if key not in words.RARE or self.draft.choices((*entry, key)) is not None
+        ]
+        inline = [Field(editing, (*entry, key), bare=True) for key in main]
+        name = f"{words.one_of(place).partition(' ')[2]} {index + 1}"
+        for each in inline:
+            each.stop.setAccessibleName(f"{each.stop.accessibleName()} of {name}")
+        self.stop = inline[0].stop
+        if isinstance(self.stop, QLineEdit):
+            self.stop.returnPressed.connect(self._next)
+        rest = [(*entry, key) for key in fields if key not in main]
+        if editing.wanted in rest:
+            editing.opened[place] = index
+        opener = action(
+            "⋯", (entry, "open"), partial(editing.toggle, entry), "tool", f"More settings “{name}”"
+        )
+        tools = [*[opener] * bool(rest), *entry_actions(editing, entry, name)]
+        if not rest:
+            opener.deleteLater()
+        wide = sum(fields[key].shape is Shape.LINE for key in main)
+        self.add(across(*inline, *tools, stretched=wide), self.problems)
+        if editing.opened.get(place) == index and rest:
+            self.add(Card(*widgets_for(editing, rest), role="tinted"))
+
+    def _next(self) -> None:
+        """Enter goes to the next line, which is added if there is none."""
+        place, index = self.places[0][:-1], int(self.places[0][-1]) + 1
+        if index < len(self.draft.get(place)):
+            self.editing.redraw.emit((*place, index))
+        elif index < self.draft.spec(place).maximum:
+            add_entry(self.editing, place, index)
+
+
+class _Entry(Part):
+    """An entry that is one line until it is opened, such as a question."""
+
+    def __init__(self, editing: Editing, entry: Place) -> None:
+        super().__init__(editing, entry)
+        opened = editing.open_entry(entry[:-1]) == entry[-1] or editing.wanted == entry
+        if opened:
+            editing.opened[entry[:-1]] = int(entry[-1])
+        self.setProperty("role", "open" if opened else "entry")
+        self.body.setContentsMargins(6, 2, 6, 2)
+        self._head = action("", (entry, "open"), partial(editing.toggle, entry), "entry")
+        self._head.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._head.setAccessibleDescription("Open" if opened else "Closed")
+        self._sign, self.stop, name = "▾" if opened else "▸", self._head, self._name()
+        kinds = self.draft.spec(entry[:-1]).kinds
+        kind = [] if "" in kinds else [label(self.draft.spec(entry).title, "hint", wrap=False)]
+        self.add(across(self._head, *kind, *entry_actions(editing, entry, name)), self.problems)
+        self.sync()
+        if opened:
+            form = Group(editing, entry)
+            form.body.setContentsMargins(8, 0, 8, 10)
+            if kind:
+                titles = {key: each.title for key, each in kinds.items()}
+                picker = Picker(self.draft.get(entry)["kind"], titles, self._change_kind)
+                picker.setObjectName(repr((entry, "kind")))
+                form.body.insertWidget(2, field("Kind", picker))
+                form.add(duplicator(editing, entry, name))
+            self.add(form)
+
+    def _name(self) -> str:
+        held = self.draft.get(self.places[0])
+        name = " ".join(next((held[key] for key in _SUMMARY if held.get(key)), "").split())
+        return name[:_SUMMARY_LENGTH] + "…" * (len(name) > _SUMMARY_LENGTH)
+
+    def sync(self) -> None:
+        self._head.setText(f"{self._sign} {int(self.places[0][-1]) + 1}. {self._name()}")
+        self._head.setAccessibleName(self._name())
+
+    def _change_kind(self, kind: str) -> None:
+        self.draft.change_kind(self.places[0], kind)
+        self.editing.redraw.emit(None)

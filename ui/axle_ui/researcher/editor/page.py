@@ -1,8 +1,7 @@
 """The lead vault's study: the editor, and the step from a saved folder to a new version."""
 
-from axle_desktop.study.changes import changes
 from axle_desktop.study.schema import Study
-from axle_desktop.study.versions import StudyVersion, short
+from axle_desktop.study.versions import StudyVersion
 from axle_desktop.vault.vault import Vault
 from axle_desktop.workflows import studies, vaults
 from axle_ui import dialogs
@@ -15,7 +14,9 @@ from axle_ui.widgets import Card, button, label, message, row, say
 
 class StudyPage(Page):
     def __init__(self, vault: Vault) -> None:
-        super().__init__(vault, "Study")
+        super().__init__(vault, "Study", width=4_000)
+        clear(self.body)  # The editor's own bar says where this is, and its height is needed.
+        self._margin = 8
         self.editor: StudyEditor | None = None
         self._behind, self._holder = message("warning"), Card(role="plain")
         self.add(self._behind)
@@ -29,29 +30,26 @@ class StudyPage(Page):
     def refresh(self) -> None:
         if self.unsaved:
             return
-        if not self.vault.settings.study_folder:
-            studies.write_out(self.vault)
-        folder = studies.folder_of(self.vault)
+        folder, current = studies.folder_to_edit(self.vault), studies.in_use(self.vault)
         if self.editor and self.editor.folder == folder:
             self.editor.refresh()
         else:
             clear(self._holder.body)
-            self.editor = StudyEditor(folder, self._approve) if folder else None
+            self.editor = StudyEditor(folder, self._approve, current.study) if folder else None
             self._holder.body.addWidget(self.editor or self._missing())
             if self.editor:
                 self.editor.saved.connect(self._amend)
                 self.editor.written.connect(self.refresh)
                 self.editor.practice_requested.connect(self.practice_requested)
-        current = self.vault.versions.current.hash
-        held = self.editor.held if self.editor else None
-        note = f"The folder differs from version {short(current)}, which sessions use. Save to put it to use."
-        say(self._behind, note if self.editor and (not held or held.hash != current) else "")
+        behind = self.editor and self.editor.held.short_hash != current.short_hash
+        note = f"The folder differs from version {current.short_hash}, which sessions use. Save to use it."
+        say(self._behind, note if behind else "")
 
     def may_close(self) -> bool:
         return not self.editor or self.editor.may_close()
 
     def _missing(self) -> Card:
-        gone = f"The folder {self.vault.settings.study_folder} isn’t there. The vault has the study itself."
+        gone = f"The folder {studies.last_folder(self.vault)} isn’t there. The vault has the study itself."
         choices = row(
             button("Write it out again", self._write_out, "primary"), button("Find the folder…", self._find)
         )
@@ -69,15 +67,8 @@ class StudyPage(Page):
             self.refresh()
 
     def _approve(self, version: StudyVersion) -> bool:
-        current = self.vault.versions.current
-        if version.hash == current.hash or not (self.vault.sessions.summaries() or self.vault.post.laptops()):
-            return True
-        told = (
-            f"Sessions so far keep version {short(current.hash)}, and new ones get {short(version.hash)}. "
-            "Other laptops get it with your next update. What changes:"
-        )
-        differences = listed([told, *changes(current.study, version.study)], "\n\n")
-        return dialogs.confirm(self, "Make a new version?", differences, "Make the new version")
+        told = listed(studies.consequences(self.vault, version), "\n\n")
+        return not told or dialogs.confirm(self, "Make a new version?", told, "Make the new version")
 
     def _amend(self, study: Study) -> None:
         vaults.amend(self.vault, study)

@@ -5,7 +5,6 @@ from pathlib import Path
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QFont, QPageLayout, QPageSize, QPainter, QPdfWriter, QTextDocument
 
-from axle_desktop import files
 from axle_desktop.progress import Progress, silent
 from axle_desktop.study.versions import StudyVersion
 from axle_desktop.workflows import instrument
@@ -40,4 +39,4 @@ def write_pdf(version: StudyVersion, path: Path, progress: Progress = silent) ->
             painter.setFont(QFont(document.defaultFont().family(), 7))
             foot = f"Version {version.hash} · page {page + 1} of {pages}"
             painter.drawText(QRectF(0, height, width, _FOOT), Qt.AlignmentFlag.AlignCenter, foot)
-    files.write_bytes(path, bytes(buffer.data().data()))
+    instrument.save_pdf(path, bytes(buffer.data().data()))

@@ -1,0 +1,140 @@
+"""The items: how many each person gets, their table, and the form of the chosen one."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from axle_desktop.study.edits import ITEMS
+from axle_desktop.study.problems import Level
+from axle_desktop.study.terms import Place
+from axle_ui import dialogs
+from axle_ui.layouts import clear
+from axle_ui.researcher.editor import forms
+from axle_ui.researcher.editor.controls import Picker
+from axle_ui.researcher.editor.findings import listed
+from axle_ui.researcher.editor.parts import Editing, Part, action, panel
+from axle_ui.table import Table
+from axle_ui.widgets import Card, field, label, row
+
+LABELLING: Place = ("design", "labelling")
+_RARE = ("shuffle", "criteria")
+_CELL_LENGTH = 70
+
+
+def section(editing: Editing) -> list[QWidget]:
+    keys = [key for key in editing.draft.get(LABELLING) if key != "questions"]
+    dealing = forms.widgets_for(editing, [(*LABELLING, key) for key in keys if key not in _RARE])
+    rare = forms.more(editing, "More settings", [(*LABELLING, key) for key in _RARE])
+    return [Items(editing), panel("Who gets which", "", *dealing, rare)]
+
+
+class _Rows(Sequence[list[str]]):
+    """The table's cells, read from the draft as they come into view."""
+
+    def __init__(self, editing: Editing, keys: Sequence[str]) -> None:
+        self._items, self._keys = editing.draft.get(ITEMS), keys
+
+    def read(self, items: list[Any]) -> None:
+        self._items = items
+
+    def __len__(self) -> int:
+        return len(self._items)
+
+    def __getitem__(self, index: Any) -> Any:
+        item = self._items[index]
+        cells = [" ".join(item[key][: _CELL_LENGTH + 1].split()) for key in self._keys]
+        cells[-1] = "(Attention check) " * item["attention_check"] + cells[-1]
+        return [cell[:_CELL_LENGTH] + "…" * (len(cell) > _CELL_LENGTH) for cell in cells]
+
+
+class Items(Part):
+    def __init__(self, editing: Editing) -> None:
+        super().__init__(editing, ITEMS, boxed=True)
+        keys = ["id", *["scenario"] * bool(self.draft.design.scenarios), "text"]
+        self._rows, self._count = _Rows(editing, keys), label("", "heading")
+        self.stop = self._table = Table("Items", [key.capitalize() for key in keys], most_rows=5)
+        self._table.setObjectName("items")
+        self._detail = Card(role="plain")
+        sources = [
+            action("+ Add an item", "add item", self._add, "small", "Add an item"),
+            action("Add from a spreadsheet…", "import", partial(self._import, replace=False), "small"),
+            action(
+                "Replace all from a spreadsheet…", "replace", partial(self._import, replace=True), "small"
+            ),
+        ]
+        hint = label("A spreadsheet is a CSV or XLSX file with at least the columns id and text.", "hint")
+        self.add(self._count, row(*sources), hint, self._table, self.problems, self._detail)
+        self._table.fill(self._rows)
+        if len(self._rows):
+            index = editing.open_entry(ITEMS) or 0
+            self._table.selectRow(index)
+            self._open(index)
+        self._table.chosen.connect(self._chosen)
+        self.sync()
+
+    def showEvent(self, event: Any) -> None:
+        self._table.scrollTo(self._table.currentIndex())
+
+    def sync(self) -> None:
+        items = self.draft.get(ITEMS)
+        checks = sum(item["attention_check"] for item in items)
+        counts = ((len(items) - checks, "item"), (checks, "attention check"))
+        said = " and ".join(f"{n:,} {noun}{'s' * (n != 1)}" for n, noun in counts if n)
+        self._count.setText(said or "No items yet")
+        self._rows.read(items)
+        self._table.viewport().update()
+
+    def _chosen(self) -> None:
+        if (index := self._table.current) is not None:
+            self._open(index)
+            self.editing.looked_at.emit((*ITEMS, index))
+
+    def _open(self, index: int) -> None:
+        editing, item = self.editing, (*ITEMS, index)
+        editing.opened[ITEMS] = index
+        clear(self._detail.body)
+        form = forms.Group(editing, item, without=["expected"])
+        name = self.draft.get(item)["id"]
+        form.body.insertWidget(form.body.indexOf(form.problems), _Expected(editing, item))
+        head = forms.across(label(f"Item {name}", "strong"), *forms.entry_actions(editing, item, name))
+        form.body.insertWidget(0, head)
+        self._detail.body.addWidget(form)
+        form.show()
+
+    def _add(self) -> None:
+        index = self._table.current
+        index = len(self._rows) if index is None else index + 1
+        self.draft.add(ITEMS, index)
+        self.editing.redraw.emit((*ITEMS, index, "text"))
+
+    def _import(self, *, replace: bool) -> None:
+        path = dialogs.open_file(self, "Choose the items", "Spreadsheets (*.csv *.tsv *.txt *.xlsx)")
+        if not path:
+            return
+        found = self.draft.read_items(path)
+        if any(each.level is Level.ERROR for each in found.problems) or not found.items:
+            dialogs.tell(self, "No items were taken", listed(found.problems) or f"{path.name} has none.")
+            return
+        fate = f"replace all {len(self._rows)}" if replace else "be added to the"
+        told = listed([f"They will {fate} items in the study.", *found.problems], "\n\n")
+        if dialogs.confirm(self, f"Take {len(found.items)} items from {path.name}?", told, "Take them"):
+            self.draft.take_items(found.items, replace=replace)
+            self.editing.redraw.emit(None)
+
+
+class _Expected(Part):
+    """The right answers to an item, picked from those of the item form."""
+
+    def __init__(self, editing: Editing, item: Place) -> None:
+        super().__init__(editing, (*item, "expected"))
+        for name, caption, choices, answer in self.draft.expected(item):
+            picker = Picker(answer, choices, partial(self._expect, item, name))
+            self.add(field(f"Expected answer: {caption}", picker))
+            self.stop = picker if self.stop is self else self.stop
+        self.add(self.problems)
+
+    def _expect(self, item: Place, question_id: str, answer: str) -> None:
+        self.draft.expect(item, question_id, answer)
+        self.editing.edited.emit()
