@@ -119,12 +119,18 @@ def _sync_folder(folder: Path) -> None:
 
 def read_bytes(path: Path, limit: int) -> bytes:
     """A whole file, refused without being read if it is longer than `limit` bytes."""
+    return read_start(path, -1, limit)
+
+
+def read_start(path: Path, count: int, limit: int) -> bytes:
+    """The first `count` bytes of a file that may be `limit` bytes long."""
     try:
         if path.stat().st_size > limit:
             raise BadInput(
                 f"{path.name} is over the limit of {limit // MB} MB. Check that it's the right file."
             )
-        return path.read_bytes()
+        with path.open("rb") as file:
+            return file.read(count)
     except OSError as error:
         raise BadInput(f"{path} can't be read ({error.strerror}). Check the name and the drive.") from error
 

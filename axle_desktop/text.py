@@ -1,5 +1,6 @@
 """Words and sentences, in any script."""
 
+import html
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
@@ -9,6 +10,7 @@ import regex
 QUESTION_MARKS = "?？؟"
 PLACEHOLDER = regex.compile(r"\{(\w+)\}")
 
+_ENTITY = regex.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z]{2,8}\d{0,2});")
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"
 _CHARACTER = rf"[{_UNSPACED}]\p{{M}}*"
 _HAS_UNSPACED = regex.compile(_CHARACTER)
@@ -27,6 +29,11 @@ _SENTENCE_BREAK = regex.compile(
 def fill(template: str, **values: object) -> str:
     """Put values in place of `{names}`. Other braces are left alone, and values are never expanded."""
     return PLACEHOLDER.sub(lambda match: str(values.get(match[1], match[0])), template)
+
+
+def without_entities(text: str) -> str:
+    """With `&amp;` and the like decoded. Only whole ones are, so `?a=1&copy=2` in an address stays."""
+    return _ENTITY.sub(lambda match: html.unescape(match[0]), text) if "&" in text else text
 
 
 def count_words(text: str) -> int:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from axle_desktop.errors import BadInput
-from axle_desktop.study import problems, sheets
+from axle_desktop.study.itemfiles.opening import open_table
 
 FILE_NAME = "approved_demographics.csv"
 _ID, _TIME = "participant_id", "time_taken"
@@ -42,26 +42,18 @@ def read(path: Path) -> dict[str, Person]:
 
 
 def _rows(path: Path) -> list[tuple[int, dict[str, str]]]:
-    sheet = sheets.read(path, "en", lambda rows: _header_row(rows) is not None)
-    for problem in problems.errors(sheet.problems):
-        raise BadInput(str(problem))
-    top = _header_row(sheet.rows)
+    rows = list(open_table(path, "en", lambda cells: _ID in _names(cells)).rows())
+    for row in (row for row in rows if row.fault):
+        raise BadInput(f"{path.name}, row {row.number}: {row.fault}")
+    top = next((row for row in rows[:50] if _ID in _names(row.cells)), None)
     if top is None:
         raise BadInput(f"{path.name} has no column named Participant id. Restore its header row.")
-    header = _names(sheet.rows[top])
-    return [
-        (number, _answered(header, cells))
-        for number, cells in enumerate(sheet.rows[top + 1 :], top + 2)
-        if cells != sheet.rows[top]
-    ]
+    body = (row for row in rows if row.number > top.number and row.cells != top.cells)
+    return [(row.number, _answered(_names(top.cells), row.cells)) for row in body]
 
 
 def _names(cells: Sequence[str]) -> list[str]:
     return ["_".join(re.findall(r"[^\W_]+", cell.casefold())) for cell in cells]
-
-
-def _header_row(rows: sheets.Rows) -> int | None:
-    return next((index for index, cells in enumerate(rows[:50]) if _ID in _names(cells)), None)
 
 
 def _answered(header: list[str], cells: list[str]) -> dict[str, str]:

@@ -11,7 +11,8 @@ from axle_desktop import files
 from axle_desktop.errors import BadInput
 from axle_desktop.study import defaults, staging, templates
 from axle_desktop.study.defaults import default_prompts, prompt_files
-from axle_desktop.study.items import item_file, read_items
+from axle_desktop.study.itemfiles import writing
+from axle_desktop.study.itemfiles.reading import read_items
 from axle_desktop.study.problems import errors, tally
 from axle_desktop.study.reading import FILES, Check, Reading, item_files, read_folder
 from axle_desktop.study.schema import Study
@@ -53,18 +54,19 @@ def create(folder: Path, study: Study, template: str = templates.DEFAULT) -> Non
     staging.change(folder, contents)
 
 
-def save(study: Study, folder: Path) -> None:
+def save(study: Study, folder: Path, *, as_csv: bool = False) -> None:
     """Make the folder read as `study`. A file that already does stays as it is, comments and all.
 
-    So a folder in format 1 is rewritten in today's format only when its study has been edited.
+    So a folder in format 1 is rewritten in today's format only when its study has been edited. Unless
+    `as_csv`, items that Excel would change in a CSV file are saved as a workbook.
     """
     held = read_folder(folder).study if holds_study(folder) else None
     if held is None or not held.same_as(study):
-        staging.change(folder, _changes(study, folder))
+        staging.change(folder, _changes(study, folder, as_csv))
 
 
-def _changes(study: Study, folder: Path) -> dict[str, bytes | None]:
-    contents = _item_changes(study, folder) | _prompt_changes(study, folder)
+def _changes(study: Study, folder: Path, as_csv: bool = False) -> dict[str, bytes | None]:
+    contents = _item_changes(study, folder, as_csv) | _prompt_changes(study, folder)
     for part, name in FILES.items():
         own = getattr(study, part)
         held = read_toml(folder / name, study.design.language).values or {}
@@ -89,7 +91,7 @@ def _toml(part: str, own: Part) -> bytes:
     ).encode()
 
 
-def _item_changes(study: Study, folder: Path) -> dict[str, bytes | None]:
+def _item_changes(study: Study, folder: Path, as_csv: bool) -> dict[str, bytes | None]:
     def trouble(path: Path) -> str:
         found = read_items(path, [scenario.id for scenario in study.design.scenarios], study.design.language)
         if faults := errors(found.problems):
@@ -99,9 +101,13 @@ def _item_changes(study: Study, folder: Path) -> dict[str, bytes | None]:
     held = item_files(folder)
     if not study.items:
         return {path.name: None for path in held}
-    if len(held) == 1 and not trouble(held[0]):
+    if len(held) == 1 and (not as_csv or held[0].suffix.lower() == ".csv") and not trouble(held[0]):
         return {}
-    name, data = item_file(study.items, workbook=any(path.suffix.lower() == ".xlsx" for path in held))
+    workbook = any(path.suffix.lower() == ".xlsx" for path in held) or writing.excel_would_change(study.items)
+    name, write = (
+        ("items.xlsx", writing.to_xlsx) if workbook and not as_csv else ("items.csv", writing.to_csv)
+    )
+    data = write(study.items)
     with tempfile.TemporaryDirectory() as trial:
         files.write_bytes(Path(trial, name), data)
         if cause := trouble(Path(trial, name)):

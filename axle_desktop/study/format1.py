@@ -30,6 +30,8 @@ _LIMITS = {
     "maximum": "le",
     "pattern": "pattern",
 }
+COLUMNS = ("id", "scenario", "domain", "text", "criteria", "C1", "C2", "C3", "C4")
+"""What format 1 read of an item file."""
 _SIMPLE = {"integer": int, "number": float, "boolean": bool}
 
 
@@ -104,7 +106,7 @@ def missing_words(text: dict[str, Any]) -> list[Problem]:
 
 def items(read: Iterable[Item]) -> list[dict[str, Any]]:
     """As much of each item as format 1 read."""
-    return [item.model_dump(include={"id", "scenario", "domain", "text", "criteria"}) for item in read]
+    return [item.model_dump(include={*COLUMNS}) for item in read]
 
 
 def upgrade(values: Any) -> Upgraded:

@@ -4,9 +4,10 @@ from typing import Annotated
 
 from pydantic import Field
 
-from axle_desktop.study.terms import Id, Line, Part, Prose, Reference
+from axle_desktop.study.terms import NORMAL, Id, Line, Part, Prose, Reference
 
 MOST_ITEMS = 20_000
+FileName = Annotated[str, Field(max_length=1_000), NORMAL]
 
 
 class Item(Part):
@@ -22,12 +23,27 @@ class Item(Part):
     """Which of the study's criteria the researcher has confirmed."""
     context: Prose = ""
     """What came before it, such as the message that it answers. Participants see this too."""
+    image: FileName = ""
+    """A picture, by its name in the study's media folder."""
+    sound: FileName = ""
+    """A sound, by its name in the study's media folder."""
+    alt_text: Prose = ""
+    """What the picture shows or the sound says, for someone who can't see or hear it."""
+    content_warning: Line = ""
+    """If there is one, the item stays hidden behind it until the participant asks to see it."""
     correction: Prose = ""
     """For a false item: what is true. Everyone who saw the item is shown this at the end."""
     attention_check: bool = False
     """It tells the participant what to answer, and never counts as a label."""
     expected: Line = ""
     """The right answer, as question=answer, with an option's id or a number. Separate several by semicolons."""
+    columns: dict[Line, Annotated[str, Field(max_length=100_000), NORMAL]] = Field(default_factory=dict)
+    """The item file's other columns. They are kept and exported, and never shown to a participant."""
+
+    @property
+    def caption(self) -> str:
+        """The item in words, where its picture or sound can't be shown."""
+        return self.text or self.alt_text or self.image or self.sound
 
     @property
     def expected_answers(self) -> dict[str, str]:

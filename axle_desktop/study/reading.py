@@ -15,7 +15,8 @@ from axle_desktop.study import format1
 from axle_desktop.study.checks import check
 from axle_desktop.study.decoding import decode
 from axle_desktop.study.defaults import default_interview, default_prompts, prompt_files
-from axle_desktop.study.items import Found, read_items
+from axle_desktop.study.itemfiles.layout import HEADINGS
+from axle_desktop.study.itemfiles.reading import Found, read_items
 from axle_desktop.study.places import value_at, within
 from axle_desktop.study.problems import Level, Problem, error, errors, refusal_problem, refusals
 from axle_desktop.study.schema import Study
@@ -63,7 +64,7 @@ def read_folder(folder: Path, further: Check | None = None) -> Reading:
         study = format1.upgrade(values).study
     else:
         study, refused = mend(values)
-    items = _items(folder, [each.id for each in study.design.scenarios], language)
+    items = _items(folder, [each.id for each in study.design.scenarios], language, old)
     if errors(items.problems) and not items.items:
         unread.add("items")
     upgraded = format1.upgrade(values | {"items": format1.items(items.items)}) if old else None
@@ -102,11 +103,13 @@ def _prompts(folder: Path, language: str) -> tuple[dict[str, str], list[Problem]
     return prompts, problems
 
 
-def _items(folder: Path, scenarios: list[str], language: str) -> Found:
+def _items(folder: Path, scenarios: list[str], language: str, old: bool) -> Found:
     paths = item_files(folder)
     if not paths:
         return Found(_ITEM_FILES[0])
-    first, *others = [read_items(path, scenarios, language) for path in paths]
+    first, *others = [
+        read_items(path, scenarios, language, roles=format1.COLUMNS if old else HEADINGS) for path in paths
+    ]
     for other in others:
         if other.items != first.items or errors(other.problems):
             first.report(Level.ERROR, None, f"{other.file} holds other items. Remove one of the two files.")

@@ -8,7 +8,7 @@ from typing import Any
 from axle_desktop import assets
 from axle_desktop.errors import BadInput
 from axle_desktop.study.defaults import default_interview, default_prompts
-from axle_desktop.study.items import read_items
+from axle_desktop.study.itemfiles.reading import read_items
 from axle_desktop.study.schema import Study
 
 DEFAULT = "axle"

@@ -16,7 +16,7 @@ from axle_desktop.study.design import NO_MODEL, Design
 from axle_desktop.study.edits import ITEMS, SCENARIOS
 from axle_desktop.study.fields import Shape, Spec, Values, entry_name, name_of, spec_at
 from axle_desktop.study.item import Item
-from axle_desktop.study.items import Found, read_items
+from axle_desktop.study.itemfiles.reading import Found, read_items
 from axle_desktop.study.places import value_at, within
 from axle_desktop.study.problems import complaint, error, refusals
 from axle_desktop.study.reading import Reading

@@ -58,7 +58,7 @@ def test_two_item_files_that_differ_are_refused_and_saving_leaves_one(study_fold
 
 
 def test_saving_touches_only_what_changed_and_keeps_what_it_replaces(study_folder):
-    rewrite(study_folder / "items.csv", "criteria", "criteria,my notes")
+    rewrite(study_folder / "items.csv", "id,", "My items\n\nid,")
     rewrite(study_folder / "study.toml", "format = 2", "format = 2 # my comment")
     before = {path.name: path.read_bytes() for path in study_folder.iterdir()}
     folder.save(edited({("design", "name"): "Another"}), study_folder)

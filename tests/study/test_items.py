@@ -7,7 +7,8 @@ import openpyxl
 import pytest
 
 from axle_desktop.study.item import Item
-from axle_desktop.study.items import read_items
+from axle_desktop.study.itemfiles.reading import read_items
+from axle_desktop.study.itemfiles import workbooks
 from axle_desktop.study.problems import Level
 
 HEAD = ["id", "scenario", "domain", "text", "criteria"]
@@ -81,9 +82,10 @@ def test_titles_empty_rows_heading_case_and_column_order_change_nothing(read, sa
     head = [" Post ", "Item ID", "CRITERIA", "Domain", "Scenario", "Notes"]
     first, second = (["", *(row[index] for index in order), "mine"] for row in ROWS)
     found = read(save([["Items, round 2"], [], ["", *head], first, ["", "", ""], ["", *head], second, []]))
-    assert (found.items, found.rows) == (ITEMS, [4, 7])
-    assert [row for row, _ in said(found, Level.NOTE)] == [1, 3, 6]
-    assert len(found.problems) == 3
+    kept = [item.model_copy(update={"columns": {"Notes": "mine"}}) for item in ITEMS]
+    assert (found.items, found.rows) == (kept, [4, 7])
+    assert [row for row, _ in said(found, Level.NOTE)] == [1, 6]
+    assert len(found.problems) == 2
 
 
 def test_what_people_type_for_scenarios_and_criteria_is_understood(read):
@@ -108,8 +110,8 @@ def test_what_people_type_for_scenarios_and_criteria_is_understood(read):
         ("id,scenario,text,criteria\n1,A,Well, well\n", 2, "criteria are “well”"),
         ('id,scenario,text\n1,A,"Guests" they call them\n2,A,ok\n', 2, "double quote"),
         ('id,scenario,text\n1,A,ok\n2,A,"Never closed\n3,A,lost\n', 3, "double quote"),
-        ('id,scenario,text\n1,A,"Opens here\n2,A,closes here"\n', 2, "runs on into the next rows"),
-        ('id,scenario,text\n1,A,"Opens here\n2,B,closes here"\n', 2, "runs on into the next rows"),
+        ('id,scenario,text\n1,A,"Opens here\n2,A,closes here"\n', 2, "runs on into the next row"),
+        ('id,scenario,text\n1,A,"Opens here\n2,B,closes here"\n', 2, "runs on into the next row"),
         ("id,scenario,text\n1,A,\n", 2, "has no text"),
         ("id,scenario,text\n,A,words\n", 2, "id is empty"),
         ("id,scenario,text\n1,A,#NAME?\n", 2, "took it for a formula"),
@@ -167,7 +169,8 @@ def test_of_two_sheets_of_items_only_one_named_items_is_taken(read):
     assert read(book).items == ITEMS[1:]
 
 
-def test_oversized_files_are_refused(read):
+def test_oversized_files_are_refused(read, monkeypatch):
+    monkeypatch.setattr(workbooks, "LARGEST_UNPACKED", 100 * 2**20)
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr("sheet.xml", bytes(101 * 2**20))
