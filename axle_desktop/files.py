@@ -4,6 +4,7 @@ import errno
 import hashlib
 import os
 import secrets
+import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -11,8 +12,9 @@ from pathlib import Path
 
 import charset_normalizer
 
+from axle_desktop.caches import forget
 from axle_desktop.errors import AxleError, BadInput, DiskFull, DriveError
-from axle_desktop.signatures import Signature, signature
+from axle_desktop.signatures import PAGE_SIZE, Signature, signature
 
 MB = 1024 * 1024
 _WINDOWS_IN_USE = (32, 33)
@@ -50,6 +52,14 @@ def writing(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise explain(error, path) from error
+
+
+def is_folder(path: Path) -> bool:
+    """False too where the drive is locked or can't be read."""
+    try:
+        return path.is_dir()
+    except OSError:
+        return False
 
 
 def make_folder(path: Path) -> None:
@@ -96,7 +106,7 @@ def write_text(path: Path, text: str, *, private: bool = False) -> None:
 
 
 def sync(path: Path) -> None:
-    """Flush a file to its drive and, where the system allows, make the next read come from the drive."""
+    """Flush a file to its drive and make the next read come from the drive, not from memory."""
     with path.open("rb+") as file:
         os.fsync(file.fileno())
         if sys.platform == "darwin":
@@ -104,8 +114,7 @@ def sync(path: Path) -> None:
 
             with suppress(OSError):  # Not every file system offers it.
                 fcntl.fcntl(file.fileno(), fcntl.F_FULLFSYNC)
-        elif sys.platform == "linux":
-            os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+    forget(path)
 
 
 def _sync_folder(folder: Path) -> None:
@@ -117,6 +126,47 @@ def _sync_folder(folder: Path) -> None:
             os.close(handle)
 
 
+def remove(path: Path) -> None:
+    """Delete a file or a folder. On a stick, macOS deletes each file's hidden twin along with it."""
+
+    def unless_gone(function: object, name: str, failure: tuple[object, BaseException, object]) -> None:
+        if not isinstance(failure[1], FileNotFoundError):
+            raise failure[1]
+
+    with writing(path):
+        if path.is_dir() and not path.is_symlink():
+            shutil.rmtree(path, onerror=unless_gone)
+        else:
+            path.unlink(missing_ok=True)
+        path.with_name(f"._{path.name}").unlink(missing_ok=True)
+
+
+def remove_leftovers(folder: Path, name: str = "") -> None:
+    """Delete what `replacing` left when it was cut short: for the file of this name, or for any."""
+    with suppress(OSError, AxleError):
+        for path in list(folder.iterdir()):
+            if path.name.startswith(f".{name}." if name else ".") and ".part" in path.name[len(name) :]:
+                remove(path)
+
+
+def stamp(path: Path) -> str:
+    """Tells one writing of an encrypted file from every other, by its first page. Empty if unreadable."""
+    try:
+        with path.open("rb") as file:
+            return hashlib.sha256(file.read(PAGE_SIZE)).hexdigest()[:32]
+    except OSError:
+        return ""
+
+
+def shown(path: Path) -> str:
+    """A path as text that can be stored or printed, even if its bytes aren't UTF-8."""
+    return str(path).encode(errors="replace").decode()
+
+
+def unreadable(error: OSError, path: Path) -> BadInput:
+    return BadInput(f"{path} can't be read ({error.strerror}). Check the name and the drive.")
+
+
 def read_bytes(path: Path, limit: int) -> bytes:
     """A whole file, refused without being read if it is longer than `limit` bytes."""
     try:
@@ -126,7 +176,7 @@ def read_bytes(path: Path, limit: int) -> bytes:
             )
         return path.read_bytes()
     except OSError as error:
-        raise BadInput(f"{path} can't be read ({error.strerror}). Check the name and the drive.") from error
+        raise unreadable(error, path) from error
 
 
 def read_text(path: Path, limit: int) -> str:

@@ -16,8 +16,9 @@ ROWS = [
     "vault interview published analysis",
     "records llm",
     "study",
+    "logbook",
     "text files progress assets",
-    "errors signatures __init__",
+    "errors signatures caches clock __init__",
 ]
 RANK = {name: rank for rank, row in enumerate(ROWS) for name in row.split()}
 

@@ -1,14 +1,14 @@
 """The command line. A command's module is imported only when that command is run."""
 
 import importlib
+import io
 import multiprocessing
 import sys
 from pathlib import Path
 
 import click
 
-from axle_desktop import __version__
-from axle_desktop.errors import AxleError
+from axle_desktop import __version__, logbook
 
 _MODULES = {
     "study": "study",
@@ -26,6 +26,7 @@ _MODULES = {
     "rehearse": "rehearse",
     "models": "models",
     "doctor": "doctor",
+    "diagnose": "doctor",
 }
 
 
@@ -54,10 +55,15 @@ class _Commands(click.Group):
         return super().resolve_command(ctx, args)
 
     def invoke(self, ctx: click.Context) -> object:
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):  # A file's name need not be in the terminal's encoding.
+                stream.reconfigure(errors="backslashreplace")
         try:
             return super().invoke(ctx)
-        except AxleError as error:
-            raise click.ClickException(str(error)) from error
+        except (click.ClickException, click.Abort, click.exceptions.Exit, BrokenPipeError):
+            raise
+        except Exception as error:
+            raise click.ClickException(logbook.describe(error)) from error
 
 
 @click.group(cls=_Commands, invoke_without_command=True, subcommand_metavar="[FILE | COMMAND [ARGS]...]")

@@ -1,7 +1,7 @@
 """What the commands share: paths, the passphrase and progress."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from tqdm import tqdm
 from axle_desktop.exchange.results import Merged
 from axle_desktop.progress import Progress
 from axle_desktop.vault.vault import Vault
+from axle_desktop.workflows import vaults
 
 PATH = click.Path(path_type=Path)
 
@@ -26,7 +27,14 @@ def ask_passphrase() -> str:
 def open_vault(path: Path) -> Vault:
     """Unlock a vault; use the result in a `with` block."""
     Vault.require_file(path)
-    return Vault.open(path, ask_passphrase())
+    vault = vaults.unlock(path, ask_passphrase())
+    warn(vaults.take_notices(vault))
+    return vault
+
+
+def warn(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        click.echo(warning, err=True)
 
 
 @contextmanager
@@ -47,5 +55,4 @@ def progress_bar() -> Iterator[Progress]:
 def show_merged(merged: Merged) -> None:
     for result in merged.files:
         click.echo(f"{result.path}: {result.summary}", err=bool(result.refusal))
-    for warning in merged.warnings:
-        click.echo(warning, err=True)
+    warn(merged.warnings)

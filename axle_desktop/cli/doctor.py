@@ -1,13 +1,13 @@
-"""`axle doctor`."""
+"""`axle doctor` and `axle diagnose`."""
 
 from contextlib import nullcontext
 from pathlib import Path
 
 import click
 
-from axle_desktop.cli.common import PATH, open_vault, progress_bar
+from axle_desktop.cli.common import PATH, ask_passphrase, open_vault, progress_bar
 from axle_desktop.study.folder import built_in
-from axle_desktop.workflows import vaults
+from axle_desktop.workflows import diagnosis, vaults
 from axle_desktop.workflows.doctor import Verdict, examine
 
 
@@ -23,3 +23,12 @@ def doctor(path: Path | None, model: str | None) -> None:
         click.echo(f"{check.verdict:8} {check.name}: {check.detail}")
     if failed := [check.name.lower() for check in checks if check.verdict is Verdict.FAILED]:
         raise click.ClickException(f"This laptop isn't ready. See {' and '.join(failed)}, above.")
+
+
+@click.command()
+@click.argument("path", metavar="[VAULT]", type=PATH, required=False)
+@click.option("--out", required=True, type=PATH, help="The file to write.")
+def diagnose(path: Path | None, out: Path) -> None:
+    """Write a file to send to the researcher for help. It holds no participant's text."""
+    diagnosis.write_for_file(out, path, ask_passphrase)
+    click.echo(f"Wrote {out}. It holds no participant's text, passphrase or key.")

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from axle_desktop.cli.common import PATH, open_vault, progress_bar, show_merged
-from axle_desktop.errors import BadInput
+from axle_desktop.cli.common import PATH, open_vault, progress_bar, show_merged, warn
+from axle_desktop.vault.post import Laptop
 from axle_desktop.workflows import exchange
 
 _vault = click.argument("vault_path", metavar="VAULT", type=PATH)
@@ -19,7 +19,7 @@ _out = click.option("--out", required=True, type=PATH, help="The file to write."
 def kit(vault_path: Path, out: Path) -> None:
     """Write the kit from which a laptop makes its vault."""
     with open_vault(vault_path) as vault:
-        exchange.write_kit(vault, out)
+        warn(exchange.write_kit(vault, out).warnings)
     click.echo(f"Wrote {out}.")
 
 
@@ -29,8 +29,9 @@ def kit(vault_path: Path, out: Path) -> None:
 def bundle(vault_path: Path, out: Path) -> None:
     """Write all of a vault's sessions, codes and withdrawals, for the researcher."""
     with open_vault(vault_path) as vault, progress_bar() as progress:
-        count = exchange.write_bundle(vault, out, progress)
-    click.echo(f"Wrote {out} and read it back. Sessions: {count}.")
+        written = exchange.write_bundle(vault, out, progress)
+    click.echo(f"Wrote {out} and read it back. Sessions: {written.sessions}.")
+    warn(written.warnings)
 
 
 @click.command()
@@ -42,23 +43,19 @@ def bundle(vault_path: Path, out: Path) -> None:
 def update(vault_path: Path, out: Path, codes: tuple[str, ...]) -> None:
     """Write the study's version, approved cards and withdrawals, for the confirmed laptops."""
     with open_vault(vault_path) as vault:
-        vault.require_lead("write an update")
-        laptops = vault.post.laptops()
-        for code in set(codes) - {"all", *(laptop.code for laptop in laptops)}:
-            raise BadInput(
-                f"No laptop has the code {code}. `axle status` lists those whose bundles were merged."
-            )
-        for laptop in laptops:
-            if laptop.awaits_confirmation:
-                name = f"laptop {laptop.code} at {laptop.site}"
-                if {"all", laptop.code} & set(codes) or (
-                    sys.stdin.isatty() and click.confirm(f"Confirm {name}?", err=True)
-                ):
-                    vault.post.confirm(laptop)
-                else:
-                    click.echo(f"Left out, since it isn't confirmed: {name}.", err=True)
-        number = exchange.write_update(vault, out)
-    click.echo(f"Wrote update {number} to {out}.")
+        left_out = exchange.confirm_codes(vault, codes, _ask)
+        warn(f"Left out, since it isn't confirmed: {_name(laptop)}." for laptop in left_out)
+        written = exchange.write_update(vault, out)
+    click.echo(f"Wrote update {written.number} to {out}.")
+    warn(written.warnings)
+
+
+def _name(laptop: Laptop) -> str:
+    return f"laptop {laptop.code} at {laptop.site}"
+
+
+def _ask(laptop: Laptop) -> bool:
+    return sys.stdin.isatty() and click.confirm(f"Confirm {_name(laptop)}?", err=True)
 
 
 @click.command()

@@ -11,13 +11,12 @@ from axle_desktop.cli.common import (
     open_vault,
     progress_bar,
     show_merged,
+    warn,
 )
 from axle_desktop.llm import catalogue
 from axle_desktop.study import folder
-from axle_desktop.study.versions import short
-from axle_desktop.vault import keys
 from axle_desktop.vault.settings import Role
-from axle_desktop.workflows import exchange, vaults
+from axle_desktop.workflows import backups, exchange, vaults
 from axle_desktop.workflows.overview import overview
 
 _vault = click.argument("path", metavar="VAULT", type=PATH)
@@ -43,7 +42,7 @@ def create(
     key: Path | None,
 ) -> None:
     """Make a vault, from a study folder or from a kit."""
-    passphrase = given_passphrase() or keys.new_passphrase()
+    passphrase = given_passphrase() or vaults.new_passphrase()
     if study and key_out and not (kit or key):
         loaded = folder.load(study)
         if model:
@@ -56,9 +55,9 @@ def create(
     else:
         raise click.ClickException("Give either --study and --key-out, or --kit and --site.")
     with vault:
-        click.echo(
-            f"Made the {vault.settings.role} vault {path}, on study version {short(vault.settings.version)}."
-        )
+        made = vaults.about(vault)
+        click.echo(f"Made the {made.role} vault {path}, on study version {made.version}.")
+        warn(vaults.take_notices(vault))
     if key_out:
         click.echo(f"The study key is in {key_out}. Store it away from every vault.")
     if not given_passphrase():
@@ -70,9 +69,10 @@ def create(
 def status(path: Path) -> None:
     """Count a vault's sessions."""
     with open_vault(path) as vault:
-        held, counts, laptops = vault.settings, overview(vault), vault.post.laptops()
-        click.echo(f"Study: {vault.study.design.name}, version {short(held.version)}")
-    click.echo(f"Vault: {held.role}, at {held.site}, code {keys.fingerprint(held.public_key)}")
+        held, counts, laptops = vaults.about(vault), overview(vault), exchange.laptops(vault)
+        backed_up = backups.state(vault).last
+    click.echo(f"Study: {held.study.design.name}, version {held.version}")
+    click.echo(f"Vault: {held.role}, at {held.site}, code {held.code}")
     click.echo(f"Sessions: {len(counts.sessions) - counts.practice}")
     for tally in counts.scenarios:
         target = f" of {tally.target}" if tally.target and held.role is Role.LAPTOP else ""
@@ -86,13 +86,14 @@ def status(path: Path) -> None:
     click.echo(f"Diverging: {counts.diverging}")
     if held.role is Role.LAPTOP:
         click.echo(f"Not handed over: {len(counts.to_hand_over)}")
-    click.echo(f"Last backup: {held.backed_up or 'none'}")
+    click.echo(f"Last backup: {backed_up or 'none'}")
     for laptop in laptops:
         state = ", not confirmed" if laptop.awaits_confirmation else ""
         click.echo(
             f"Laptop {laptop.code} at {laptop.site}: bundle {laptop.bundle_number}, "
             f"{laptop.sessions} sessions{state}"
         )
+    warn(counts.warnings)
 
 
 @click.command()
@@ -109,7 +110,7 @@ def withdraw(path: Path, code: tuple[str, ...]) -> None:
 @click.option("--key", required=True, type=PATH, help="The study key.")
 def recover(file: Path, key: Path) -> None:
     """Print the passphrase in a recovery file."""
-    click.echo(keys.recover(file, keys.read_key(key)))
+    click.echo(vaults.recover(file, key))
 
 
 @click.command()
@@ -118,6 +119,6 @@ def recover(file: Path, key: Path) -> None:
 def restore(path: Path, drive: Path | None) -> None:
     """Merge a vault's backups into it, or into a fresh one if it is damaged or gone."""
     with progress_bar() as progress:
-        vault, merged = exchange.restore(path, ask_passphrase(), drive, progress)
+        vault, merged = backups.restore(path, ask_passphrase(), drive, progress)
     vault.close()
     show_merged(merged)

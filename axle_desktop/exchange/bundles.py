@@ -2,28 +2,25 @@
 
 import json
 from collections.abc import Iterator
-from datetime import datetime
-from pathlib import Path
+from dataclasses import dataclass
 from typing import Annotated
 
 from pydantic import Field, JsonValue
 
-from axle_desktop import files
-from axle_desktop.exchange import withdrawals
-from axle_desktop.exchange.archive import Archive, Count, Kind, Manifest, PublicKey, pack
-from axle_desktop.exchange.results import FileResult
+from axle_desktop import clock, files
+from axle_desktop.exchange.container import FORMAT, Container, Count, Kind, Manifest, PublicKey, pack
 from axle_desktop.progress import Progress
+from axle_desktop.records.cards import Card
 from axle_desktop.records.events import Record
 from axle_desktop.records.ledger import Ledger
-from axle_desktop.records.log import Lines, Outcome, canonical, digest
-from axle_desktop.records.session import Session, SessionId, Status
-from axle_desktop.records.validity import fault
-from axle_desktop.signatures import Signature
-from axle_desktop.study.schema import Study
+from axle_desktop.records.log import Lines, canonical, digest, require_countable
+from axle_desktop.records.session import SessionId, Tombstone
 from axle_desktop.vault import keys
+from axle_desktop.vault.contents import CardDecisions, Contents, Copy, Origin, Position
 from axle_desktop.vault.post import Laptop
+from axle_desktop.vault.sessions import Unreadable
 from axle_desktop.vault.settings import Role
-from axle_desktop.vault.vault import Vault
+from axle_desktop.vault.store import Store
 
 _Name = Annotated[str, Field(max_length=200)]
 _Entries = Annotated[list[dict[str, JsonValue]], Field(min_length=1)]
@@ -37,6 +34,8 @@ class BundleManifest(Manifest):
     written: _Name
     update_number: Count
     declined_consent: tuple[_Name, ...]
+    version: _Name = ""
+    amendment: Count = 0
 
 
 class _SessionRecord(Record):
@@ -52,106 +51,134 @@ class _LedgerRecord(Record):
     entries: _Entries
 
 
-def write(vault: Vault, path: Path, progress: Progress) -> int:
-    """Returns the number of sessions, once the file has been read back."""
-    with vault.transaction():
-        vault.change(bundle_number=vault.settings.bundle_number + 1)
-        held, copies = vault.settings, vault.sessions.summaries(every_copy=True)
+class _UnreadableRecord(Record):
+    id: SessionId
+    lines: Lines
+
+
+@dataclass(frozen=True)
+class Packed:
+    data: bytes
+    number: int
+    sessions: int
+    carried: list[str]
+    """The hash of each session and ledger in it, and the id of each withdrawal."""
+    left_out: int
+    """Ledger entries that aren't JSON."""
+
+
+def _values(lines: Lines) -> list[object]:
+    """Those of the lines that are sound JSON, as values."""
+    values = []
+    for line in lines:
+        try:
+            canonical(value := json.loads(line)).encode()
+        except (ValueError, RecursionError):
+            continue
+        values.append(value)
+    return values
+
+
+def make(store: Store, progress: Progress) -> Packed:
+    """It only reads the vault, so it works when the vault's own disk is full."""
+    with store.transaction():
+        held, copies = store.settings, store.sessions.summaries(every_copy=True)
+        unreadable, ledgers = store.sessions.unreadable(), store.ledgers.all()
+        entries = {ledger: _values(ledger.lines) for ledger in ledgers}
+        withdrawn = store.tombstones.all()
 
         def sessions() -> Iterator[object]:
             for done, copy in enumerate(copies):
                 progress("Packing sessions", done, len(copies))
-                events = [json.loads(line) for line in vault.sessions.lines(copy.copy)]
-                yield {"id": copy.id, "hash": copy.digest, "events": events}
+                if len(events := _values(lines := store.sessions.lines(copy.copy))) == len(lines):
+                    yield {"id": copy.id, "hash": copy.digest, "events": events}
+                else:
+                    unreadable.append(Unreadable(copy.id, lines))
 
-        ledgers = (
-            {"topic": each.topic, "author": each.author, "session": each.session, "entries": each.entries}
-            for each in vault.ledgers.all()
-        )
         manifest = BundleManifest(
+            format=FORMAT,
             kind=Kind.BUNDLE,
             study_public_key=held.study_public_key,
             public_key=held.public_key,
             site=held.site,
             role=held.role,
-            number=held.bundle_number,
-            written=datetime.now().astimezone().isoformat(timespec="seconds"),
+            number=held.bundle_number + 1,
+            written=clock.now().isoformat(timespec="seconds"),
             update_number=held.update_number,
-            declined_consent=tuple(vault.desk.refusals()),
+            declined_consent=tuple(store.desk.refusals()),
+            version=held.version,
+            amendment=held.amendment,
         )
-        versions = map(vault.versions.get, sorted({copy.version for copy in copies}))
-        lists = {"sessions": sessions(), "ledgers": ledgers, "withdrawals": withdrawals.listed(vault)}
-        content = pack(manifest, versions, lists)
-        delivered = [copy.digest for copy in copies] + [each.session for each in vault.tombstones.all()]
-    progress("Writing and reading back", 0, 0)
-    files.write_bytes(path, keys.seal(content, [held.study_public_key]), over=Signature.SEALED)
-    vault.post.note_delivered(delivered, confirmed=False)
-    return len({copy.id for copy in copies})
+        lists = {
+            "sessions": sessions(),
+            "unreadable": ({"id": each.session, "lines": each.lines} for each in unreadable),
+            "ledgers": (
+                {"topic": each.topic, "author": each.author, "session": each.session, "entries": values}
+                for each, values in entries.items()
+                if values
+            ),
+            "withdrawals": (each.model_dump(mode="json") for each in withdrawn),
+            "rejected": (each.model_dump() for each in store.cards.decided(False) if held.role is Role.LEAD),
+        }
+        content = pack(manifest, map(store.versions.get, sorted({copy.version for copy in copies})), lists)
+    carried = [each.digest for each in copies] + [digest(each.lines) for each in unreadable]
+    return Packed(
+        data=keys.seal(content, [held.study_public_key]),
+        number=manifest.number,
+        sessions=len({copy.id for copy in copies}),
+        carried=carried + [each.digest for each in ledgers] + [each.session for each in withdrawn],
+        left_out=sum(len(each.lines) - len(values) for each, values in entries.items()),
+    )
 
 
-def take_in(vault: Vault, archive: Archive, result: FileResult, progress: Progress) -> None:
-    manifest = archive.manifest(BundleManifest)
-    result.source = f"Bundle {manifest.number} from {manifest.site}."
-    studies = {}
-    for version in archive.versions():
-        vault.versions.add(version)
-        studies[version.hash] = version.study
-    withdrawals.take_in(vault, archive, result)
-    held, real, complete = set(), set(), set()
-    for number, record in enumerate(archive.records("sessions", _SessionRecord), 1):
-        progress(f"Merging {archive.name}", number, manifest.counts["sessions"])
-        try:
-            session, lines = _session(record, studies)
-        except ValueError as error:
-            result.sessions[Outcome.REFUSED] += 1
-            result.reject(f"Session {number}", str(error))
-            continue
-        result.sessions[vault.merge_session(session, lines)] += 1
-        held.add(session.id)
-        if not session.start.practice:
-            real.add(session.id)
-            complete |= {session.id} if session.status is Status.COMPLETE else set()
-    for number, entry in enumerate(archive.records("ledgers", _LedgerRecord), 1):
-        if entry is None:
-            result.reject(f"Researcher's record {number}", "it is malformed")
-            continue
-        ledger = Ledger(entry.topic, entry.author, entry.session, tuple(map(canonical, entry.entries)))
-        result.ledgers[vault.ledgers.merge(ledger)] += 1
-        held |= {entry.session} - {""}
-    vault.desk.merge_refusals(manifest.declined_consent)
-    vault.post.note_arrivals((session_id, str(result.path.absolute())) for session_id in held)
-    own = vault.settings
-    if own.role is Role.LEAD:  # A lead restored from an old backup must not number an update twice.
-        vault.change(update_number=max(own.update_number, manifest.update_number))
-    if manifest.public_key != own.public_key:
-        vault.post.meet(
-            Laptop(
-                public_key=manifest.public_key,
-                site=manifest.site,
-                role=manifest.role,
-                confirmed=False,
-                bundle_number=manifest.number,
-                bundle_file=archive.name,
-                written=manifest.written,
-                sessions=len(real),
-                complete=len(complete),
-            )
-        )
+def _lines(entries: _Entries) -> Lines:
+    lines = tuple(map(canonical, entries))
+    require_countable(lines)
+    return lines
 
 
-def _session(record: _SessionRecord | None, studies: dict[str, Study]) -> tuple[Session, Lines]:
-    """Raises ValueError with a reason that quotes nothing from the record."""
-    if record is None:
-        raise ValueError("it is malformed")
-    try:
-        lines = tuple(map(canonical, record.events))
-        session = Session.from_lines(lines)
-    except ValueError:
-        raise ValueError("its events are malformed") from None
-    if (session.id, digest(lines)) != (record.id, record.hash):
-        raise ValueError("it doesn't match its id or hash")
-    if session.start.study_version not in studies:
-        raise ValueError("its study version isn't in the bundle")
-    if problem := fault(session, studies[session.start.study_version]):
-        raise ValueError(problem)
-    return session, lines
+def read(container: Container) -> Contents:
+    manifest = container.manifest(BundleManifest)
+    sessions = container.read(
+        "sessions", _SessionRecord, "Session", lambda each: Copy(each.id, each.hash, _lines(each.events))
+    )
+    refused_sessions = len(container.rejected)
+    ledgers = container.read(
+        "ledgers",
+        _LedgerRecord,
+        "Researcher's record",
+        lambda each: Ledger(each.topic, each.author, each.session, _lines(each.entries)),
+    )
+    unreadable, rejected_cards = [], []
+    if manifest.format > 1:
+        unreadable = container.records("unreadable", _UnreadableRecord, "Unreadable session")
+        rejected_cards = container.records("rejected", Card, "Rejected card")
+    return Contents(
+        container.path,
+        Origin.BUNDLE,
+        source=f"Bundle {manifest.number} from {manifest.site}.",
+        format=manifest.format,
+        stamp=files.stamp(container.path),
+        versions=container.versions(),
+        sessions=sessions,
+        unreadable=[Unreadable(each.id, each.lines) for each in unreadable],
+        ledgers=ledgers,
+        tombstones=container.records("withdrawals", Tombstone, "Withdrawal"),
+        refusals=manifest.declined_consent,
+        position=Position(manifest.update_number, manifest.amendment, manifest.version),
+        cards=CardDecisions((), rejected_cards),
+        sender=Laptop(
+            public_key=manifest.public_key,
+            site=manifest.site,
+            role=manifest.role,
+            confirmed=False,
+            bundle_number=manifest.number,
+            bundle_file=files.shown(container.path.relative_to(container.path.parent)),
+            written=manifest.written,
+            sessions=0,
+            complete=0,
+            format=manifest.format,
+        ),
+        rejected=container.rejected,
+        refused_sessions=refused_sessions,
+    )

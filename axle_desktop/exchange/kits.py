@@ -1,16 +1,15 @@
 """Kits: a study version and the study's public key, with no participant data."""
 
+import json
 from dataclasses import dataclass
 from pathlib import Path
 
-from axle_desktop import files
 from axle_desktop.errors import BadInput
-from axle_desktop.exchange.archive import Archive, Count, Kind, Manifest, pack
-from axle_desktop.exchange.results import FileResult
-from axle_desktop.study.versions import StudyVersion, short
+from axle_desktop.exchange.container import Container, Count, Kind, Manifest, pack
+from axle_desktop.study.versions import StudyVersion
 from axle_desktop.vault import keys
-from axle_desktop.vault.settings import Role
-from axle_desktop.vault.vault import Vault
+from axle_desktop.vault.contents import Contents, Origin, Position
+from axle_desktop.vault.store import Store
 
 
 class KitManifest(Manifest):
@@ -25,32 +24,39 @@ class Kit:
     amendment: int
 
 
-def write(vault: Vault, path: Path) -> None:
-    vault.require_lead("write a kit")
-    held = vault.settings
+def format_for(store: Store) -> int:
+    """The format of this vault's kits and updates: the oldest that can carry its study version."""
+    return int(json.loads(store.versions.current.document).get("format", 1))
+
+
+def make(store: Store) -> bytes:
+    held = store.settings
     manifest = KitManifest(
-        kind=Kind.KIT, study_public_key=held.study_public_key, version=held.version, amendment=held.amendment
+        format=format_for(store),
+        kind=Kind.KIT,
+        study_public_key=held.study_public_key,
+        version=held.version,
+        amendment=held.amendment,
     )
-    files.write_bytes(path, pack(manifest, [vault.versions.current], {}))
+    return pack(manifest, [store.versions.current], {})
 
 
-def read(path: Path) -> Kit:
+def load(path: Path) -> Kit:
+    """A kit's file, from which to make a vault."""
     try:
-        archive = Archive(path)
+        container = Container(path)
     except keys.NotForThisKey:
         raise BadInput(f"{path.name} isn't a kit. Choose the researcher's {Kind.KIT.suffix} file.") from None
-    manifest = archive.manifest(KitManifest)
-    return Kit(manifest.study_public_key, archive.version(manifest.version), manifest.amendment)
+    manifest = container.manifest(KitManifest)
+    return Kit(manifest.study_public_key, container.version(manifest.version), manifest.amendment)
 
 
-def adopt_version(vault: Vault, archive: Archive, manifest: KitManifest, result: FileResult) -> None:
-    """The lead vault alone amends the study, so no file changes its version."""
-    version = archive.version(manifest.version)
-    if vault.settings.role is not Role.LEAD and vault.versions.adopt(version, manifest.amendment):
-        result.notes.append(f"New sessions now use study version {short(version.hash)}.")
-
-
-def take_in(vault: Vault, archive: Archive, result: FileResult) -> None:
-    result.source = "A kit."
-    adopt_version(vault, archive, archive.manifest(KitManifest), result)
-    result.notes = result.notes or ["Its study version isn't newer than this vault's."]
+def read(container: Container) -> Contents:
+    manifest = container.manifest(KitManifest)
+    return Contents(
+        container.path,
+        Origin.KIT,
+        source="A kit.",
+        versions=[container.version(manifest.version)],
+        position=Position(amendment=manifest.amendment, version=manifest.version),
+    )

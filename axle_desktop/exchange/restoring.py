@@ -1,81 +1,135 @@
-"""Restoring a vault from its backups, and from whatever can still be read in the damaged file."""
+"""Putting a sound file in the place of a vault that is damaged or gone, and salvaging the damaged one."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
 from contextlib import suppress
-from functools import partial
+from dataclasses import replace
 from pathlib import Path
 
-from axle_desktop import files
-from axle_desktop.errors import AxleError, BadInput
-from axle_desktop.exchange import copies
-from axle_desktop.exchange.results import FileResult
-from axle_desktop.vault import opening, places
+from axle_desktop.errors import AxleError, BadInput, NewerFormat
+from axle_desktop.study.versions import StudyVersion
+from axle_desktop.vault import contents, drives, opening, places, salvage
+from axle_desktop.vault.contents import Contents, Origin
+from axle_desktop.vault.database import Database, Key
 from axle_desktop.vault.errors import Damaged, WrongPassphrase
-from axle_desktop.vault.sessions import Summary
-from axle_desktop.vault.vault import Vault
+from axle_desktop.vault.settings import Settings
+from axle_desktop.vault.store import Store
+from axle_desktop.vault.vault import write_empty
+
+_PARTS = {
+    "sessions": "Part of its list of sessions",
+    "ledgers": "Part of its codes and verdicts",
+    "cards": "Part of its decisions on cards",
+}
 
 
-def backups_under(folder: Path) -> list[Path]:
-    """The backups in a folder of them, or on the drive that holds such a folder."""
-    return [path for each in (folder, *folder.glob("*.backups")) for path in places.backups_in(each)]
+def folders_under(drive: Path) -> list[Path]:
+    """The folders with backups in them: this one, or those that it holds."""
+    inside = (each for each in places.listing(drive) if each.name.endswith(".backups"))
+    return [folder for folder in (drive, *inside) if places.backups_in(folder)]
 
 
-def open_afresh(path: Path, passphrase: str, candidates: list[Path]) -> Vault:
-    """Open the vault. If it is damaged or gone, first put its newest sound backup in its place."""
-    if path.exists():
-        with suppress(Damaged):
-            return Vault.open(path, passphrase)
-    failure: AxleError = BadInput(
-        f"No backup of {path.name} was found. Choose the drive that holds its backups."
+def is_anothers(folder: Path, held: Settings) -> bool:
+    """Whether a folder on a shared drive is named for another vault."""
+    return (
+        folder.name.startswith("axle-")
+        and folder.name.count("-") == 3
+        and (folder.name != drives.folder_name(held))
     )
+
+
+def rebuild(path: Path, passphrase: str, elsewhere: list[Path]) -> Key:
+    """Put the newest sound backup in the vault's place, or else an empty vault with its settings.
+
+    The file that was there is kept under another name. Returns the key that opens the new one.
+    """
+    candidates = opening.keys_for(passphrase)
     with opening.locked(path):
-        for backup in sorted(candidates, key=lambda each: each.name, reverse=True):
+        found = places.backups(path) + [each for folder in elsewhere for each in places.backups_in(folder)]
+        if not any(opening.opens_with(each, candidates) for each in places.backups(path)):
+            _require_one_vault(elsewhere, candidates)
+        for source in _sound(found, candidates):
+            opening.set_aside(path)
+            source.copy_to(path)
+            return source.key
+        for file in [path, *reversed(places.damaged(path)), *found]:
+            for key in candidates:
+                if remains := _settings_in(file, key):
+                    opening.set_aside(path)
+                    write_empty(path, key, *remains)
+                    return key
+    if not found:
+        raise BadInput(f"No backup of {path.name} was found. Choose the drive that holds its backups.")
+    if not any(opening.opens_with(each, candidates) for each in found):
+        raise WrongPassphrase(path)
+    raise BadInput(f"All the backups of {path.name} that were found are damaged. Try another drive.")
+
+
+def _require_one_vault(folders: list[Path], candidates: list[Key]) -> None:
+    names = {
+        folder.name
+        for folder in folders
+        if any(opening.opens_with(each, candidates) for each in places.backups_in(folder))
+    }
+    if len(names) > 1:
+        raise BadInput(
+            f"That passphrase opens the backups of {len(names)} vaults there. Choose this vault's folder: "
+            f"{' or '.join(sorted(names))}."
+        )
+
+
+def _sound(backups: list[Path], candidates: list[Key]) -> Iterator[Database]:
+    """Those beside the vault come first, since they are surely its own. The rest are merged in later."""
+    for backup in backups:
+        for key in candidates:
             try:
-                with Vault.peek(backup, passphrase) as source:
-                    if path.exists():
-                        with files.writing(path):
-                            path.rename(f"{path}.damaged-{len(places.damaged(path)) + 1}")
-                    source.copy_to(path)
-                    break
-            except (Damaged, WrongPassphrase) as error:
-                failure = error
-        else:
-            raise failure
-    return Vault.open(path, passphrase)
+                database = opening.unlock(backup, key, read_only=True)
+            except NewerFormat:
+                raise
+            except AxleError:
+                continue
+            try:
+                yield database
+            finally:
+                database.close()
 
 
-def salvage(vault: Vault, damaged: Path) -> FileResult:
-    """Take each session that can still be read. One bad page spoils a connection, so it is opened again."""
-    result = FileResult(damaged, "What could be read from the damaged file.")
+def _settings_in(file: Path, key: Key) -> tuple[StudyVersion, Settings] | None:
+    with suppress(AxleError, ValueError):
+        if salvaged := salvage.read(file, key):
+            with salvaged.store as store:
+                held = store.settings
+                if "identity" in held.model_fields_set and held.version in store.versions.hashes():
+                    return store.versions.current, held
+    return None
 
-    def attempt(step: Callable[[Vault], object]) -> bool:
-        opened = (
-            opening.try_passphrase(damaged, vault.passphrase, read_only=False)
-            if damaged.stat().st_size
-            else None
-        )
-        if opened:
-            with Vault(*opened) as source, suppress(Damaged), vault.transaction():
-                if source.settings.identity == vault.settings.identity:
-                    step(source)
-                    return True
-        return False
 
-    def withdrawals(source: Vault) -> None:
-        for tombstone in source.tombstones.all():
-            vault.tombstones.add(tombstone)
-
-    listed: list[Summary] = []
-    attempt(withdrawals)
-    if not attempt(lambda source: listed.extend(source.sessions.summaries(every_copy=True))):
-        result.reject(
-            "Its list of sessions", "it is unreadable, so work since the last backup may be missing"
-        )
-    held = {copy.digest for copy in vault.sessions.summaries(every_copy=True)}
-    for copy in listed:
-        if copy.digest not in held and not attempt(
-            partial(copies.take_session, vault, copy=copy, result=result, own=True)
-        ):
-            result.reject("The latest part of one session", "it is on a damaged page")
-    attempt(partial(copies.take_the_rest, vault, result=result))
-    return result
+def read_damaged(path: Path, into: Store) -> Contents:
+    """What can still be read in a damaged file of this vault."""
+    salvaged = salvage.read(path, into.database.key)
+    if salvaged is None:
+        raise BadInput(f"Nothing in {path.name} can be read, so work that only it held is missing.")
+    with salvaged.store as store:
+        try:
+            whole = "identity" in store.settings.model_fields_set
+        except ValueError:
+            whole = False
+        if not whole:
+            store.change(**dict(into.settings))
+        for version in into.versions.all():
+            store.versions.add(version)
+        found = contents.of_copy(store, into)
+        if found.origin is not Origin.THIS_VAULT:
+            raise Damaged(path)
+        copies, cut_short = salvage.sessions(store)
+    held = {version.hash for version in found.versions}
+    lost = ["The latest part of one session"] * len(cut_short - into.sessions.digests())
+    lost += [what for table, what in _PARTS.items() if table in salvaged.broken]
+    return replace(
+        found,
+        source="What could be read from the damaged file.",
+        stamp="",
+        sessions=copies,
+        already_held=(),
+        position=found.position if found.position.version in held else replace(found.position, version=""),
+        rejected=[(what, "it is on a damaged page") for what in lost],
+    )

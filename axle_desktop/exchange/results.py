@@ -3,13 +3,15 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Self
 
 from axle_desktop.records.log import Outcome
+from axle_desktop.vault.deciding import Plan
 
 _MOST_NOTES = 50
 
 
-@dataclass
+@dataclass(frozen=True)
 class FileResult:
     path: Path
     source: str = ""
@@ -23,10 +25,16 @@ class FileResult:
     refusal: str = ""
     """Why the whole file was refused. Then it changed nothing."""
 
-    def reject(self, what: str, why: str) -> None:
-        self.set_aside += 1
-        if self.set_aside <= _MOST_NOTES:
-            self.notes.append(f"{what} was set aside: {why}.")
+    @classmethod
+    def of(cls, plan: Plan) -> Self:
+        found = plan.contents
+        notes = [f"{what} was set aside: {why}." for what, why in found.rejected[:_MOST_NOTES]] + plan.notes
+        if found.unreadable:
+            notes.append(
+                f"Session records that can't be read, and are kept as they are: {len(found.unreadable)}."
+            )
+        counts = (plan.session_outcomes, plan.ledger_outcomes, plan.erased)
+        return cls(found.path, found.source, *counts, notes, len(found.rejected))
 
     @property
     def summary(self) -> str:
@@ -43,10 +51,16 @@ class FileResult:
         return " ".join([*lines, *self.notes])
 
 
-@dataclass
+@dataclass(frozen=True)
 class Merged:
     files: list[FileResult] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+
+    @property
+    def gained(self) -> int:
+        """How many copies of sessions were added or made longer."""
+        kinds = (Outcome.NEW, Outcome.LONGER, Outcome.DIVERGING)
+        return sum(each.sessions[kind] for each in self.files for kind in kinds)
 
     @property
     def troubles(self) -> list[str]:

@@ -4,7 +4,10 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
-from axle_desktop.records.log import Lines
+from axle_desktop.records.log import Lines, canonical, digest
+
+LedgerName = tuple[str, str, str]
+"""A topic, an author and a session."""
 
 
 @dataclass(frozen=True)
@@ -18,6 +21,14 @@ class Ledger:
     author: str
     session: str
     lines: Lines
+
+    @property
+    def name(self) -> LedgerName:
+        return self.topic, self.author, self.session
+
+    @property
+    def digest(self) -> str:
+        return digest([canonical(self.name), *self.lines])
 
     @property
     def entries(self) -> list[dict[str, Any]]:

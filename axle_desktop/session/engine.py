@@ -193,7 +193,7 @@ class Engine:
         return cards.comparisons(self.vault.cards, self.here.session, self.study)
 
     def erase(self) -> None:
-        """Follow it with `Vault.finish_erasing`, which is slower."""
+        """Follow it with a backup, which finishes the erasure and is slower."""
         before = self.here
         try:
             with self.vault.transaction():

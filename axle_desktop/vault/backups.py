@@ -1,61 +1,247 @@
-"""Numbered, rotated copies of a vault: beside it, and on a second drive when one is chosen."""
+"""Numbered copies of a vault: beside it, and on a second drive when one is chosen.
 
-from contextlib import suppress
-from datetime import datetime
+A backup is *covered* once the vault holds all that it holds, because the vault wrote it or has merged it.
+Only a covered backup is ever deleted, and only after a newer one in its folder has been read back.
+"""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 
-from axle_desktop import files
-from axle_desktop.errors import AxleError
-from axle_desktop.vault import keys, places, settings, tombstones
+from axle_desktop import clock, files, logbook
+from axle_desktop.errors import AxleError, DiskFull
+from axle_desktop.records.session import Tombstone
+from axle_desktop.signatures import Signature
+from axle_desktop.vault import contents, drives, keys, merging, places, tombstones
+from axle_desktop.vault.contents import Origin
 from axle_desktop.vault.database import Database
+from axle_desktop.vault.errors import Damaged
+from axle_desktop.vault.store import Store
 
 KEEP = 5
-WITHDRAWN = "withdrawn"
 
 
-def second_folder(held: settings.Settings) -> Path | None:
-    """Named for the vault's own key, so that several laptops can share one drive."""
-    return (
-        Path(held.second_drive, f"axle-{keys.fingerprint(held.public_key)}.backups")
-        if held.second_drive
-        else None
-    )
+@dataclass(frozen=True)
+class Made:
+    failure: AxleError | None
+    """Why no backup was made beside the vault, if none was."""
+    warnings: list[str]
 
 
-def _number(backup: Path) -> int:
-    return int(backup.stem.removeprefix("backup-"))
+def folders(store: Store) -> list[Path]:
+    """The folder beside the vault, then the second drive's if it is here."""
+    return [places.backup_folder(store.path), *filter(None, [drives.find(store.settings)])]
 
 
-def make(database: Database, passphrase: str) -> list[str]:
-    """Back up. A failure beside the vault is raised; one on the second drive is returned as a warning."""
-    held = settings.read(database)
-    beside, second = places.backup_folder(database.path), second_folder(held)
-    existing = places.backups_in(beside) + (places.backups_in(second) if second else [])
-    number = max([held.backup_number, *map(_number, existing)]) + 1
-    stale = number - 1 if held.needs_scrub else held.stale_backups
-    settings.write(database, backup_number=number, stale_backups=stale)
+def before_migration(store: Store) -> None:
+    """Back up a vault whose tables are still in an older format."""
+    folder = places.backup_folder(store.path)
+    _write(store, folder, _next_number(store, [folder]))
 
-    def back_up_to(folder: Path) -> None:
-        with files.writing(folder):
-            folder.mkdir(exist_ok=True)
-            for leftover in folder.glob(".*.part*"):
-                leftover.unlink()
-            path = folder / f"backup-{number:06}.axle"
-            tombstones.write_list(folder / WITHDRAWN, tombstones.read_list(places.withdrawn(database.path)))
-            database.copy_to(path)
-            keys.write_recovery(path, passphrase, held.study_public_key)
-            for rank, old in enumerate(places.backups_in(folder)):
-                if rank >= KEEP or _number(old) <= stale:
-                    old.unlink()
-                    places.recovery(old).unlink(missing_ok=True)
 
-    warnings = []
-    if second:
+def catch_up(store: Store) -> list[str]:
+    """Take in the withdrawals and the work that only the backups know of. Returns what to tell a person."""
+    told = _take_withdrawals(store, places.withdrawn(store.path))
+    told += _take_folder(store, places.backup_folder(store.path), Origin.THIS_VAULT)
+    if drive := drives.find(store.settings):
+        told += _take_folder(store, drive, Origin.CLONE)
+    return told
+
+
+def _take_withdrawals(store: Store, listed: Path) -> list[str]:
+    unheard = tombstones.read_list(listed) - store.tombstones.ids()
+    if not unheard:
+        return []
+    found = contents.Contents(listed, Origin.OTHER, tombstones=[Tombstone(session=each) for each in unheard])
+    return [
+        f"Withdrawals that this copy of the vault hadn't heard of, now applied: {len(unheard)}.",
+        *merging.merge(store, found).warnings,
+    ]
+
+
+def _take_folder(store: Store, folder: Path, origin: Origin) -> list[str]:
+    told, gained = _take_withdrawals(store, folder / places.WITHDRAWN), False
+    for backup in _uncovered(store, folder):
         try:
-            back_up_to(second)
-        except AxleError as error:
-            warnings.append(f"No backup was made on the second drive. {error}")
-    back_up_to(beside)
-    with suppress(AxleError):  # The backup is made, even if there is no room left to say so.
-        settings.write(database, backed_up=datetime.now().astimezone().isoformat(timespec="seconds"))
-    return warnings
+            with Store.peek(backup, store.database.key) as source:
+                found = contents.of_copy(source, store, origin)
+        except AxleError as error:  # It stays where it is. Restoring reads what it can of it.
+            logbook.failure(error)
+            continue
+        if found.origin is origin:
+            plan = merging.merge(store, found)
+            gained, told = gained or plan.adds_work, told + plan.warnings
+    if gained:
+        told.append(
+            f"The backups in {folder} held work that this vault lacked, which is now in it. This happens "
+            "when an old copy is put back, or a copy runs on another computer."
+        )
+    return told
+
+
+def _uncovered(store: Store, folder: Path) -> list[Path]:
+    covered = store.post.covered()
+    return [each for each in places.backups_in(folder) if files.stamp(each) not in covered]
+
+
+def unread(store: Store) -> list[Path]:
+    """The backups within reach that aren't covered. After `catch_up`, those that can't be read."""
+    return [each for folder in folders(store) for each in _uncovered(store, folder)]
+
+
+def _stale(store: Store, folder: Path) -> list[Path]:
+    """The covered backups that were written before the latest withdrawal."""
+    covered, withdrawals = store.post.covered(), len(store.tombstones.ids())
+    found = places.backups_in(folder)
+    return [each for each in found if covered.get(files.stamp(each), withdrawals) < withdrawals]
+
+
+def erasure_unfinished(store: Store) -> bool:
+    """Whether the vault's file, or a backup within reach, may still hold a withdrawn session."""
+    return store.settings.needs_scrub or any(_stale(store, folder) for folder in folders(store))
+
+
+def make(store: Store) -> Made:
+    """Back up in each folder, and erase withdrawn sessions everywhere. No failure stops a later step."""
+    told: list[str] = []
+    with _attempt():
+        told += catch_up(store)
+    with _attempt():
+        _scrub(store)
+    beside, *drive = everywhere = folders(store)
+    number = _next_number(store, everywhere)
+    with _attempt():
+        store.change(backup_number=number)
+    for folder in drive:
+        with _attempt():
+            store.change(drive_mark=store.settings.drive_mark or drives.mark(folder))
+        if error := _back_up_in(store, folder, number):
+            told.append(f"No backup was made on the second drive. {error}")
+        with _attempt():
+            if not _stale(store, folder):
+                store.change(drive_withdrawals=len(store.tombstones.ids()))
+    if not (failure := _back_up_in(store, beside, number)):
+        with _attempt():
+            store.change(backed_up=clock.now().isoformat(timespec="seconds"))
+    logbook.note("backed up", number=number, failed=bool(failure), second_drive=len(drive))
+    return Made(failure, told + warnings(store))
+
+
+@contextmanager
+def _attempt() -> Iterator[None]:
+    """For a step that the next backup tries again, and whose effect `warnings` checks."""
+    try:
+        yield
+    except AxleError as error:
+        logbook.failure(error)
+
+
+def _scrub(store: Store) -> None:
+    if store.settings.needs_scrub:
+        tombstones.extend_list(places.withdrawn(store.path), store.tombstones.ids())
+        files.remove_leftovers(store.path.parent, store.path.name)
+        store.database.scrub()
+        store.change(needs_scrub=False)
+
+
+def _next_number(store: Store, everywhere: list[Path]) -> int:
+    taken = [places.backup_number(each) for folder in everywhere for each in places.backups_in(folder)]
+    return max([store.settings.backup_number, *taken]) + 1
+
+
+def _back_up_in(store: Store, folder: Path, number: int) -> AxleError | None:
+    """Returns why no new backup was made there, if none was."""
+    failure = None
+    with _attempt():
+        tombstones.extend_list(folder / places.WITHDRAWN, store.tombstones.ids())
+    try:
+        files.remove_leftovers(folder)
+        newest = _write(store, folder, number)
+    except AxleError as error:
+        logbook.failure(error)
+        failure = error
+    else:
+        with _attempt():
+            store.post.cover(files.stamp(newest), len(store.tombstones.ids()))
+            tombstones.extend_list(folder / places.WITHDRAWN, store.tombstones.ids())
+            uncovered = _uncovered(store, folder)
+            for old in [each for each in places.backups_in(folder) if each not in uncovered][KEEP:]:
+                delete(old)
+    for old in _stale(store, folder):
+        with _attempt():
+            try:
+                _erase_in(store, old)
+            except Damaged:
+                if failure:
+                    raise
+                delete(old)
+    return failure
+
+
+def _write(store: Store, folder: Path, number: int) -> Path:
+    path = places.backup(folder, number)
+    with files.writing(folder):
+        folder.mkdir(exist_ok=True)
+    store.database.copy_to(path)
+    with suppress(DiskFull):  # The backup is whole without it, and every other recovery file says the same.
+        keys.write_recovery(path, store.passphrase, store.settings.study_public_key)
+    return path
+
+
+def _erase_in(store: Store, backup: Path) -> None:
+    """Rewrite a backup without the withdrawn sessions. It keeps its name and all else that it holds."""
+    withdrawn = store.tombstones.all()
+    with files.replacing(backup, over=Signature.VAULT) as temporary:
+        shutil.copyfile(backup, temporary)
+        with closing(Database(temporary, store.database.key)) as copy:
+            copy.check()
+            tombstones.erase(copy, withdrawn)
+            copy.scrub()
+        store.database.read_back(temporary)
+    store.post.cover(files.stamp(backup), len(withdrawn))
+
+
+def delete(backup: Path) -> None:
+    files.remove(backup)
+    files.remove(places.recovery(backup))
+
+
+def warnings(store: Store) -> list[str]:
+    """What is wrong with the backups right now."""
+    held, drive, told = store.settings, drives.find(store.settings), []
+    if held.second_drive and not drive:
+        told.append(
+            f"The second drive ({held.second_drive}) isn't here or can't be read, so it gets no backups. "
+            "Plug it in, or choose it again on the Backups page."
+        )
+        if held.drive_withdrawals < len(store.tombstones.ids()):
+            told.append("Its backups may still hold withdrawn answers, until it is back and you back up.")
+    remedy = "Make room there, or make it writable, then back up."
+    for folder in folders(store):
+        if _stale(store, folder):
+            told.append(f"Older backups in {folder} may still hold withdrawn answers. {remedy}")
+    if held.needs_scrub:
+        told.append(f"Unused space in {store.path} may still hold withdrawn answers. {remedy}")
+    return told
+
+
+def beyond_erasing(store: Store) -> list[str]:
+    """A warning for each copy of the vault that is known, but from which nothing can be erased."""
+    return [
+        *(
+            f"Backups left on an earlier second drive, in {folder}, may still hold withdrawn answers. Delete "
+            "that folder if you haven't."
+            for folder in store.settings.earlier_drives
+        ),
+        *(
+            f"{path} is a damaged copy of this vault, from which nothing can be erased. Delete it."
+            for path in places.damaged(store.path)
+        ),
+        *(
+            f"{path} couldn't be read or rewritten, so it may still hold withdrawn answers. Restore from "
+            "backups, to save what can be read of it, then delete it."
+            for path in unread(store)
+        ),
+    ]

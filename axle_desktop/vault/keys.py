@@ -13,11 +13,10 @@ from xkcdpass import xkcd_password
 
 from axle_desktop import files
 from axle_desktop.errors import BadInput, NewerFormat
-from axle_desktop.signatures import Signature
+from axle_desktop.signatures import AGE_HEADER, Signature
 from axle_desktop.vault import places
 
 RECOVERY_FORMAT = 1
-AGE_HEADER = b"age-encryption.org/"
 
 
 def new_passphrase() -> str:
@@ -30,6 +29,10 @@ def spellings(typed: str) -> list[str]:
     """What a typed passphrase may stand for: itself, then generated words with case and spacing forgiven."""
     exact = unicodedata.normalize("NFC", typed)
     return list(dict.fromkeys([exact, " ".join(exact.lower().replace("-", " ").replace(",", " ").split())]))
+
+
+def encoded(passphrase: str) -> bytes:
+    return passphrase.encode(errors="surrogatepass")
 
 
 def new_identity() -> str:

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from sqlalchemy import ColumnElement, and_, select
 
-from axle_desktop.records.ledger import Ledger
-from axle_desktop.records.log import Lines, Outcome, canonical, reconcile
+from axle_desktop.records.ledger import Ledger, LedgerName
+from axle_desktop.records.log import Lines, canonical, reconcile
 from axle_desktop.vault import tables
 from axle_desktop.vault.database import Database
 
@@ -32,23 +32,23 @@ class Ledgers:
     def append(self, topic: str, author: str, session: str, entry: Mapping[str, object]) -> None:
         """Add an entry about a session, or about the whole study if `session` is empty."""
         with self._database.transaction():
-            counted = next(iter(self._copies(topic, author, session)), ())
+            counted = next(iter(self.copies((topic, author, session))), ())
             self.merge(Ledger(topic, author, session, (*counted, canonical(entry))))
 
-    def merge(self, ledger: Ledger) -> Outcome:
-        name = (ledger.topic, ledger.author, ledger.session)
+    def merge(self, ledger: Ledger) -> None:
+        """Reconcile a ledger with the copies held, unless it is about a withdrawn session."""
         with self._database.transaction() as connection:
             withdrawn = select(tables.tombstones).where(tables.tombstones.c.session == ledger.session)
-            if connection.execute(withdrawn).first():
-                return Outcome.WITHDRAWN
-            outcome, copies = reconcile(self._copies(*name), ledger.lines)
-            if outcome is not Outcome.ALREADY_HAD:
-                connection.execute(_T.delete().where(_one(*name)))
-                rows = [(*name, rank, "\n".join(lines)) for rank, lines in enumerate(copies)]
-                connection.execute(_T.insert().values(rows))
-            return outcome
+            if not connection.execute(withdrawn).first():
+                self.replace(ledger.name, reconcile(self.copies(ledger.name), ledger.lines)[1])
 
-    def _copies(self, topic: str, author: str, session: str) -> list[Lines]:
-        query = select(_T.c.lines).where(_one(topic, author, session)).order_by(_T.c.rank)
+    def replace(self, name: LedgerName, copies: list[Lines]) -> None:
+        rows = [(*name, rank, "\n".join(lines)) for rank, lines in enumerate(copies)]
+        with self._database.transaction() as connection:
+            connection.execute(_T.delete().where(_one(*name)))
+            connection.execute(_T.insert().values(rows))
+
+    def copies(self, name: LedgerName) -> list[Lines]:
+        query = select(_T.c.lines).where(_one(*name)).order_by(_T.c.rank)
         with self._database.transaction() as connection:
             return [tuple(lines.split("\n")) for lines in connection.scalars(query)]

@@ -1,15 +1,17 @@
 """Unlocking a vault's file, and telling apart the reasons why it may not open."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
+from itertools import count
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from axle_desktop import files
 from axle_desktop.errors import AxleError, NewerFormat
+from axle_desktop.signatures import PAGE_SIZE
 from axle_desktop.vault import keys, migrations, places
-from axle_desktop.vault.database import PAGE_SIZE, Database
+from axle_desktop.vault.database import Database, Key
 from axle_desktop.vault.errors import Damaged, InUse, WrongPassphrase
 
 
@@ -29,10 +31,27 @@ def locked(path: Path) -> Iterator[None]:
         held.release()
 
 
-def try_passphrase(path: Path, typed: str, *, read_only: bool) -> tuple[Database, str] | None:
-    """The database and the spelling that opens its first page, if one does."""
-    for passphrase in filter(None, keys.spellings(typed)):
-        database = Database(path, passphrase, read_only=read_only)
+def set_aside(path: Path) -> None:
+    """Give a vault's file a `.damaged` name, and its journal, which SQLite would replay into a new file."""
+    names = (Path(f"{path}.damaged-{number}") for number in count(1))
+    with files.writing(path):
+        aside = next(each for each in names if not each.exists() and not places.journal(each).exists())
+        for old, new in ((places.journal(path), places.journal(aside)), (path, aside)):
+            if old.exists():
+                old.rename(new)
+
+
+def keys_for(passphrase: str | Key) -> list[Key]:
+    """One for each spelling that a typed passphrase may stand for."""
+    if isinstance(passphrase, Key):
+        return [passphrase]
+    return [Key(each) for each in keys.spellings(passphrase) if each]
+
+
+def _first_to_open(path: Path, candidates: list[Key], *, read_only: bool) -> Database | None:
+    """The database, under the key that opens its first page, if one does."""
+    for key in candidates:
+        database = Database(path, key, read_only=read_only)
         try:
             database.format()
         except BaseException as error:
@@ -40,15 +59,18 @@ def try_passphrase(path: Path, typed: str, *, read_only: bool) -> tuple[Database
             if not isinstance(error, Damaged):
                 raise
         else:
-            return database, passphrase
+            return database
     return None
 
 
-def unlock(path: Path, typed: str, *, read_only: bool = False) -> tuple[Database, str]:
-    opened = try_passphrase(path, typed, read_only=read_only)
-    if opened is None:
-        raise Damaged(path) if _first_page_is_at_fault(path, typed) else WrongPassphrase(path)
-    database = opened[0]
+def unlock(path: Path, passphrase: str | Key, *, read_only: bool = False) -> Database:
+    with files.writing(path):
+        if not path.stat().st_size:  # An empty file opens with any key, and would be written to.
+            raise Damaged(path)
+    candidates = keys_for(passphrase)
+    database = _first_to_open(path, candidates, read_only=read_only)
+    if database is None:
+        raise Damaged(path) if _first_page_is_at_fault(path, candidates) else WrongPassphrase(path)
     try:
         if database.format() > migrations.FORMAT:
             raise NewerFormat(path.name, database.format(), migrations.FORMAT)
@@ -56,16 +78,21 @@ def unlock(path: Path, typed: str, *, read_only: bool = False) -> tuple[Database
     except BaseException:
         database.close()
         raise
-    return opened
+    return database
 
 
-def _first_page_is_at_fault(path: Path, typed: str) -> bool:
-    """SQLCipher gives one error for a wrong key and for a damaged first page; a backup can tell which."""
-    if path.stat().st_size % PAGE_SIZE:
-        return True
-    for backup in places.backups(path)[:1]:
-        with suppress(AxleError):
-            if opened := try_passphrase(backup, typed, read_only=True):
-                opened[0].close()
-                return backup.stat().st_size > 0
+def opens_with(path: Path, candidates: list[Key]) -> bool:
+    """Whether the file's first page can be read with one of these keys."""
+    with suppress(AxleError):
+        if database := _first_to_open(path, candidates, read_only=True):
+            with closing(database):
+                return database.format() > 0
     return False
+
+
+def _first_page_is_at_fault(path: Path, candidates: list[Key]) -> bool:
+    """SQLCipher gives one error for a wrong key and for a damaged first page; a backup can tell which."""
+    with files.writing(path):
+        if path.stat().st_size % PAGE_SIZE:
+            return True
+    return any(opens_with(backup, candidates) for backup in places.backups(path))

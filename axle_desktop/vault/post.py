@@ -1,4 +1,4 @@
-"""A vault's record of what went out and came in: laptops, bundle files, and sessions handed over."""
+"""A vault's record of what went out and came in: laptops, files, and work handed over."""
 
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
@@ -23,6 +23,8 @@ class Laptop:
     written: str
     sessions: int
     complete: int
+    format: int
+    """That of its bundle, and so the newest that its app is known to read."""
 
     @property
     def code(self) -> str:
@@ -51,7 +53,7 @@ class Post:
             row = connection.execute(select(tables.laptops).filter_by(public_key=laptop.public_key)).first()
             if row:
                 held = Laptop(*row)
-                latest = max(held, laptop, key=lambda each: (each.bundle_number, each.sessions))
+                latest = max(held, laptop, key=lambda each: (each.format, each.bundle_number, each.sessions))
                 laptop = replace(latest, confirmed=held.confirmed)
             connection.execute(tables.laptops.insert().prefix_with("OR REPLACE"), asdict(laptop))
 
@@ -66,21 +68,44 @@ class Post:
             with self._database.transaction() as connection:
                 connection.execute(tables.arrivals.insert().prefix_with("OR IGNORE"), rows)
 
-    def arrivals(self, *, withdrawn_only: bool = False) -> list[tuple[str, str]]:
-        query = select(tables.arrivals).order_by("file")
-        if withdrawn_only:
-            query = query.where(tables.arrivals.c.session.in_(select(tables.tombstones.c.session)))
+    def arrivals(self) -> list[tuple[str, str]]:
         with self._database.transaction() as connection:
-            return [(session, file) for session, file in connection.execute(query)]
+            rows = connection.execute(select(tables.arrivals).order_by("file"))
+            return [(session, file) for session, file in rows]
 
-    def note_delivered(self, digests: Iterable[str], *, confirmed: bool) -> None:
-        """Sessions (by hash) and withdrawals (by id) that a bundle took, or that an update confirms."""
+    def cover(self, stamp: str, withdrawals: int = 0) -> None:
+        """Remember that the vault holds all that a file holds, and how many withdrawals the file has had."""
+        if stamp:
+            row = {"stamp": stamp, "withdrawals": withdrawals}
+            with self._database.transaction() as connection:
+                connection.execute(tables.covered.insert().prefix_with("OR REPLACE"), row)
+
+    def covered(self) -> dict[str, int]:
+        """The number of withdrawals in each covered file, by its `files.stamp`."""
+        with self._database.transaction() as connection:
+            return {row.stamp: row.withdrawals for row in connection.execute(select(tables.covered))}
+
+    def forget_covered(self) -> None:
+        with self._database.transaction() as connection:
+            connection.execute(tables.covered.delete())
+
+    def note_written(self, digests: Iterable[str]) -> None:
+        """Sessions and ledgers (by hash) and withdrawals (by id) that are in a bundle."""
+        self._note(digests, confirmed=False)
+
+    def acknowledge(self, digests: Iterable[str]) -> None:
+        """All that the lead vault now has. What it no longer has must be handed over again."""
+        with self._database.transaction() as connection:
+            connection.execute(tables.deliveries.delete().where(tables.deliveries.c.confirmed))
+            self._note(digests, confirmed=True)
+
+    def _note(self, digests: Iterable[str], *, confirmed: bool) -> None:
         if rows := [{"digest": digest, "confirmed": confirmed} for digest in digests]:
             insert = tables.deliveries.insert().prefix_with("OR REPLACE" if confirmed else "OR IGNORE")
             with self._database.transaction() as connection:
                 connection.execute(insert, rows)
 
     def delivered(self) -> dict[str, bool]:
-        """Whether each delivery has been confirmed."""
+        """For each thing that is in a bundle or was acknowledged: whether it was acknowledged."""
         with self._database.transaction() as connection:
             return {row.digest: row.confirmed for row in connection.execute(select(tables.deliveries))}

@@ -1,15 +1,17 @@
 """The sessions in a vault: every copy's events, and a summary for lists and counts."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Any
 
 from sqlalchemy import Connection, bindparam, select
 
+from axle_desktop import logbook
 from axle_desktop.errors import AxleError
 from axle_desktop.records import events as ev
 from axle_desktop.records.cards import cards_of
-from axle_desktop.records.log import Lines, Outcome, digest, reconcile
+from axle_desktop.records.log import Lines, Outcome, digest, reconcile, require_countable
 from axle_desktop.records.session import Session, Status, event_line
 from axle_desktop.vault import tables
 from axle_desktop.vault.cards import Cards
@@ -39,6 +41,41 @@ class Summary:
     began: str
     flags: frozenset[ev.Flag]
     practice: bool
+
+
+@dataclass(frozen=True)
+class Unreadable:
+    """The stored lines of a session that fails its checks. They are kept as they are, and count nowhere."""
+
+    session: str
+    lines: Lines
+
+
+def parse(lines: Lines) -> Session:
+    """Raises ValueError with a reason that quotes nothing from the lines."""
+    try:
+        require_countable(lines)
+        return Session.from_lines(lines)
+    except (ValueError, IndexError, RecursionError):
+        raise ValueError("its events are malformed") from None
+
+
+def precedence(lines: Lines) -> tuple[int, ...]:
+    """Sorts the diverging copies of a session, so that the one that counts comes first.
+
+    That is a finished one; of two, the one that shares less; then the one in which more was submitted.
+    """
+    session = Session.from_lines(lines)
+    submitted = len(lines) - len(session.all(ev.Flagged)) - len(session.all(ev.Stopped))
+    unfinished = session.status is not Status.COMPLETE
+    return unfinished, session.quotable, len(session.shared_items), -submitted, -len(lines)
+
+
+def _is_sound(lines: Lines, expected: str, thorough: bool) -> bool:
+    try:
+        return digest(lines) == expected and (not thorough or bool(parse(lines)))
+    except (ValueError, TypeError):
+        return False
 
 
 def _summary(session: str, status: str, flags: str, **rest: Any) -> Summary:
@@ -97,14 +134,26 @@ class Sessions:
         query = select(_T.c.session).where(_T.c.counted, _T.c.practice == practice).order_by(_T.c.session)
         with self._database.transaction() as connection:
             ids = connection.scalars(query).all()
-        return filter(None, map(self.get, ids))
+        return filter(None, map(self._readable, ids))
+
+    def _readable(self, session_id: str) -> Session | None:
+        try:
+            return self.get(session_id)
+        except ValueError as error:
+            logbook.failure(error)
+            return None
+
+    def digests(self) -> frozenset[str]:
+        with self._database.transaction() as connection:
+            return frozenset(connection.scalars(select(_T.c.digest)))
 
     def append(self, session_id: str, *events: ev.Event) -> Session:
         """Add events to the copy that counts, and return it."""
         with self._database.transaction() as connection:
-            row = connection.execute(_COPIES, {"id": session_id}).first()
-            if row is None:
+            rows = connection.execute(_COPIES, {"id": session_id}).all()
+            if not rows:
                 raise AxleError("That session isn't in this vault any more: it was withdrawn.")
+            row = rows[0]
             held = self.lines(row.copy)
             lines = (*held, *map(event_line, events))
             session = Session.from_lines(lines)
@@ -112,6 +161,9 @@ class Sessions:
             connection.execute(_T.update().where(_T.c.copy == row.copy), _derived(session, lines))
             if session.status is Status.COMPLETE:
                 self._refresh_cards(session)
+            if len(rows) > 1:  # The new events may have made it the same as another copy, or a longer one.
+                others = [self.lines(each.copy) for each in rows[1:]]
+                self.replace(session_id, reconcile(others, lines, precedence)[1])
             return session
 
     def put(self, session: Session, lines: Lines, *, local: bool) -> Outcome:
@@ -119,21 +171,71 @@ class Sessions:
 
         Callers go through `Vault.merge_session`, which knows tombstones.
         """
-        with self._database.transaction() as connection:
-            rows = connection.execute(_COPIES, {"id": session.id}).all()
-            outcome, keep = reconcile([self.lines(row.copy) for row in rows], lines)
-            if outcome is Outcome.ALREADY_HAD:
-                return outcome
-            if rows:
-                delete_copies(connection, session.id)
-            local = local or any(row.local for row in rows)
-            for rank, kept in enumerate(keep):
-                parsed = session if kept is lines else Session.from_lines(kept)
-                values = {**_derived(parsed, kept), "counted": rank == 0, "local": local}
-                self._insert_events(connection, connection.execute(_T.insert(), values).lastrowid, kept, 0)
-                if rank == 0:
-                    self._refresh_cards(parsed)
+        with self._database.transaction():
+            outcome, keep = reconcile(self.copies(session.id), lines, precedence)
+            if outcome is not Outcome.ALREADY_HAD:
+                self.replace(session.id, keep, local=local)
             return outcome
+
+    def replace(self, session_id: str, copies: list[Lines], *, local: bool = False) -> None:
+        """Make these the copies of a session, the first being the one that counts."""
+        with self._database.transaction() as connection:
+            if rows := connection.execute(_COPIES, {"id": session_id}).all():
+                delete_copies(connection, session_id)
+            local = local or any(row.local for row in rows)
+            for rank, lines in enumerate(copies):
+                session = Session.from_lines(lines)
+                values = {**_derived(session, lines), "counted": rank == 0, "local": local}
+                self._insert_events(connection, connection.execute(_T.insert(), values).lastrowid, lines, 0)
+                if rank == 0:
+                    self._refresh_cards(session)
+
+    def make_local(self, ids: Iterable[str]) -> None:
+        with self._database.transaction() as connection:
+            foreign = set(connection.scalars(select(_T.c.session).where(~_T.c.local)))
+            for session_id in foreign.intersection(ids):
+                connection.execute(_T.update().where(_T.c.session == session_id), {"local": True})
+
+    def audit(self, *, thorough: bool) -> int:
+        """Set aside each copy that doesn't match its hash, and return how many there were.
+
+        A thorough audit also parses every copy, and works out afresh which of diverging copies counts.
+        """
+        with self._database.transaction() as connection:
+            listed = {row.copy: row for row in connection.execute(select(_T))}
+            bad = set(listed)
+            rows = connection.exec_driver_sql("SELECT copy, line FROM events ORDER BY copy, position")
+            for copy, events in groupby(rows, key=lambda row: row[0]):
+                if copy in listed and _is_sound(
+                    tuple(row[1] for row in events), listed[copy].digest, thorough
+                ):
+                    bad.remove(copy)
+            self.keep_aside(Unreadable(listed[copy].session, self.lines(copy)) for copy in bad)
+            forked = {row.session for row in listed.values() if thorough and not row.counted}
+            for session_id in forked | {listed[copy].session for copy in bad}:
+                held = connection.execute(_COPIES, {"id": session_id}).all()
+                sound = [self.lines(row.copy) for row in held if row.copy not in bad]
+                self.replace(session_id, sorted(sound, key=lambda each: (precedence(each), digest(each))))
+        return len(bad)
+
+    def keep_aside(self, records: Iterable[Unreadable]) -> None:
+        with self._database.transaction() as connection:
+            for each in records:
+                row = {"session": each.session, "digest": digest(each.lines), "lines": "\n".join(each.lines)}
+                connection.execute(tables.unreadable.insert().prefix_with("OR IGNORE"), row)
+
+    def unreadable(self, session_id: str | None = None) -> list[Unreadable]:
+        query = select(tables.unreadable).filter_by(**({"session": session_id} if session_id else {}))
+        with self._database.transaction() as connection:
+            return [
+                Unreadable(row.session, tuple(row.lines.split("\n"))) for row in connection.execute(query)
+            ]
+
+    def without_sound_copy(self) -> set[str]:
+        """The ids of the sessions of which only an unreadable copy is held."""
+        query = select(tables.unreadable.c.session).except_(select(_T.c.session))
+        with self._database.transaction() as connection:
+            return set(connection.scalars(query))
 
     def _refresh_cards(self, session: Session) -> None:
         self._cards.refresh(

@@ -2,13 +2,17 @@
 
 import json
 from enum import StrEnum
+from typing import Annotated
 
-from pydantic import Field
+from pydantic import Field, SkipValidation
 from sqlalchemy import select
 
 from axle_desktop.records.events import Record
 from axle_desktop.vault import keys, tables
 from axle_desktop.vault.database import Database
+
+_Folder = Annotated[str, SkipValidation]
+"""A path as the system gave it, which need not be valid Unicode."""
 
 
 class Role(StrEnum):
@@ -29,16 +33,23 @@ class Settings(Record):
     version: str = ""
     amendment: int = 1
     """The current version's place in the lead vault's sequence."""
+    amendment_floor: int = 0
+    """After a restore: a place that the next amendment must pass, since later ones may be lost."""
     update_number: int = 0
     """The highest update that this vault has issued, taken in or heard of."""
     bundle_number: int = 0
     backup_number: int = 0
     backed_up: str = ""
-    second_drive: str | None = None
-    stale_backups: int = 0
-    """Backups up to this number may hold withdrawn words, and go as soon as their drive is reached."""
+    second_drive: _Folder | None = None
+    drive_mark: str = ""
+    """See `drives`. Empty for a drive that was chosen in format 1, until it is next backed up to."""
+    drive_withdrawals: int = 0
+    """How many withdrawals there were when the second drive was last known to be rid of them all."""
+    earlier_drives: tuple[_Folder, ...] = ()
+    """Drives that are no longer used, and still had backups when they were dropped."""
     needs_scrub: bool = False
-    study_folder: str | None = None
+    """Erased rows may still be in the file's unused space."""
+    study_folder: _Folder | None = None
 
     @property
     def public_key(self) -> str:
@@ -46,12 +57,15 @@ class Settings(Record):
 
 
 def read(database: Database) -> Settings:
+    """A vault that is about to be migrated may have names that are no longer used. They are passed over."""
     with database.transaction() as connection:
-        rows = connection.execute(select(tables.settings))
-        return Settings.model_validate({name: json.loads(value) for name, value in rows})
+        rows = connection.execute(select(tables.settings)).all()
+    return Settings.model_validate(
+        {name: json.loads(value) for name, value in rows if name in Settings.model_fields}
+    )
 
 
 def write(database: Database, **values: object) -> None:
-    rows = [{"name": name, "value": json.dumps(value)} for name, value in values.items()]
-    with database.transaction() as connection:
-        connection.execute(tables.settings.insert().prefix_with("OR REPLACE"), rows)
+    if rows := [{"name": name, "value": json.dumps(value)} for name, value in values.items()]:
+        with database.transaction() as connection:
+            connection.execute(tables.settings.insert().prefix_with("OR REPLACE"), rows)

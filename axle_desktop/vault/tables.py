@@ -48,6 +48,7 @@ events = Table(
     Column("position", Integer, primary_key=True),
     _text("line"),
 )
+unreadable = Table("unreadable", metadata, _key("session"), _key("digest"), _text("lines"))
 drafts = Table("drafts", metadata, _key("session"), _key("page"), _text("content"))
 tombstones = Table("tombstones", metadata, _key("session"), _text("content"))
 allocations = Table("allocations", metadata, _key("cell"), _text("remaining"))
@@ -89,6 +90,8 @@ laptops = Table(
     _text("written"),
     _count("sessions"),
     _count("complete"),
+    _count("format"),
 )
 arrivals = Table("arrivals", metadata, _key("session"), _key("file"))
 deliveries = Table("deliveries", metadata, _key("digest"), _flag("confirmed"))
+covered = Table("covered", metadata, _key("stamp"), _count("withdrawals"))

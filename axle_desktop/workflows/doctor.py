@@ -10,13 +10,14 @@ from pathlib import Path
 import psutil
 
 from axle_desktop import assets
+from axle_desktop.clock import now
 from axle_desktop.errors import AxleError, Cancelled
 from axle_desktop.interview import trial
 from axle_desktop.llm import catalogue
 from axle_desktop.llm.catalogue import size_in_words
 from axle_desktop.progress import Progress, silent
 from axle_desktop.study.schema import Study
-from axle_desktop.vault import backups, places
+from axle_desktop.vault import backups, drives, places
 from axle_desktop.vault.vault import Vault
 from axle_desktop.workflows import hosting
 
@@ -51,7 +52,7 @@ def examine(study: Study, vault: Vault | None, progress: Progress = silent) -> l
         *_model(study, progress),
         _disk(vault.path if vault else None),
         _battery(),
-        clock(datetime.now().astimezone(), last_backup),
+        clock(now(), last_backup),
         *([_backup(vault, last_backup)] if vault else []),
     ]
 
@@ -114,11 +115,11 @@ def _battery() -> Check:
     return Check("Power", Verdict.WARNING, advice)
 
 
-def clock(now: datetime, last_backup: datetime | None) -> Check:
-    reads = f"The clock reads {now:%d %B %Y, %H:%M}"
-    if now < max(_NOT_BEFORE, (last_backup or now) - timedelta(days=1)):
+def clock(reading: datetime, last_backup: datetime | None) -> Check:
+    reads = f"The clock reads {reading:%d %B %Y, %H:%M}"
+    if reading < max(_NOT_BEFORE, (last_backup or reading) - timedelta(days=1)):
         doubt = "which is too early"
-    elif last_backup and now - last_backup > _LONGEST_GAP:
+    elif last_backup and reading - last_backup > _LONGEST_GAP:
         doubt = "over a year after the last backup"
     else:
         return Check("Clock", Verdict.OK, f"{reads}.")
@@ -132,14 +133,9 @@ def _backup(vault: Vault, last: datetime | None) -> Check:
     if last is None or not places.backups(vault.path):
         return Check("Backup", Verdict.FAILED, "There is no backup. Press “Back up now” on the Backups page.")
     made = f"Last made {last:%d %B %Y, %H:%M}"
-    if second is None:
-        return Check(
-            "Backup",
-            Verdict.WARNING,
-            f"{made}, on this laptop only. Choose a second drive on the Backups page.",
-        )
-    if not Path(second).is_dir():
-        return Check(
-            "Backup", Verdict.WARNING, f"{made}. The second drive, {second}, isn't there. Plug it in."
-        )
+    if warnings := backups.warnings(vault):
+        return Check("Backup", Verdict.WARNING, " ".join([f"{made}.", *warnings]))
+    if second is None or drives.same_disk(drives.find(vault.settings) or Path(second), vault.path):
+        advice = f"{made}, on this laptop only. Choose a second drive on the Backups page."
+        return Check("Backup", Verdict.WARNING, advice)
     return Check("Backup", Verdict.OK, f"{made}.")

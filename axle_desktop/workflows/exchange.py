@@ -1,26 +1,44 @@
-"""Moving data between vaults: writing bundles, merging, withdrawing and restoring."""
+"""Moving data between vaults: writing kits, bundles and updates, merging, and withdrawing."""
 
-from collections.abc import Iterable, Iterator
-from datetime import date
+import secrets
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import count
 from pathlib import Path
 
 import regex
 
+from axle_desktop import assets, clock, files, logbook
 from axle_desktop.errors import AxleError, BadInput, Cancelled, DiskFull, DriveError
-from axle_desktop.exchange import bundles, copies, kits, restoring, updates
-from axle_desktop.exchange.archive import Archive, Kind
+from axle_desktop.exchange import bundles, finding, kits, reading, updates
+from axle_desktop.exchange.container import Kind
 from axle_desktop.exchange.results import FileResult, Merged
 from axle_desktop.progress import Progress, silent
-from axle_desktop.published import importing, reader
+from axle_desktop.published import reader
 from axle_desktop.records.receipt import parse_receipt, session_id
 from axle_desktop.records.session import Tombstone
-from axle_desktop.study.versions import StudyVersion
-from axle_desktop.vault import backups, keys, places
-from axle_desktop.vault.errors import WrongPassphrase
+from axle_desktop.signatures import Signature, signature
+from axle_desktop.vault import backups, deciding, drives, keys, merging, places, tombstones
+from axle_desktop.vault.contents import Contents
+from axle_desktop.vault.post import Laptop
+from axle_desktop.vault.settings import Role
 from axle_desktop.vault.vault import Vault
 
-SUFFIXES = (*(kind.suffix for kind in Kind), places.SUFFIX)
-_DEEPEST_FOLDER = 4
+SUFFIXES = finding.SUFFIXES
+_MOST_NAMED = 10
+
+
+@dataclass(frozen=True)
+class Written:
+    """A kit, bundle or update that was written and read back."""
+
+    path: Path
+    warnings: list[str]
+    number: int = 0
+    """A bundle's or an update's."""
+    sessions: int = 0
+    on_own_disk: bool = False
 
 
 def file_stem(name: str) -> str:
@@ -29,176 +47,218 @@ def file_stem(name: str) -> str:
 
 
 def bundle_name(vault: Vault) -> str:
+    """It ends in random letters, since a cloned laptop has the same site, code and number."""
     held = vault.settings
-    laptop = keys.fingerprint(held.public_key)[:4]
-    return f"{file_stem(held.site)}-{laptop}-{date.today()}-{held.bundle_number + 1}{Kind.BUNDLE.suffix}"
+    parts = (file_stem(held.site), keys.fingerprint(held.public_key)[:4], clock.now().date())
+    return "-".join(map(str, (*parts, held.bundle_number + 1, secrets.token_hex(3)))) + Kind.BUNDLE.suffix
 
 
-def _destination(path: Path, kind: Kind) -> Path:
-    if path.is_file() and path.suffix.lower() != kind.suffix:
+def kit_name(vault: Vault) -> str:
+    return f"{file_stem(vault.study.design.name)}{Kind.KIT.suffix}"
+
+
+def update_name(vault: Vault) -> str:
+    return (
+        f"{file_stem(vault.study.design.name)}-update-{vault.settings.update_number + 1}{Kind.UPDATE.suffix}"
+    )
+
+
+def _require_destination(path: Path, kind: Kind) -> None:
+    with files.writing(path):
+        taken = path.is_file()
+    if taken and path.suffix.lower() != kind.suffix:
         raise BadInput(
             f"{path} exists and isn't a {kind.suffix} file, so it is left alone. Choose another name."
         )
-    return path
+    files.require_replaceable(path, None if kind is Kind.KIT else Signature.SEALED)
 
 
-def write_bundle(vault: Vault, path: Path, progress: Progress = silent) -> int:
-    return bundles.write(vault, _destination(path, Kind.BUNDLE), progress)
+def _write_sealed(vault: Vault, path: Path, data: bytes) -> list[str]:
+    """A bundle or update that is there, and that this vault doesn't cover, is kept under another name."""
+    told = []
+    with files.writing(path):
+        if signature(path) is Signature.SEALED and files.stamp(path) not in vault.post.covered():
+            names = (path.with_stem(f"{path.stem} (earlier {number})") for number in count(1))
+            kept = path.rename(next(name for name in names if not name.exists()))
+            told.append(
+                f"{path.name} was there already, perhaps from another computer. It is now {kept.name}."
+            )
+    files.write_bytes(path, data, over=Signature.SEALED)
+    return told
 
 
-def write_kit(vault: Vault, path: Path) -> None:
-    kits.write(vault, _destination(path, Kind.KIT))
+def own_disk_warning(vault: Vault, place: Path) -> list[str]:
+    """A warning if something meant for a stick was put on this computer's own disk."""
+    if drives.same_disk(place, assets.home()) or drives.same_disk(place, vault.path):
+        return [
+            f"{place} is on the vault's or the computer's own disk, not on a stick. Do it again with a stick."
+        ]
+    return []
 
 
-def write_update(vault: Vault, path: Path) -> int:
-    number = updates.write(vault, _destination(path, Kind.UPDATE))
-    vault.try_back_up()
-    return number
+def write_bundle(vault: Vault, path: Path, progress: Progress = silent) -> Written:
+    _require_destination(path, Kind.BUNDLE)
+    packed = bundles.make(vault, progress)
+    progress("Writing and reading back", 0, 0)
+    told = _write_sealed(vault, path, packed.data)
+    if packed.left_out:
+        told.append(f"Researchers' entries that can't be read, and were left out: {packed.left_out}.")
+    try:
+        with vault.transaction():
+            vault.change(bundle_number=packed.number)
+            vault.post.note_written(packed.carried)
+            vault.post.cover(files.stamp(path))
+    except (DiskFull, DriveError) as error:
+        told.append(f"The bundle is whole, but its sessions will still be listed as not handed over. {error}")
+    logbook.note("wrote a bundle", number=packed.number, sessions=packed.sessions, warnings=len(told))
+    return Written(path, told, packed.number, packed.sessions)
+
+
+def hand_over(vault: Vault, stick: Path, progress: Progress = silent) -> Written:
+    """Write a bundle into a folder that is meant to be on a stick."""
+    written = write_bundle(vault, stick / bundle_name(vault), progress)
+    misplaced = own_disk_warning(vault, stick)
+    return replace(written, warnings=misplaced + written.warnings, on_own_disk=bool(misplaced))
+
+
+def _need_new_app(vault: Vault, laptops: Iterable[Laptop], kind: Kind) -> list[str]:
+    needed = kits.format_for(vault)
+    behind = [f"{each.site} ({each.code})" for each in laptops if each.format < needed]
+    if not behind:
+        return []
+    missed = ", or hear of any withdrawal in it" if kind is Kind.UPDATE else ""
+    return [f"These laptops need the new app before they can open this {kind}{missed}: {', '.join(behind)}."]
+
+
+def write_kit(vault: Vault, path: Path) -> Written:
+    vault.require_lead("write a kit")
+    _require_destination(path, Kind.KIT)
+    files.write_bytes(path, kits.make(vault))
+    laptops = (each for each in vault.post.laptops() if each.role != Role.CODER)
+    return Written(path, _need_new_app(vault, laptops, Kind.KIT))
+
+
+def laptops(vault: Vault) -> list[Laptop]:
+    """The other vaults whose bundles have been merged."""
+    return vault.post.laptops()
+
+
+def confirm(vault: Vault, laptop: Laptop, confirmed: bool = True) -> None:
+    """Let a laptop open the updates written from now on, or stop it."""
+    vault.require_lead("confirm a laptop")
+    vault.post.confirm(laptop, confirmed)
+
+
+def confirm_codes(vault: Vault, codes: Sequence[str], ask: Callable[[Laptop], bool]) -> list[Laptop]:
+    """Confirm the new laptops with these codes, or `all`, or that `ask` accepts. Returns the others."""
+    vault.require_lead("write an update")
+    known = vault.post.laptops()
+    for code in sorted(set(codes) - {"all", *(laptop.code for laptop in known)}):
+        raise BadInput(f"No laptop has the code {code}. `axle status` lists those whose bundles were merged.")
+    for laptop in known:
+        if laptop.awaits_confirmation and ({"all", laptop.code} & set(codes) or ask(laptop)):
+            vault.post.confirm(laptop)
+    return [laptop for laptop in vault.post.laptops() if laptop.awaits_confirmation]
+
+
+def write_update(vault: Vault, path: Path) -> Written:
+    vault.require_lead("write an update")
+    _require_destination(path, Kind.UPDATE)
+    confirmed = [each for each in vault.post.laptops() if each.confirmed]
+    if not confirmed:
+        raise BadInput(
+            "No laptop is confirmed, so nobody could open an update. Merge a bundle from each, "
+            "then confirm them on the Sites page or with `axle update --confirm`."
+        )
+    vault.change(update_number=(number := vault.settings.update_number + 1))
+    told = _write_sealed(vault, path, updates.make(vault, [each.public_key for each in confirmed]))
+    with suppress(DiskFull, DriveError):
+        vault.post.cover(files.stamp(path))
+    logbook.note("wrote an update", number=number, laptops=len(confirmed))
+    return Written(path, told + _need_new_app(vault, confirmed, Kind.UPDATE) + vault.try_back_up(), number)
 
 
 def merge(vault: Vault, paths: Iterable[Path], progress: Progress = silent) -> Merged:
-    """Each file goes in whole or not at all, and a bad one blocks no other."""
-    merged, known = Merged(), set(vault.post.arrivals(withdrawn_only=True))
-    try:
-        for path in dict.fromkeys(file for given in paths for file in _files(given, vault)):
-            result = FileResult(path)
-            try:
-                with vault.transaction():
-                    _take_in(vault, path, result, progress)
-            except (Cancelled, DiskFull, DriveError):
-                raise
-            except AxleError as error:
-                result = FileResult(path, refusal=str(error))
-            merged.files.append(result)
-    finally:
-        if any(not each.refusal for each in merged.files):
-            merged.warnings += vault.try_back_up()
-    found = {file for _, file in set(vault.post.arrivals(withdrawn_only=True)) - known}
-    merged.warnings += _still_hold(found)
-    if any(each.erased for each in merged.files):
-        merged.warnings += _out_of_reach(vault)
+    """Take in files and folders. Each file goes in whole or not at all, and a bad one blocks no other."""
+    found, passed_over = _gather(paths, vault)
+    merged = merge_each(vault, found, lambda path: reading.read(path, vault, progress), progress)
+    merged.warnings.extend(passed_over)
     return merged
 
 
-def _still_hold(files: Iterable[str]) -> list[str]:
-    return [f"{file} still holds a withdrawn session. Delete it, and any copies." for file in sorted(files)]
-
-
-def _out_of_reach(vault: Vault) -> list[str]:
-    return [
-        f"{path} is a damaged copy of this vault, from which nothing can be erased. Delete it."
-        for path in places.damaged(vault.path)
-    ]
-
-
-def _files(path: Path, vault: Vault) -> Iterator[Path]:
-    if not path.is_dir():
-        yield path
-        return
-    found = [
-        file
-        for depth in range(_DEEPEST_FOLDER + 1)
-        for file in sorted(path.glob("*/" * depth + "[!.]*"))
-        if file.suffix.lower() in SUFFIXES and file.is_file() and file.resolve() != vault.path
-    ]
-    yield from found
-    if not found or reader.is_published(path):
-        yield path
-
-
-def _take_in(vault: Vault, path: Path, result: FileResult, progress: Progress) -> None:
-    progress(f"Reading {path.name}", 0, 0)
-    if reader.is_published(path):
-        _take_published(vault, path, result, progress)
-    elif path.is_dir():
-        raise BadInput(f"{path} holds no bundle, update, kit or backup. Choose another folder.")
-    elif path.suffix.lower() == places.SUFFIX:
-        _take_vault(vault, path, result, progress)
-    else:
-        archive = _open_archive(vault, path)
-        if archive.kind is Kind.BUNDLE:
-            bundles.take_in(vault, archive, result, progress)
-        else:
-            (kits if archive.kind is Kind.KIT else updates).take_in(vault, archive, result)
-
-
-def _open_archive(vault: Vault, path: Path) -> Archive:
-    held = vault.settings
+def merge_each(
+    vault: Vault, paths: Iterable[Path], read: Callable[[Path], Contents], progress: Progress
+) -> Merged:
+    """Read and merge each file, then back up."""
+    results, warnings, withdrawals = [], [], len(vault.tombstones.ids())
     try:
-        archive = Archive(path, filter(None, (held.study_key, held.identity)))
-    except keys.NotForThisKey:
-        if held.study_key:
-            raise
-        if path.suffix.lower() == Kind.BUNDLE.suffix:
-            raise BadInput(
-                f"{path.name} is a bundle, which only the study key opens. Give it to the researcher."
-            ) from None
-        raise BadInput(
-            f"{path.name} wasn't made for this laptop. Hand over a bundle, and ask the researcher to "
-            f"confirm laptop {keys.fingerprint(held.public_key)} and send a new update."
-        ) from None
-    if archive.study_public_key != held.study_public_key:
-        raise BadInput(f"{path.name} belongs to another study. Check where it came from.")
-    return archive
+        for path in paths:
+            try:
+                plan = merging.merge(vault, read(path), progress)
+            except (Cancelled, DiskFull, DriveError):
+                raise
+            except Exception as error:  # Even a fault of our own in one file mustn't hold up the rest.
+                results.append(FileResult(path, refusal=logbook.describe(error)))
+            else:
+                results.append(FileResult.of(plan))
+                warnings += plan.warnings
+    finally:
+        if any(not each.refusal for each in results):
+            warnings += vault.try_back_up()
+    if len(vault.tombstones.ids()) > withdrawals:
+        warnings += backups.beyond_erasing(vault)
+    merged = Merged(results, list(dict.fromkeys(warnings)))
+    logbook.note("merged", files=len(results), gained=merged.gained, troubles=len(merged.troubles))
+    return merged
 
 
-def _take_vault(vault: Vault, path: Path, result: FileResult, progress: Progress) -> None:
-    if path.resolve() == vault.path:
-        raise BadInput(f"{path.name} is the vault itself. Choose a backup or a bundle.")
-    try:
-        with Vault.peek(path, vault.passphrase) as source:
-            copies.take_in(vault, source, result, progress)
-    except WrongPassphrase:
-        raise BadInput(
-            f"{path.name} isn't a sound backup of this vault. From another vault, merge a bundle."
-        ) from None
-    except DriveError as error:
-        raise BadInput(str(error)) from None
+def _gather(paths: Iterable[Path], vault: Vault) -> tuple[list[Path], list[str]]:
+    """The files to merge, and what to say of those in folders that are passed over."""
+    wanted, told = [], []
+    for given in paths:
+        if not files.is_folder(given):
+            wanted.append(given)
+            continue
+        found, published = finding.search(given), False
+        with suppress(OSError):
+            published = reader.is_published(given)
+        ours = [path for path in found.files if path.resolve() != vault.path]
+        wanted += [*ours, given] if published or not ours else ours
+        told += _passed_over(given, found.in_trash, "in the trash")
+        told += _passed_over(given, found.others if ours and not published else [], "not axle's to merge")
+    return list(dict.fromkeys(wanted)), told
 
 
-def _take_published(vault: Vault, path: Path, result: FileResult, progress: Progress) -> None:
-    dataset = importing.dataset(path, progress)
-    result.source = "Published sessions."
-    for study in dataset.versions.values():
-        vault.versions.add(StudyVersion.of(study))
-    for session in dataset.sessions():
-        result.sessions[vault.merge_session(session)] += 1
+def _passed_over(folder: Path, paths: list[Path], why: str) -> list[str]:
+    """Zips come first, since one may hold bundles."""
+    zips = [path for path in paths if path.suffix.lower() == ".zip"]
+    names = [str(path.relative_to(folder)) for path in dict.fromkeys([*zips, *paths])]
+    more = f", and {len(names) - _MOST_NAMED} more" * (len(names) > _MOST_NAMED)
+    hint = " If a zip holds bundles, unpack it first." * bool(zips)
+    return [f"Passed over in {folder}, as {why}: {', '.join(names[:_MOST_NAMED])}{more}.{hint}"] * bool(names)
+
+
+def tidy_receipt(typed: str) -> str:
+    """A typed receipt code in its usual form. Raises BadInput if it has a mistake."""
+    return parse_receipt(typed)
 
 
 def withdraw(vault: Vault, typed_code: str) -> list[str]:
-    """Erase a person's session, here and wherever this vault's files go. Returns what to tell the person."""
+    """Erase a session, here and wherever this vault's files go. Returns the outcome, then warnings."""
     target = session_id(parse_receipt(typed_code))
     before = vault.tombstones.get(target)
+    held_in = [file for session, file in vault.post.arrivals() if session == target]
+    with suppress(AxleError):  # If the vault can't be written now, its next opening acts on this.
+        tombstones.extend_list(places.withdrawn(vault.path), [target])
     if vault.tombstones.add(Tombstone(session=target)):
         outcome = "The session is erased."
-    elif before and before.arm:
+    elif before and before != Tombstone(session=target):
         outcome = "That session was already erased."
     else:
         outcome = (
             "Withdrawal recorded, not found here. It takes effect wherever this vault's files are merged."
         )
-    warnings = vault.try_back_up() if vault.settings.needs_scrub else []
-    held_in = (file for session, file in vault.post.arrivals(withdrawn_only=True) if session == target)
-    return [outcome, *warnings, *_still_hold(held_in), *_out_of_reach(vault)]
-
-
-def backups_of(vault: Vault) -> list[Path]:
-    folders = (places.backup_folder(vault.path), backups.second_folder(vault.settings))
-    return [path for folder in folders if folder for path in places.backups_in(folder)]
-
-
-def restore(
-    path: Path, passphrase: str, drive: Path | None = None, progress: Progress = silent
-) -> tuple[Vault, Merged]:
-    """Open a vault, afresh if it is damaged or gone, and merge every backup into it."""
-    elsewhere = restoring.backups_under(drive) if drive else []
-    beside = places.backups(path)
-    vault = restoring.open_afresh(path, passphrase, beside + elsewhere)
-    try:
-        salvaged = [restoring.salvage(vault, damaged) for damaged in places.damaged(vault.path)]
-        merged = merge(vault, [*backups_of(vault), *elsewhere], progress)
-    except BaseException:
-        vault.close()
-        raise
-    merged.files += salvaged
-    return vault, merged
+    warnings = vault.try_back_up() if backups.erasure_unfinished(vault) else backups.warnings(vault)
+    warnings += [*map(deciding.still_holds, held_in), *backups.beyond_erasing(vault)]
+    logbook.note("withdrew a session", warnings=len(warnings))
+    return [outcome, *warnings]

@@ -3,9 +3,12 @@
 from collections import Counter
 from dataclasses import dataclass
 
+from axle_desktop.records.log import digest
 from axle_desktop.records.session import Status
 from axle_desktop.study.design import Scenario
+from axle_desktop.vault import backups, keys
 from axle_desktop.vault.sessions import Summary
+from axle_desktop.vault.settings import Role
 from axle_desktop.vault.vault import Vault
 
 
@@ -32,22 +35,17 @@ class Overview:
     withdrawn: int
     declined_consent: int
     diverging: int
-    delivered: dict[str, bool]
+    to_hand_over: list[Summary]
+    """Real sessions with a copy that no bundle has taken in its present state."""
+    unconfirmed: list[Summary]
+    """Real sessions with a copy that the lead vault hasn't acknowledged."""
     withdrawals_to_hand_over: int
+    withdrawals_unconfirmed: int
+    warnings: list[str]
 
     @property
     def practice(self) -> int:
         return sum(session.practice for session in self.sessions)
-
-    @property
-    def to_hand_over(self) -> list[Summary]:
-        """Real sessions that no bundle has taken in their present state."""
-        return [each for each in self.sessions if not each.practice and each.digest not in self.delivered]
-
-    @property
-    def unconfirmed(self) -> list[Summary]:
-        """Real sessions whose hash no update has confirmed."""
-        return [each for each in self.sessions if not each.practice and not self.delivered.get(each.digest)]
 
 
 def overview(vault: Vault) -> Overview:
@@ -64,6 +62,8 @@ def overview(vault: Vault) -> Overview:
     for name, count in counts.items():
         scenario = scenarios.get(name) or Scenario(id=name, theme="no longer in the study")
         tallies.append(Tally(name, scenario.theme, scenario.target, count))
+    waiting = {each.id for each in copies if not each.practice and each.digest not in delivered}
+    unconfirmed = {each.id for each in copies if not each.practice and not delivered.get(each.digest)}
     real = [tombstone for tombstone in tombstones if not tombstone.practice]
     return Overview(
         sessions=sessions,
@@ -71,6 +71,32 @@ def overview(vault: Vault) -> Overview:
         withdrawn=len(real),
         declined_consent=len(refusals),
         diverging=len({copy.id for copy in copies if not copy.counted}),
-        delivered=delivered,
+        to_hand_over=[each for each in sessions if each.id in waiting],
+        unconfirmed=[each for each in sessions if each.id in unconfirmed],
         withdrawals_to_hand_over=sum(tombstone.session not in delivered for tombstone in real),
+        withdrawals_unconfirmed=sum(not delivered.get(tombstone.session) for tombstone in real),
+        warnings=backups.warnings(vault),
     )
+
+
+def at_risk(vault: Vault) -> list[str]:
+    """What wiping this vault could lose, then what to do first. Empty if the lead vault has it all."""
+    if not vault.database.frozen:
+        backups.catch_up(vault)
+    counts, held, delivered = overview(vault), vault.settings, vault.post.delivered()
+    authors = (held.public_key, keys.fingerprint(held.public_key))
+    work = [delivered.get(each.digest) for each in vault.ledgers.all() if each.author in authors]
+    unreadable = sum(not delivered.get(digest(each.lines)) for each in vault.sessions.unreadable())
+    risks = {
+        "Sessions that the researcher hasn't confirmed having": len(counts.unconfirmed) + unreadable,
+        "Withdrawals that the researcher hasn't confirmed hearing of": counts.withdrawals_unconfirmed,
+        "Lists of codes or decisions that no bundle has taken": work.count(None),
+        "Lists of codes or decisions in a bundle, but not confirmed": work.count(False),
+        "Damaged copies, which may hold work that couldn't be read": len(backups.unread(vault)),
+    }
+    told = [f"{what}: {count}." for what, count in risks.items() if count]
+    # A coder's vault gets no updates, so nothing in it is ever acknowledged.
+    then = (
+        "ask the researcher whether it has been merged" if held.role is Role.CODER else "wait for an update"
+    )
+    return [*told, f"Hand over a bundle first, and {then}."] if told else []

@@ -9,7 +9,6 @@ import psutil
 
 from axle_desktop import assets, files
 from axle_desktop.errors import BadInput, DiskFull
-from axle_desktop.exchange.archive import Kind
 from axle_desktop.llm import catalogue, transfer
 from axle_desktop.llm.catalogue import ModelFile, size_in_words
 from axle_desktop.progress import Progress, silent
@@ -27,6 +26,8 @@ _MODEL = "model"
 class Prepared:
     folder: Path
     notes: list[str]
+    on_own_disk: list[str]
+    """A warning, if the folder is on no stick."""
 
 
 def take_model(kit: Path, study: Study, progress: Progress = silent) -> None:
@@ -34,6 +35,16 @@ def take_model(kit: Path, study: Study, progress: Progress = silent) -> None:
     folder = kit.parent / _MODEL
     if hosting.needs_model(study) and folder.is_dir() and not catalogue.find(study.design.model.sha256):
         catalogue.add(folder, progress)
+
+
+def model_status(study: Study) -> str:
+    """What a stick would carry for this study's model, in words."""
+    wanted = study.design.model
+    if not hosting.needs_model(study):
+        return "This study uses none."
+    if model := catalogue.find(wanted.sha256):
+        return f"{model.name}, {size_in_words(model.size)}."
+    return f"{wanted.name} isn’t on this computer. Get it on the Models page first."
 
 
 def file_system(folder: Path) -> str:
@@ -67,7 +78,7 @@ def _copy_model(model: ModelFile, folder: Path, progress: Progress) -> dict[Path
     files.make_folder(folder)
     sums = {folder / part.name: part.sha256 for part in model.parts}
     for earlier in set(folder.glob("*.gguf")) - set(sums):
-        earlier.unlink()
+        files.remove(earlier)
     for target, sha256 in sums.items():
         _copy(model.path.with_name(target.name), target, sha256, progress)
     record = model.path.with_name(catalogue.RECORD)
@@ -103,9 +114,9 @@ def prepare(vault: Vault, stick: Path, archives: Sequence[Path], progress: Progr
             sums[packed] = files.sha256(packed)
         elif not archives:
             notes.append("The stick has no app: each laptop needs axle installed already.")
-        exchange.write_kit(vault, kit := folder / f"{name}{Kind.KIT.suffix}")
+        notes += exchange.write_kit(vault, kit := folder / exchange.kit_name(vault)).warnings
         sums[kit] = files.sha256(kit)
     files.write_bytes(folder / "READ ME.txt", (assets.RESOURCES / "stick.txt").read_bytes())
     lines = (f"{sha256}  {path.relative_to(folder).as_posix()}\n" for path, sha256 in sorted(sums.items()))
     files.write_text(folder / CHECKSUMS, "".join(lines))
-    return Prepared(folder, notes)
+    return Prepared(folder, notes, exchange.own_disk_warning(vault, folder))

@@ -1,22 +1,98 @@
-"""Making vaults, amending their study, and wiping them."""
+"""Making, opening and closing vaults, amending their study, and wiping them."""
 
-import shutil
+from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
-from axle_desktop import assets, files
-from axle_desktop.errors import BadInput
+from axle_desktop import assets, files, logbook
+from axle_desktop.errors import AxleError, BadInput
 from axle_desktop.exchange import kits
 from axle_desktop.llm import catalogue
 from axle_desktop.study.design import NO_MODEL
 from axle_desktop.study.schema import Study
-from axle_desktop.study.versions import StudyVersion
-from axle_desktop.vault import backups, keys, places
+from axle_desktop.study.versions import StudyVersion, short
+from axle_desktop.vault import backups, drives, keys, places
 from axle_desktop.vault.settings import Role, Settings
 from axle_desktop.vault.vault import Vault
 from axle_desktop.workflows.exchange import file_stem
 
 LONGEST_SITE_NAME = 80
+
+
+@dataclass(frozen=True)
+class About:
+    """What a page may show about an open vault. It holds no key."""
+
+    path: Path
+    role: Role
+    site: str
+    code: str
+    """What a host reads out, so that the researcher can confirm the laptop."""
+    study: Study
+    version: str
+    """The current version's hash, shortened for people."""
+    update_number: int
+
+
+def about(vault: Vault) -> About:
+    held = vault.settings
+    code = keys.fingerprint(held.public_key)
+    return About(vault.path, held.role, held.site, code, vault.study, short(held.version), held.update_number)
+
+
+def new_passphrase() -> str:
+    return keys.new_passphrase()
+
+
+def require_same_words(words: str, typed: str) -> None:
+    """Check that a new passphrase was written down correctly."""
+    if words not in keys.spellings(typed):
+        raise BadInput("The words that you typed aren’t the six shown. Check your note, and type them again.")
+
+
+def unlock(path: Path, passphrase: str) -> Vault:
+    vault = Vault.open(path, passphrase)
+    logbook.note("unlocked", notices=len(vault.notices))
+    return vault
+
+
+def accepts(vault: Vault, typed: str) -> bool:
+    """Whether this is the open vault's passphrase."""
+    return vault.accepts(typed)
+
+
+def take_notices(vault: Vault) -> list[str]:
+    """What opening or making the vault found that a person should be told. Each is given once."""
+    notices, vault.notices = vault.notices, []
+    return list(dict.fromkeys(notices))
+
+
+def close(vault: Vault) -> None:
+    """Back up first if anything has changed, so that codes and verdicts outlast an old copy put back."""
+    try:
+        if not vault.database.closed and vault.changed_since_backup:
+            vault.try_back_up()
+    finally:
+        vault.close()
+
+
+def copy_recovery_file(path: Path, target: Path) -> None:
+    """Copy a vault's recovery file, for sending to the researcher."""
+    content = files.read_bytes(places.recovery(path), files.MB)
+    if files.stamp(target) != files.stamp(places.recovery(path)):
+        files.write_bytes(target, content)
+
+
+def recover(recovery_file: Path, key: Path | Vault) -> str:
+    """The passphrase in a recovery file, opened with the study key in a file or in a vault."""
+    study_key = keys.read_key(key) if isinstance(key, Path) else key.settings.study_key
+    if not study_key:
+        raise BadInput("This vault doesn't have the study key. Choose the key's file.")
+    return keys.recover(recovery_file, study_key)
+
+
+def study_in_kit(path: Path) -> Study:
+    return kits.load(path).version.study
 
 
 def with_model(study: Study, name: str, sha256: str = "") -> Study:
@@ -68,7 +144,7 @@ def create_lead(
             f"{key_out} is taken, and a study key is never written over a file. Choose another name."
         )
     version, key = StudyVersion.of(pinned(study)), keys.new_identity()
-    about = Settings(
+    first = Settings(
         role=Role.LEAD,
         site=site_name(site),
         study_public_key=keys.public_key(key),
@@ -77,7 +153,7 @@ def create_lead(
     )
     keys.write_key(key_out, key)
     try:
-        return _create(path, passphrase, version, about)
+        return _create(path, passphrase, version, first)
     except BaseException:
         if not path.exists():
             key_out.unlink()
@@ -88,51 +164,68 @@ def create_from_kit(
     path: Path, kit_path: Path, site: str, passphrase: str, key_path: Path | None = None
 ) -> Vault:
     """A laptop's vault or, with the study key, another analyst's."""
-    kit = kits.read(kit_path)
+    kit = kits.load(kit_path)
     key = keys.read_key(key_path) if key_path else None
     if key and keys.public_key(key) != kit.study_public_key:
         raise BadInput(f"That key belongs to another study than {kit_path.name}. Choose this study's key.")
-    about = Settings(
+    first = Settings(
         role=Role.ANALYST if key else Role.LAPTOP,
         site=site_name(site),
         study_public_key=kit.study_public_key,
         study_key=key,
         amendment=kit.amendment,
     )
-    return _create(path, passphrase, kit.version, about)
+    return _create(path, passphrase, kit.version, first)
 
 
-def _create(path: Path, passphrase: str, version: StudyVersion, about: Settings) -> Vault:
-    vault = Vault.create(path, passphrase, version, about)
-    vault.try_back_up()
+def _create(path: Path, passphrase: str, version: StudyVersion, first: Settings) -> Vault:
+    vault = Vault.create(path, passphrase, version, first)
+    vault.notices += vault.try_back_up()
     return vault
 
 
-def amend(vault: Vault, study: Study) -> StudyVersion:
-    """Make `study` the version that new sessions, kits and updates use."""
+def amend(vault: Vault, study: Study) -> list[str]:
+    """Make `study` the version that new sessions, kits and updates use. Returns warnings."""
     vault.require_lead("amend the study")
     version, held = StudyVersion.of(pinned(study)), vault.settings
-    if version.hash != held.version:
-        vault.versions.adopt(version, held.amendment + 1)
-        vault.try_back_up()
-    return version
+    if version.hash == held.version:
+        return []
+    with vault.transaction():
+        vault.versions.add(version)
+        vault.change(version=version.hash, amendment=max(held.amendment, held.amendment_floor) + 1)
+    return vault.try_back_up()
 
 
 def wipe(vault: Vault) -> list[str]:
-    """Close the vault, and delete it with its backups. Returns a warning if the second drive is away."""
-    path, second = vault.path, backups.second_folder(vault.settings)
-    warnings = []
-    if second and not second.is_dir():
-        warnings.append(
-            f"The backups in {second} weren't reached. Plug that drive in, and delete that folder."
-        )
+    """Close the vault, and delete it with its backups. Returns a warning for each thing that is left."""
+    path, held = vault.path, vault.settings
+    drive, covered = drives.find(held), vault.post.covered()
     vault.close()
-    with files.writing(path):
-        for folder in (second, places.backup_folder(path)):
-            if folder and folder.is_dir():
-                shutil.rmtree(folder)
-        leftovers = [each for each in path.parent.iterdir() if each.name.startswith(f".{path.name}.")]
-        beside = [places.recovery(path), places.withdrawn(path), places.lock(path)]
-        for file in (*places.damaged(path), *leftovers, path, *beside):
-            file.unlink(missing_ok=True)
+    away = [*held.earlier_drives, *([held.second_drive] if held.second_drive and not drive else [])]
+    warnings = [
+        f"The backups on {each} weren't reached. Plug that drive in, and delete {drives.folder_name(held)}."
+        for each in away
+    ]
+    if drive:
+        warnings += _wipe_drive(drive, set(covered))
+    files.remove_leftovers(path.parent, path.name)
+    aside = [each for each in places.listing(path.parent) if each.name.startswith(f"{path.name}.damaged-")]
+    beside = [places.journal(path), places.recovery(path), places.withdrawn(path), places.lock(path)]
+    for each in (places.backup_folder(path), *aside, path, *beside):
+        files.remove(each)
+    logbook.note("wiped a vault", warnings=len(warnings))
     return warnings
+
+
+def _wipe_drive(folder: Path, covered: set[str]) -> list[str]:
+    """A backup that the vault doesn't cover may be all that is left of a clone's work, so it stays."""
+    try:
+        for backup in places.backups_in(folder):
+            if files.stamp(backup) in covered:
+                backups.delete(backup)
+        if places.backups_in(folder):
+            return [f"Backups in {folder} that this vault didn't make, or couldn't read, are still there."]
+        files.remove(folder)
+    except AxleError as error:
+        return [f"The backups in {folder} weren't all deleted. {error}"]
+    return []

@@ -127,7 +127,7 @@ def drill_kits(lead, tmp_path):
 
     def attempt(rng):
         mangle_archive(path, members, [], rng)
-        assert kits.read(path).version.hash == version.hash
+        assert kits.load(path).version.hash == version.hash
 
     fuzz("kits", attempt)
 

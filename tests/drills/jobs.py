@@ -7,7 +7,7 @@ import shutil
 from contextlib import contextmanager
 from unittest import mock
 
-from axle_desktop.exchange.archive import Archive
+from axle_desktop.exchange.container import Container
 from axle_desktop.records.log import digest
 from axle_desktop.records.session import Status
 from axle_desktop.vault import migrations, places
@@ -79,7 +79,7 @@ class Site:
                 assert not (erased and copy.sessions.get(self.leaving.id))
         for name in ("out.axlebundle", "out.axleupdate", "out.axlekit"):
             if name in told or (self.folder / name).exists():
-                assert list(Archive(self.folder / name, [self.key]).versions())
+                assert Container(self.folder / name, [self.key]).versions()
         if "created" in told or (self.folder / "new.axle").exists():
             Vault.open(self.folder / "new.axle", PASSPHRASE).close()
 

@@ -13,7 +13,7 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, 
 
 from axle_desktop.records.session import Status
 from axle_desktop.vault.vault import Vault
-from axle_desktop.workflows import exchange, hosting, vaults
+from axle_desktop.workflows import backups, exchange, hosting, vaults
 from tests.support import playing
 from tests.support.vaults import PASSPHRASE, bundle_of, make_lead
 
@@ -118,7 +118,7 @@ class Field(RuleBasedStateMachine):
         vault.close()
         if damaged:
             vault.path.write_bytes(vault.path.read_bytes()[:5000])
-        self.laptops.append(exchange.restore(vault.path, PASSPHRASE)[0])
+        self.laptops.append(backups.restore(vault.path, PASSPHRASE)[0])
 
     @precondition(lambda self: len(self.laptops) < 4)
     @rule(where=PICK)

@@ -8,12 +8,12 @@ import zipfile
 import pytest
 
 from axle_desktop.errors import BadInput, DriveError
-from axle_desktop.exchange import archive
+from axle_desktop.exchange import container
 from axle_desktop.records.events import Flag, Stage
 from axle_desktop.records.log import Outcome
 from axle_desktop.vault import keys, places
 from axle_desktop.vault.vault import Vault
-from axle_desktop.workflows import exchange, hosting, vaults
+from axle_desktop.workflows import backups, exchange, hosting, vaults
 from axle_desktop.workflows.overview import overview
 from tests.support import playing
 from tests.support.archives import repack
@@ -76,7 +76,7 @@ def _manifest(**values):
     ("change", "cause"),
     [
         (_manifest(format=99), "has format 99"),
-        (_manifest(counts={"sessions": 4, "ledgers": 0, "withdrawals": 0}), "doesn't hold the 4 sessions"),
+        (_manifest(counts={"sessions": 4}), "doesn't hold the 4 sessions"),
         (_manifest(study_public_key=keys.public_key(keys.new_identity())), "another study"),
         (lambda members: members.update({"../../outside": b""}), "path outside itself"),
         (lambda members: members.update({"C:\\outside": b""}), "path outside itself"),
@@ -86,7 +86,7 @@ def _manifest(**values):
     ],
 )
 def test_a_bad_bundle_gets_its_own_message_and_changes_nothing(lead, hill, monkeypatch, change, cause):
-    monkeypatch.setattr(archive, "LARGEST_CONTENT", 2_000_000)
+    monkeypatch.setattr(container, "LARGEST_CONTENT", 2_000_000)
     repack(path := bundle_of(hill), lead.settings.study_key, change)
     assert cause in merged(lead, path).refusal
     assert (held(lead), lead.post.laptops()) == ([], [])
@@ -103,7 +103,7 @@ def test_bad_files_block_no_other(lead, hill, tmp_path):
     (stick / "e.axlebundle").write_bytes(b"")
     (stick / "f.AXLEBUNDLE").write_bytes(data)
     (stick / "._f.axlebundle").write_bytes(b"what macOS leaves on a stick")
-    causes = ["another study", "cut short", "altered", "kit under the wrong name", "cut short", "3 new"]
+    causes = ["another study", "cut short", "altered", "A kit.", "cut short", "3 new"]
     for result, cause in zip(exchange.merge(lead, [stick]).files, causes, strict=True):
         assert cause in result.summary
     assert held(lead) == held(hill)
@@ -142,10 +142,10 @@ def test_an_update_reaches_only_confirmed_laptops_and_the_highest_number_wins(le
     exchange.merge(lead, [bundle_of(hill)])
     first = update_for_all(lead)
     assert "wasn't made for this laptop" in merged(laptop("Stranger"), first).refusal
-    amended = vaults.amend(lead, scripted_study(name="Second thoughts"))
+    vaults.amend(lead, scripted_study(name="Second thoughts"))
     lead.cards.decide(lead.cards.nth(None, 0), True)
     exchange.merge(hill, [update_for_all(lead), first])
-    assert (hill.settings.version, len(hill.cards.decided(True))) == (amended.hash, 1)
+    assert (hill.settings.version, len(hill.cards.decided(True))) == (lead.settings.version, 1)
     assert not overview(hill).unconfirmed
     with pytest.raises(BadInput, match="Only the lead vault"):
         exchange.write_update(hill, first)
@@ -154,7 +154,7 @@ def test_an_update_reaches_only_confirmed_laptops_and_the_highest_number_wins(le
 def test_a_withdrawal_leaves_the_words_in_no_page_of_any_vault_or_backup(lead, hill, laptop, tmp_path):
     harbour = laptop("Harbour")
     (drive := tmp_path / "drive").mkdir()
-    hill.change(second_drive=str(drive))
+    backups.use_drive(hill, drive)
     session = playing.play(playing.begin(hill), mark=MARK)
     add_sessions(hill, range(3, 12))
     hill.back_up()
@@ -189,6 +189,6 @@ def test_a_withdrawal_names_a_damaged_file_that_it_cannot_erase_from(hill):
     hill.back_up()
     hill.close()
     hill.path.write_bytes(hill.path.read_bytes()[:-100])
-    vault, _ = exchange.restore(hill.path, PASSPHRASE)
+    vault, _ = backups.restore(hill.path, PASSPHRASE)
     with vault:
         assert places.damaged(hill.path)[0].name in exchange.withdraw(vault, session.start.receipt)[-1]

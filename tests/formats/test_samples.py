@@ -51,6 +51,6 @@ def test_the_kit_makes_a_vault_that_takes_the_whole_bundle(expected):
 
 
 def test_the_study_folder_reads_as_the_study_in_the_kit(expected):
-    ours, theirs = folder.load(Path("study")), kits.read(Path("study.axlekit")).version.study
+    ours, theirs = folder.load(Path("study")), kits.load(Path("study.axlekit")).version.study
     # A folder without prompts of its own takes those of the running version.
     assert ours.model_dump(exclude={"prompts"}) == theirs.model_dump(exclude={"prompts"})

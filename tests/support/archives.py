@@ -3,12 +3,13 @@
 import io
 import zipfile
 
+from axle_desktop.signatures import AGE_HEADER
 from axle_desktop.vault import keys
 
 
 def members_of(path, key):
     data = path.read_bytes()
-    content = keys.unseal(data, [key], path.name) if data.startswith(keys.AGE_HEADER) else data
+    content = keys.unseal(data, [key], path.name) if data.startswith(AGE_HEADER) else data
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         return {name: archive.read(name) for name in archive.namelist()}
 

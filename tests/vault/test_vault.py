@@ -1,3 +1,4 @@
+import shutil
 import subprocess
 import sys
 import unicodedata
@@ -11,10 +12,10 @@ from alembic.migration import MigrationContext
 from axle_desktop.errors import BadInput, DiskFull, NewerFormat
 from axle_desktop.records.events import Stage
 from axle_desktop.study.terms import Arm
-from axle_desktop.vault import backups, keys, migrations, places, tables
+from axle_desktop.vault import keys, migrations, places, tables
 from axle_desktop.vault.errors import Damaged, InUse, WrongPassphrase
 from axle_desktop.vault.vault import Vault
-from axle_desktop.workflows import exchange
+from axle_desktop.workflows import backups, exchange
 from tests.support import playing
 from tests.support.leaks import decrypted_pages, files_holding
 from tests.support.vaults import PASSPHRASE, add_sessions, held
@@ -69,24 +70,30 @@ def test_a_passphrase_opens_in_either_unicode_form(lead, tmp_path):
 def test_a_damaged_file_is_told_from_a_wrong_passphrase_and_restored(closed, spoil):
     closed.write_bytes(spoiled := spoil(closed.read_bytes()))
     assert "is damaged" in refused(closed, Damaged)
-    vault, _ = exchange.restore(closed, PASSPHRASE)
+    vault, _ = backups.restore(closed, PASSPHRASE)
     with vault:
         assert len(held(vault)) == 3
     assert [path.read_bytes() for path in places.damaged(closed)] == [spoiled]
 
 
-def test_restoring_keeps_what_is_newer_than_the_backups_and_still_readable(closed):
+def test_whichever_page_is_damaged_restoring_keeps_the_backups_and_names_what_is_lost(closed, tmp_path):
     with Vault.open(closed, PASSPHRASE) as vault:
-        add_sessions(vault, range(3, 9))
-    with Vault.open(closed, PASSPHRASE) as vault:
-        add_sessions(vault, [9], mark="quagga")
-    pages, data = decrypted_pages(closed, PASSPHRASE), closed.read_bytes()
-    at = (pages.index(b'quagga","resonance', pages.index(b"quagga") + 5_000) + 16) // 4032 * 4096 + 100
-    closed.write_bytes(data[:at] + bytes(8) + data[at + 8 :])
-    vault, merged = exchange.restore(closed, PASSPHRASE)
-    with vault:
-        assert len(held(vault)) == 9
-    assert "on a damaged page" in merged.troubles[0]
+        backed_up = set(held(vault))
+        add_sessions(vault, range(3, 6))
+        whole = {each.id: vault.sessions.lines(each.copy) for each in vault.sessions.summaries()}
+    data, salvaged = closed.read_bytes(), []
+    for page in range(0, len(data), 5 * 4096):
+        copy = tmp_path / str(page) / closed.name
+        shutil.copytree(places.backup_folder(closed), places.backup_folder(copy))
+        copy.write_bytes(data[: page + 100] + bytes(8) + data[page + 108 :])
+        vault, merged = backups.restore(copy, PASSPHRASE)
+        with vault:
+            kept = {each.id: vault.sessions.lines(each.copy) for each in vault.sessions.summaries()}
+            assert backed_up <= set(held(vault))
+        assert all(lines == whole[name][: len(lines)] for name, lines in kept.items())
+        assert kept == whole or merged.troubles
+        salvaged.append(sum(lines == whole[name] for name, lines in kept.items()))
+    assert sum(count >= 4 for count in salvaged) > len(salvaged) * 0.75
 
 
 def test_a_newer_format_is_refused_by_name(lead):
@@ -151,10 +158,10 @@ def test_the_revisions_build_exactly_the_tables_that_the_code_uses(lead):
 
 def test_backups_rotate_on_both_drives_and_each_can_be_recovered(lead, tmp_path):
     (drive := tmp_path / "drive").mkdir()
-    lead.change(second_drive=str(drive))
+    backups.use_drive(lead, drive)
     for _ in range(backups.KEEP + 2):
         assert lead.back_up() == []
-    made = exchange.backups_of(lead)
+    made = backups.backups_of(lead)
     assert len(made) == 2 * backups.KEEP
     assert {keys.recover(places.recovery(each), lead.settings.study_key) for each in made} == {PASSPHRASE}
     drive.rename(tmp_path / "unplugged")

@@ -44,7 +44,7 @@ def test_a_laptop_finds_the_kit_and_model_on_a_prepared_stick(lead, drive, tiny_
     monkeypatch.setenv("AXLE_MODELS", str(tmp_path / "laptop"))
     plug_in(monkeypatch, drive, "exfat")
     kit = packaged.find_kit()
-    stick.take_model(kit, kits.read(kit).version.study)
+    stick.take_model(kit, kits.load(kit).version.study)
     assert catalogue.find(tiny_gguf.sha256).path.is_relative_to(tmp_path / "laptop")
 
 

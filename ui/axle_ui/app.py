@@ -1,6 +1,7 @@
 """Starting the app."""
 
 import sys
+import threading
 from pathlib import Path
 from types import TracebackType
 
@@ -30,6 +31,8 @@ def _show(kind: type[BaseException], error: BaseException, trace: TracebackType 
         QApplication.exit(130)
     elif QApplication.activeModalWidget() is None:
         dialogs.show_error(QApplication.activeWindow(), error)
+    else:
+        dialogs.describe(error)
 
 
 def run(file: Path | None = None) -> int:
@@ -39,6 +42,7 @@ def run(file: Path | None = None) -> int:
     for font in RESOURCES.glob("fonts/*.ttf"):  # The packaged app brings these, for a system with none.
         QFontDatabase.addApplicationFont(str(font))
     sys.excepthook = _show
+    threading.excepthook = lambda failed: failed.exc_value and dialogs.describe(failed.exc_value)
     theme.apply(text_scale=preferences.text_scale())
     app.styleHints().colorSchemeChanged.connect(lambda: theme.apply(text_scale=theme.scale()))
     window = Window()

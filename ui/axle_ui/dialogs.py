@@ -1,28 +1,19 @@
 """Questions, messages and file choosers. This is the one place where an error becomes a dialog."""
 
-import traceback
 from pathlib import Path
 
 from PySide6.QtWidgets import QDialog, QFileDialog, QVBoxLayout, QWidget
 
-from axle_desktop.errors import AxleError, Cancelled
+from axle_desktop.errors import Cancelled
+from axle_desktop.workflows import startup
 from axle_ui import theme
 from axle_ui.layouts import Column
 from axle_ui.widgets import button, field, label, line, row
 
 
 def describe(error: BaseException) -> str:
-    """An unexpected error's own message may quote a participant, so only its kind and place are given."""
-    if isinstance(error, AxleError):
-        return str(error)
-    place = "".join(
-        f" in {Path(f.filename).name}, line {f.lineno}"
-        for f in traceback.extract_tb(error.__traceback__)[-1:]
-    )
-    return (
-        f"axle met a fault of its own ({type(error).__name__}{place}). What was saved is safe. Please "
-        "report it."
-    )
+    """Log an error, and return what a person is told of it."""
+    return startup.describe(error)
 
 
 def _ask(
@@ -104,3 +95,9 @@ def save_file(parent: QWidget, title: str, name: str) -> Path | None:
 def choose_folder(parent: QWidget, title: str) -> Path | None:
     name = QFileDialog.getExistingDirectory(parent, title, str(Path.home()))
     return Path(name) if name else None
+
+
+def written_to(path: Path, *, on_stick: bool) -> str:
+    """What to say of a file or folder that was written and read back."""
+    eject = " If that is a stick, eject it before you pull it out." * on_stick
+    return f"{path.name} is in {path.parent}, and was read back whole.{eject}"

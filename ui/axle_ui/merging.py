@@ -43,5 +43,5 @@ class MergingPage(Page):
             self.outcomes.body.addWidget(label(warning, "warning"))
         for result in sorted(merged.files, key=lambda each: not (each.refusal or each.set_aside)):
             summary = label(result.summary, "problem" if result.refusal or result.set_aside else "")
-            self.outcomes.body.addWidget(Card(label(result.path.name, "strong"), summary))
+            self.outcomes.body.addWidget(Card(label(result.path.name or str(result.path), "strong"), summary))
         self.refresh()

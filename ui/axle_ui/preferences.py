@@ -4,21 +4,18 @@ from pathlib import Path
 
 from PySide6.QtCore import QSettings
 
-from axle_desktop import assets
-from axle_desktop.vault import places
+from axle_desktop.workflows import startup
 from axle_ui import theme
 
 
 def _store() -> QSettings:
-    return QSettings(str(assets.home() / "window.ini"), QSettings.Format.IniFormat)
+    return QSettings(str(startup.preferences_file()), QSettings.Format.IniFormat)
 
 
 def known_vaults() -> list[Path]:
-    """The latest first. One whose file is gone is still listed while its backups can bring it back."""
+    """The latest first."""
     listed = _store().value("vaults", [], list)
-    opened = map(Path, listed if isinstance(listed, list) else [])
-    paths = dict.fromkeys([*opened, *sorted((assets.home() / "vaults").resolve().glob("*.axle"))])
-    return [path for path in paths if path.is_file() or places.backups(path)]
+    return startup.known_vaults(map(Path, listed if isinstance(listed, list) else []))
 
 
 def remember(vault: Path) -> None:

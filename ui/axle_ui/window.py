@@ -13,7 +13,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QDialog, QStackedWidget, QWidget
 
 from axle_desktop.errors import BadInput
-from axle_desktop.vault import places
+from axle_desktop.workflows.startup import Opening, opening_for
 from axle_ui import dialogs, preferences, tasks, theme
 from axle_ui.idle import IdleWatch
 from axle_ui.start.base import StartPage
@@ -97,23 +97,22 @@ class Window(QStackedWidget):
 
     def open_files(self, paths: Sequence[Path]) -> None:
         """From the command line, a double click or a drop."""
-        from axle_desktop.exchange.archive import Kind
         from axle_desktop.workflows.vaults import free_path
         from axle_ui.start.new_laptop import NewLaptopPage
         from axle_ui.start.unlock import UnlockPage
 
-        first = paths[0]
+        first, opening = paths[0], opening_for(paths[0])
         if self.session:
             return
         if self.workspace and self.currentWidget() is self.workspace:
             self.workspace.take(paths)
         elif self.workspace:
             self._to_merge = paths
-        elif first.suffix.lower() == Kind.KIT.suffix:
+        elif opening is Opening.SET_UP:
             self._start_page(NewLaptopPage(first))
-        elif places.is_backup(first):
+        elif opening is Opening.RESTORE:
             self._start_page(UnlockPage(free_path("restored"), drive=first.parent))
-        elif first.suffix.lower() not in (Kind.BUNDLE.suffix, Kind.UPDATE.suffix) and not first.is_dir():
+        elif opening is Opening.UNLOCK:
             self._start_page(UnlockPage(first))
         elif vaults := preferences.known_vaults():
             self._to_merge = paths
@@ -122,27 +121,33 @@ class Window(QStackedWidget):
             raise BadInput(f"{first.name} goes into a vault. Open one first, or make one from a kit.")
 
     def enter(self, vault: "Vault") -> None:
+        from axle_desktop.workflows import vaults
         from axle_ui.workspace import Workspace
 
+        about = vaults.about(vault)
         if self.workspace is None:
-            preferences.remember(vault.path)
+            preferences.remember(about.path)
             self.workspace = Workspace(vault)
             self.workspace.session_requested.connect(self._host)
             self.workspace.practice_requested.connect(self.practise)
             self.workspace.lock_requested.connect(self.lock)
             self.workspace.wiped.connect(self.welcome)
-        self._present(self.workspace, f"{vault.study.design.name} — axle")
+        self._present(self.workspace, f"{about.study.design.name} — axle")
+        if notices := vaults.take_notices(vault):
+            dialogs.tell(self, "About this vault", "\n\n".join(notices))
         waiting, self._to_merge = self._to_merge, ()
         if waiting:
             self.workspace.take(waiting)
 
     def _close_vault(self) -> bool:
         if self.workspace:
+            from axle_desktop.workflows import vaults
+
             if not self.workspace.may_close():
                 return False
             workspace, self.workspace = self.workspace, None
             self._discard(workspace)
-            workspace.vault.close()
+            vaults.close(workspace.vault)
         if self._station:
             self._station.close()
         return True
@@ -152,9 +157,9 @@ class Window(QStackedWidget):
         from axle_ui.start.unlock import UnlockPage
 
         if self.workspace:
-            vault = self.workspace.vault
+            vault, path = self.workspace.vault, self.workspace.about.path
             if self.workspace.unsaved or self._close_vault():
-                self._start_page(UnlockPage(vault.path, still_open=vault if self.workspace else None))
+                self._start_page(UnlockPage(path, still_open=vault if self.workspace else None))
 
     def _lock_unattended(self) -> None:
         if self.workspace is None or self.currentWidget() is not self.workspace or tasks.Task.running:

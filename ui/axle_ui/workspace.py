@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QListWidget, QStackedWidget, 
 
 from axle_desktop.vault.settings import Role
 from axle_desktop.vault.vault import Vault
+from axle_desktop.workflows import vaults
 from axle_ui import theme
 from axle_ui.host.backups import BackupsPage
 from axle_ui.host.home import HomePage
@@ -50,7 +51,7 @@ class Workspace(QWidget):
         super().__init__()
         self.vault = vault
         self.pages: dict[str, Page] = {}
-        held = vault.settings
+        self.about = held = vaults.about(vault)
         self._titles = [title for title, (_, roles) in PAGES.items() if held.role in roles]
         self.sidebar = QListWidget()
         self.sidebar.setProperty("role", "sidebar")

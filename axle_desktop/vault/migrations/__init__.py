@@ -4,11 +4,11 @@ from pathlib import Path
 
 from axle_desktop.vault.database import Database
 
-FORMAT = 1
+FORMAT = 2
 SCRIPTS = Path(__file__).parent
 
 
-def upgrade(database: Database) -> None:
+def upgrade(database: Database, to: int = FORMAT) -> None:
     """One transaction, so a crash leaves the file whole in its old format."""
     from alembic import command
     from alembic.config import Config
@@ -17,5 +17,5 @@ def upgrade(database: Database) -> None:
     config.set_main_option("script_location", str(SCRIPTS).replace("%", "%%"))
     with database.transaction() as connection:
         config.attributes["connection"] = connection
-        command.upgrade(config, f"{FORMAT:04}")
-        connection.exec_driver_sql(f"PRAGMA user_version = {FORMAT}")
+        command.upgrade(config, f"{to:04}")
+        connection.exec_driver_sql(f"PRAGMA user_version = {to}")

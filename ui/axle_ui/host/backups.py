@@ -5,13 +5,11 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 
 from axle_desktop.exchange.results import Merged
-from axle_desktop.records.log import Outcome
-from axle_desktop.vault import backups
 from axle_desktop.vault.settings import Role
 from axle_desktop.vault.vault import Vault
-from axle_desktop.workflows import exchange, vaults
-from axle_desktop.workflows.overview import overview
+from axle_desktop.workflows import backups, overview, vaults
 from axle_ui import dates, dialogs, tasks
+from axle_ui.diagnosis import help_button
 from axle_ui.page import Page
 from axle_ui.widgets import Card, button, label, message, row, say
 
@@ -23,14 +21,16 @@ class BackupsPage(Page):
 
     def __init__(self, vault: Vault) -> None:
         lead_in = (
-            f"A backup is made after every session and merge, and the last {backups.KEEP} are kept, "
-            "under the same passphrase."
+            "A backup is made after every session and merge, under the same passphrase. "
+            f"The last {backups.KEEP} are kept, and one goes only when a newer one holds all its work."
         )
         super().__init__(vault, "Backups", lead_in, width=820)
         self._last, self._second, self._outcome = label(), label(), message("notice")
+        self._warnings, about = message("warning"), vaults.about(vault)
         self._forget = button("Stop using it", lambda: self._use(None), "link")
         self.add(
             self._outcome,
+            self._warnings,
             Card(
                 self._last,
                 row(button("Back up now", self._back_up), button("Restore from backups", self._restore)),
@@ -41,7 +41,7 @@ class BackupsPage(Page):
                 row(button("Choose a drive…", self._choose), self._forget),
             ),
         )
-        if vault.settings.role is not Role.LEAD:
+        if about.role is not Role.LEAD:
             text = "When the researcher says that the study is over, delete this vault and its backups."
             self.add(
                 Card(
@@ -50,15 +50,13 @@ class BackupsPage(Page):
                     row(button("Wipe this vault…", self._wipe, "danger")),
                 )
             )
-        self.add(label(f"This vault is {vault.path}", "quiet"))
+        self.add(label(f"This vault is {about.path}", "quiet"), row(help_button(self, vault)))
         self.body.addStretch()
 
     def refresh(self) -> None:
-        held = self.vault.settings
+        held = backups.state(self.vault)
         made = (
-            f"The last backup was made {dates.shown(held.backed_up)}."
-            if held.backed_up
-            else "There is no backup yet."
+            f"The last backup was made {dates.shown(held.last)}." if held.last else "There is no backup yet."
         )
         self._last.setText(f"{made} Restoring adds what the backups hold, and undoes nothing newer.")
         none = (
@@ -69,17 +67,18 @@ class BackupsPage(Page):
             f"Each backup is also written to {held.second_drive}." if held.second_drive else none
         )
         self._forget.setVisible(bool(held.second_drive))
+        say(self._warnings, "\n\n".join(held.warnings))
 
     def _report(self, *lines: str) -> None:
-        say(self._outcome, "\n\n".join(lines))
         self.refresh()
+        say(self._outcome, "\n\n".join(each for each in lines if each not in self._warnings.text()))
 
     def _back_up(self) -> None:
         tasks.run(
             self,
             "Backing up",
-            lambda _: self.vault.back_up(),
-            lambda warnings: self._report("A backup was made and read back.", *warnings),
+            lambda _: backups.back_up(self.vault),
+            lambda warnings: self._report("A backup was made on this computer, and read back.", *warnings),
             cancellable=False,
         )
 
@@ -88,42 +87,35 @@ class BackupsPage(Page):
             self._use(drive)
 
     def _use(self, drive: Path | None) -> None:
-        old = backups.second_folder(self.vault.settings)
-        self.vault.change(second_drive=drive and str(drive.resolve()))
-        if old and old != backups.second_folder(self.vault.settings):
-            left = f"Withdrawals no longer reach the backups in {old}. Delete that folder."
-            dialogs.tell(self, "Backups are left on the old drive", left)
-        self._back_up()
+        tasks.run(
+            self,
+            "Backing up",
+            lambda _: backups.use_drive(self.vault, drive),
+            lambda warnings: self._report(*warnings or ["A backup was made and read back."]),
+            cancellable=False,
+        )
 
     def _restore(self) -> None:
         def done(merged: Merged) -> None:
-            gained = sum(each.sessions[Outcome.NEW] + each.sessions[Outcome.LONGER] for each in merged.files)
+            read = sum(not each.refusal for each in merged.files)
             self._report(
-                f"Backups read: {len(merged.files)}. Sessions added or made longer: {gained}.",
-                *merged.troubles,
+                f"Files read: {read}. Sessions added or made longer: {merged.gained}.", *merged.troubles
             )
 
         tasks.run(
-            self,
-            "Restoring",
-            lambda progress: exchange.merge(self.vault, exchange.backups_of(self.vault), progress),
-            done,
+            self, "Restoring", lambda progress: backups.restore_into(self.vault, progress=progress), done
         )
 
     def _wipe(self) -> None:
-        counts = overview(self.vault)
         text = "This deletes the vault and its backups, for good."
-        if counts.unconfirmed:
+        if risks := overview.at_risk(self.vault):
+            sessions = overview.overview(self.vault).unconfirmed
             listed = "\n".join(
-                f"• Scenario {each.scenario}, begun {dates.shown(each.began)}" for each in counts.unconfirmed
+                f"• Scenario {each.scenario}, begun {dates.shown(each.began)}" for each in sessions
             )
-            text += (
-                "\n\nNo update has confirmed that the researcher has these sessions. If they "
-                "haven’t, wiping loses "
-                f"them. Hand over a bundle and wait for an update first.\n\n{listed}"
+            text = "\n\n".join(
+                filter(None, [f"{text} It may hold the only copy of some work.", *risks, listed])
             )
-        if counts.withdrawals_to_hand_over:
-            text += "\n\nThere are withdrawals that no bundle has carried to the researcher yet."
         typed = dialogs.ask_text(
             self, "Wipe this vault?", text, f"Type “{_WORD}” to go on", "Wipe", danger=True
         )
@@ -133,7 +125,9 @@ class BackupsPage(Page):
             try:
                 warnings = vaults.wipe(self.vault)
                 dialogs.tell(
-                    self, "The vault is wiped", "\n\n".join(["It and its backups are deleted.", *warnings])
+                    self,
+                    "The vault is wiped",
+                    "\n\n".join(["It is deleted, with its backups on this computer.", *warnings]),
                 )
             finally:
                 self.wiped.emit()

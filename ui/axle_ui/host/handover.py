@@ -1,9 +1,8 @@
 """Writing a bundle to a stick, and taking in the researcher's updates."""
 
-from axle_desktop.vault import keys
 from axle_desktop.vault.settings import Role
 from axle_desktop.vault.vault import Vault
-from axle_desktop.workflows import exchange
+from axle_desktop.workflows import exchange, vaults
 from axle_desktop.workflows.overview import overview
 from axle_ui import dialogs, tasks
 from axle_ui.merging import MergingPage
@@ -18,22 +17,25 @@ class HandoverPage(MergingPage):
         )
         super().__init__(vault, "Hand over", lead_in)
         self._waiting, self._written, self._updates = label(), message("notice"), label()
+        self._problem, about = message("warning"), vaults.about(vault)
         self.add(
             Card(
                 self._waiting,
                 row(button("Write a bundle to a stick…", self._write, "primary")),
                 self._written,
+                self._problem,
             )
         )
         take = button("Take in an update…", lambda: self.choose_files("Choose the researcher’s update"))
-        if vault.settings.role is not Role.CODER:
+        if about.role is not Role.CODER:
             self.add(Card(label("From the researcher", "heading"), self._updates, row(take)))
-        code = keys.fingerprint(vault.settings.public_key)
-        self.add(self.outcomes, label(f"If the researcher asks, this computer’s code is {code}.", "quiet"))
+        self.add(
+            self.outcomes, label(f"If the researcher asks, this computer’s code is {about.code}.", "quiet")
+        )
         self.body.addStretch()
 
     def refresh(self) -> None:
-        counts, held = overview(self.vault), self.vault.settings
+        counts, held = overview(self.vault), vaults.about(self.vault)
         waiting = (
             f"Not handed over yet. Sessions: {len(counts.to_hand_over)}. Withdrawals: "
             f"{counts.withdrawals_to_hand_over}."
@@ -49,25 +51,22 @@ class HandoverPage(MergingPage):
             else "No update has come yet."
         )
         self._updates.setText(
-            f"{latest} Sessions that the researcher hasn’t confirmed having: {len(counts.unconfirmed)}."
+            f"{latest} Sessions that the researcher hasn’t confirmed having: {len(counts.unconfirmed)}. "
+            f"Withdrawals not confirmed: {counts.withdrawals_unconfirmed}."
         )
 
     def _write(self) -> None:
         say(self._written, "")
+        say(self._problem, "")
         if stick := dialogs.choose_folder(self, "Choose the stick"):
-            path = stick / exchange.bundle_name(self.vault)
-
-            def done(_: int) -> None:
-                say(
-                    self._written,
-                    f"{path.name} is on the stick, and was read back whole. Eject the stick before "
-                    "you pull it out.",
-                )
-                self.refresh()
-
             tasks.run(
                 self,
                 "Writing the bundle",
-                lambda progress: exchange.write_bundle(self.vault, path, progress),
-                done,
+                lambda progress: exchange.hand_over(self.vault, stick, progress),
+                self._done,
             )
+
+    def _done(self, written: exchange.Written) -> None:
+        say(self._written, dialogs.written_to(written.path, on_stick=not written.on_own_disk))
+        say(self._problem, "\n\n".join(written.warnings))
+        self.refresh()

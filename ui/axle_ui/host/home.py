@@ -13,7 +13,7 @@ from axle_desktop.session.engine import Engine, Setup
 from axle_desktop.vault.sessions import Summary
 from axle_desktop.vault.settings import Role
 from axle_desktop.vault.vault import Vault
-from axle_desktop.workflows import hosting
+from axle_desktop.workflows import hosting, vaults
 from axle_desktop.workflows.overview import Overview, Tally, overview
 from axle_ui import dates, dialogs
 from axle_ui.choices import Choice, Tick
@@ -57,13 +57,13 @@ class HomePage(Page):
         self.body.addStretch()
 
     def refresh(self) -> None:
-        counts, laptop = overview(self.vault), self.vault.settings.role is Role.LAPTOP
+        counts, laptop = overview(self.vault), vaults.about(self.vault).role is Role.LAPTOP
         self._sessions = [session for session in reversed(counts.sessions) if session.local]
         try:
-            hosting.model_for(self.vault.study, practice=False)
-            say(self._not_ready, "")
+            hosting.model_for(vaults.about(self.vault).study, practice=False)
+            say(self._not_ready, "\n\n".join(counts.warnings))
         except AxleError as error:
-            say(self._not_ready, str(error))
+            say(self._not_ready, "\n\n".join([str(error), *counts.warnings]))
         self._offer_unfinished()
         self._offer_start(counts, laptop)
         totals = [f"Withdrawn: {counts.withdrawn}", f"Declined to take part: {counts.declined_consent}"]

@@ -6,14 +6,12 @@ from functools import partial
 from PySide6.QtWidgets import QComboBox
 
 from axle_desktop.errors import Cancelled
-from axle_desktop.interview import trial
-from axle_desktop.llm import catalogue, devices
-from axle_desktop.llm.catalogue import Entry, ModelFile, size_in_words
+from axle_desktop.llm.catalogue import Entry, ModelFile
+from axle_desktop.llm.devices import Device
 from axle_desktop.llm.transfer import DownloadFailed
 from axle_desktop.progress import Progress
-from axle_desktop.study import folder
-from axle_desktop.study.schema import Study
 from axle_desktop.vault.vault import Vault
+from axle_desktop.workflows import models
 from axle_ui import dialogs, tasks
 from axle_ui.layouts import clear
 from axle_ui.page import Page
@@ -26,7 +24,7 @@ class ModelsPage(Page):
             "The model words the interview’s questions on this computer. Only a download uses the network."
         )
         super().__init__(vault, "Models", lead_in, width=820)  # type: ignore[arg-type]
-        self._gpus: list[devices.Device] | None = None
+        self._gpus: list[Device] | None = None
         self._outcome = message("notice")
         self._problem = message("warning")
         self._list = Card(role="plain")
@@ -43,56 +41,43 @@ class ModelsPage(Page):
             self._in_use,
         )
         self.body.addStretch()
-        tasks.Task(self, lambda progress: devices.gpus(), self._found_gpus)
+        tasks.Task(self, lambda progress: models.graphics_cards(), self._found_gpus)
 
     def refresh(self) -> None:
         clear(self._list.body)
-        wanted = self._study().design.model
-        entries = sorted(catalogue.listing(), key=lambda entry: not self._is_the_studys(entry))
-        if self.vault and wanted.sha256 and not any(map(self._is_the_studys, entries)):
-            missing = (
-                f"This study’s model, {wanted.name}, can’t be downloaded. Add it from the researcher’s stick."
-            )
+        if missing := models.unobtainable(self.vault):
             self._list.body.addWidget(label(missing, "warning"))
-        for entry in entries:
-            self._list.body.addWidget(self._card(entry))
+        for offer in models.offers(self.vault):
+            self._list.body.addWidget(self._card(offer))
         self._show_devices()
 
-    def _study(self) -> Study:
-        return self.vault.study if self.vault else folder.built_in()
-
-    def _is_the_studys(self, entry: Entry) -> bool:
-        return bool(self.vault) and entry.sha256 == self._study().design.model.sha256
-
-    def _card(self, entry: Entry) -> Card:
+    def _card(self, offer: models.Offer) -> Card:
+        entry = offer.entry
         title = entry.pin.title if entry.pin else entry.name
-        facts = [entry.state.capitalize(), size_in_words(entry.size), entry.note]
         if entry.installed:
             action = button("Try it on this laptop", partial(self._try, entry.installed))
         else:
             caption = "Resume download" if entry.downloaded else "Download"
-            action = button(
-                caption, partial(self._get, entry), "primary" if self._is_the_studys(entry) else ""
-            )
+            action = button(caption, partial(self._get, entry), "primary" if offer.is_the_studys else "")
         action.setAccessibleName(f"{action.text()}: {title}")
-        heading = f"{title} (this study’s model)" if self._is_the_studys(entry) else title
-        return Card(label(heading, "strong"), label(" · ".join(facts), "quiet"), row(action))
+        heading = f"{title} (this study’s model)" if offer.is_the_studys else title
+        return Card(label(heading, "strong"), label(offer.facts, "quiet"), row(action))
 
     def _run(self, title: str, work: Callable[[Progress], str]) -> None:
         tasks.run(self, title, work, self._report, self._failed)
 
     def _get(self, entry: Entry) -> None:
         self._run(
-            f"Getting {entry.name}", lambda progress: f"{catalogue.get(entry.name, progress).name} is ready."
+            f"Getting {entry.name}",
+            lambda progress: f"{models.download(entry.name, progress).name} is ready.",
         )
 
     def _add(self) -> None:
         if path := dialogs.open_file(self, "Choose a model", "GGUF models (*.gguf)"):
-            self._run("Adding the model", lambda progress: f"{catalogue.add(path, progress).name} is ready.")
+            self._run("Adding the model", lambda progress: f"{models.add(path, progress).name} is ready.")
 
     def _try(self, model: ModelFile) -> None:
-        study = self._study()
-        self._run(f"Trying {model.name}", lambda progress: str(trial.run(study, model, progress)))
+        self._run(f"Trying {model.name}", lambda progress: models.try_here(self.vault, model, progress))
 
     def _report(self, outcome: str = "", problem: str = "") -> None:
         say(self._outcome, outcome)
@@ -107,20 +92,19 @@ class ModelsPage(Page):
             problem += " Any will do for practice; real sessions need the study’s." if self.vault else ""
         self._report(problem=problem)
 
-    def _found_gpus(self, gpus: list[devices.Device]) -> None:
+    def _found_gpus(self, gpus: list[Device]) -> None:
         self._gpus = gpus
         self._show_devices()
 
     def _choose_device(self) -> None:
-        devices.set_override(self._device.currentData())
+        models.place_on(self._device.currentData())
         self._show_devices()
 
     def _show_devices(self) -> None:
-        choices = devices.choices(self._gpus or [])
+        placement = models.placement(self.vault, self._gpus or [])
         self._device.clear()
-        for name, meaning in choices.items():
+        for name, meaning in placement.choices.items():
             self._device.addItem(meaning, name)
-        override = devices.preference().override
-        self._device.setCurrentIndex(list(choices).index(override if override in choices else None))
+        self._device.setCurrentIndex(list(placement.choices).index(placement.chosen))
         if self._gpus is not None:
-            self._in_use.setText(devices.summary(self._gpus, self._study().design.model.sha256))
+            self._in_use.setText(placement.in_use)

@@ -1,8 +1,10 @@
 """The readiness check."""
 
 from axle_desktop.vault.vault import Vault
+from axle_desktop.workflows import vaults
 from axle_desktop.workflows.doctor import Check, Verdict, examine
 from axle_ui import tasks
+from axle_ui.diagnosis import help_button
 from axle_ui.layouts import clear
 from axle_ui.page import Page
 from axle_ui.widgets import Card, LabelRole, button, label, row
@@ -15,12 +17,15 @@ class ReadinessPage(Page):
         lead_in = "Check the laptop before each day’s first session. It takes up to a few minutes."
         super().__init__(vault, "Is this laptop ready?", lead_in, width=820)
         self._results = Card(role="plain")
-        self.add(row(button("Check now", self._check, "primary")), self._results)
+        self.add(row(button("Check now", self._check, "primary"), help_button(self, vault)), self._results)
         self.body.addStretch()
 
     def _check(self) -> None:
         tasks.run(
-            self, "Checking", lambda progress: examine(self.vault.study, self.vault, progress), self._show
+            self,
+            "Checking",
+            lambda progress: examine(vaults.about(self.vault).study, self.vault, progress),
+            self._show,
         )
 
     def _show(self, checks: list[Check]) -> None:

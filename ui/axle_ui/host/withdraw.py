@@ -1,10 +1,9 @@
 """Erasing a person's session by their receipt code."""
 
 from axle_desktop.errors import BadInput
-from axle_desktop.records.receipt import parse_receipt
 from axle_desktop.vault.settings import Role
 from axle_desktop.vault.vault import Vault
-from axle_desktop.workflows import exchange
+from axle_desktop.workflows import exchange, vaults
 from axle_ui import dialogs, tasks
 from axle_ui.page import Page
 from axle_ui.widgets import button, field, line, message, row, say
@@ -33,13 +32,14 @@ class WithdrawPage(Page):
     def _withdraw(self) -> None:
         say(self._outcome, "")
         try:
-            code = parse_receipt(self._code.text())
+            code = exchange.tidy_receipt(self._code.text())
         except BadInput as error:
             say(self._problem, str(error))
             return
         say(self._problem, "")
         text = (
-            f"Everything stored under {code} is erased from this vault and its backups. This can’t be undone."
+            f"Everything stored under {code} is erased from this vault, and its backups within reach. "
+            "This can’t be undone."
         )
         if dialogs.confirm(self, "Erase their answers?", text, "Erase", danger=True):
             tasks.run(
@@ -47,7 +47,7 @@ class WithdrawPage(Page):
             )
 
     def _done(self, lines: list[str]) -> None:
-        lead = self.vault.settings.role is Role.LEAD
+        lead = vaults.about(self.vault).role is Role.LEAD
         onward = "Send the laptops an update" if lead else "Hand over a new bundle"
         say(
             self._outcome,

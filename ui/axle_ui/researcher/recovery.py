@@ -2,8 +2,8 @@
 
 from PySide6.QtGui import QHideEvent
 
-from axle_desktop.vault import keys
 from axle_desktop.vault.vault import Vault
+from axle_desktop.workflows import vaults
 from axle_ui import dialogs, preferences
 from axle_ui.page import Page
 from axle_ui.widgets import button, message, row, say
@@ -18,7 +18,7 @@ class RecoveryPage(Page):
             "the unlock page. Make sure of who is asking before you read them the words."
         )
         super().__init__(vault, "Recover a passphrase", lead_in, width=680)  # type: ignore[arg-type]
-        self._key = vault.settings.study_key if vault else None
+        self._opened = vault
         self._words = message("code")
         self.add(row(button("Choose a recovery file…", self._recover, "primary")), self._words)
         self.body.addStretch()
@@ -26,12 +26,11 @@ class RecoveryPage(Page):
     def _recover(self) -> None:
         say(self._words, "")
         folder = next((path.parent for path in preferences.known_vaults()), None)
-        if recovery := dialogs.open_file(
-            self, "Choose the recovery file", "Recovery files (*.recovery)", start=folder
+        kinds = "Recovery files (*.recovery)"
+        if (recovery := dialogs.open_file(self, "Choose the recovery file", kinds, start=folder)) and (
+            key := self._opened or dialogs.open_file(self, "Choose the study key")
         ):
-            key_file = None if self._key else dialogs.open_file(self, "Choose the study key")
-            if key := keys.read_key(key_file) if key_file else self._key:
-                say(self._words, keys.recover(recovery, key))
+            say(self._words, vaults.recover(recovery, key))
 
     def hideEvent(self, event: QHideEvent) -> None:
         say(self._words, "")

@@ -2,11 +2,10 @@
 
 from functools import partial
 
-from axle_desktop.exchange.archive import Kind
 from axle_desktop.vault.post import Laptop
 from axle_desktop.vault.settings import Role
 from axle_desktop.vault.vault import Vault
-from axle_desktop.workflows import exchange
+from axle_desktop.workflows import exchange, vaults
 from axle_ui import dates, dialogs, tasks
 from axle_ui.layouts import clear
 from axle_ui.merging import MergingPage
@@ -19,9 +18,10 @@ class SitesPage(MergingPage):
         super().__init__(
             vault, "Sites", "Drop bundles, or a whole stick, on this window. Order and repeats don’t matter."
         )
-        self._lead = vault.settings.role is Role.LEAD
+        self._lead = vaults.about(vault).role is Role.LEAD
         self._laptops: list[Laptop] = []
         self._new, self._sent = Card(role="plain"), message("notice")
+        self._problem = message("warning")
         self._table = Table(
             "Sites", ["Site", "Complete", "Begun", "Last bundle", "Written", "Laptop’s code", "Updates"]
         )
@@ -47,11 +47,13 @@ class SitesPage(MergingPage):
             buttons = row(
                 button("Write an update…", self._write_update), button("Write a kit…", self._write_kit)
             )
-            self.add(Card(label("To the laptops", "heading"), label(text), buttons, self._sent))
+            self.add(
+                Card(label("To the laptops", "heading"), label(text), buttons, self._sent, self._problem)
+            )
         self.body.addStretch()
 
     def refresh(self) -> None:
-        self._laptops = self.vault.post.laptops()
+        self._laptops = exchange.laptops(self.vault)
         self._table.fill([self._row(laptop) for laptop in self._laptops])
         self._table.setVisible(bool(self._laptops))
         self._empty.setVisible(not self._laptops)
@@ -94,30 +96,30 @@ class SitesPage(MergingPage):
         self._confirm(self._laptops[self._table.current or 0], False)
 
     def _confirm(self, laptop: Laptop, confirmed: bool) -> None:
-        self.vault.post.confirm(laptop, confirmed)
+        exchange.confirm(self.vault, laptop, confirmed)
         self.refresh()
 
     def _choose_folder(self) -> None:
         if folder := dialogs.choose_folder(self, "Choose a stick or a folder"):
             self.take([folder])
 
-    def _name(self, kind: Kind, ending: str = "") -> str:
-        return f"{exchange.file_stem(self.vault.study.design.name)}{ending}{kind.suffix}"
+    def _tell(self, outcome: str, written: exchange.Written) -> None:
+        say(self._sent, outcome)
+        say(self._problem, "\n\n".join(written.warnings))
 
     def _write_kit(self) -> None:
-        if path := dialogs.save_file(self, "Save the kit", self._name(Kind.KIT)):
-            exchange.write_kit(self.vault, path)
-            say(self._sent, f"The kit is in {path}. “Prepare a stick” also copies the app and the model.")
+        if path := dialogs.save_file(self, "Save the kit", exchange.kit_name(self.vault)):
+            outcome = f"The kit is in {path}. “Prepare a stick” also copies the app and the model."
+            self._tell(outcome, exchange.write_kit(self.vault, path))
 
     def _write_update(self) -> None:
-        name = self._name(Kind.UPDATE, f"-update-{self.vault.settings.update_number + 1}")
-        if path := dialogs.save_file(self, "Save the update", name):
+        if path := dialogs.save_file(self, "Save the update", exchange.update_name(self.vault)):
             tasks.run(
                 self,
                 "Writing the update",
                 lambda _: exchange.write_update(self.vault, path),
-                lambda number: say(
-                    self._sent, f"Update {number} is in {path}. One file serves every confirmed laptop."
+                lambda written: self._tell(
+                    f"Update {written.number} is in {path}. One file serves every confirmed laptop.", written
                 ),
                 cancellable=False,
             )

@@ -2,10 +2,8 @@
 
 from pathlib import Path
 
-from axle_desktop.llm import catalogue
-from axle_desktop.study.versions import short
 from axle_desktop.vault.vault import Vault
-from axle_desktop.workflows import hosting, packaged, stick
+from axle_desktop.workflows import packaged, stick, vaults
 from axle_ui import dialogs, tasks
 from axle_ui.choices import Tick
 from axle_ui.page import Page
@@ -42,15 +40,9 @@ class StickPage(Page):
         self._offer(packaged.app_archives())
 
     def refresh(self) -> None:
-        study = self.vault.study
-        wanted = study.design.model
-        self._kit.setText(f"“{study.design.name}”, version {short(self.vault.settings.version)}.")
-        if not hosting.needs_model(study):
-            self._model.setText("This study uses none.")
-        elif model := catalogue.find(wanted.sha256):
-            self._model.setText(f"{model.name}, {catalogue.size_in_words(model.size)}.")
-        else:
-            self._model.setText(f"{wanted.name} isn’t on this computer. Get it on the Models page first.")
+        about = vaults.about(self.vault)
+        self._kit.setText(f"“{about.study.design.name}”, version {about.version}.")
+        self._model.setText(stick.model_status(about.study))
 
     def _offer(self, archives: list[Path]) -> None:
         for archive in archives:
@@ -77,9 +69,6 @@ class StickPage(Page):
             )
 
     def _done(self, prepared: stick.Prepared) -> None:
-        say(
-            self._written,
-            f"{prepared.folder.name} is on the stick, and was read back whole. Its READ ME tells a host "
-            "what to do. Eject the stick before you pull it out.",
-        )
-        say(self._problem, " ".join(prepared.notes))
+        written = dialogs.written_to(prepared.folder, on_stick=not prepared.on_own_disk)
+        say(self._written, f"{written} Its READ ME tells a host what to do.")
+        say(self._problem, " ".join([*prepared.on_own_disk, *prepared.notes]))

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from axle_desktop.errors import AxleError
-from axle_desktop.exchange import kits
 from axle_desktop.progress import Progress
 from axle_desktop.vault.vault import Vault
 from axle_desktop.workflows import stick, vaults
@@ -15,7 +14,7 @@ from axle_ui.widgets import button, field, label, line, message, row, say
 
 class NewLaptopPage(StartPage):
     def __init__(self, kit_path: Path) -> None:
-        self._study = kits.read(kit_path).version.study
+        self._study = vaults.study_in_kit(kit_path)
         super().__init__("Set up this laptop", f"For the study “{self._study.design.name}”.")
         self._kit = kit_path
         self._key: Path | None = None

@@ -1,13 +1,13 @@
 """Showing a new vault's passphrase, before there is a vault that needs it."""
 
 from axle_desktop.errors import BadInput
-from axle_desktop.vault import keys
+from axle_desktop.workflows import vaults
 from axle_ui.widgets import Card, field, label, line
 
 
 class NewPassphrase(Card):
     def __init__(self) -> None:
-        self.words = keys.new_passphrase()
+        self.words = vaults.new_passphrase()
         self._entry = line("Type the words from your note")
         super().__init__(
             label("Your passphrase", "heading"),
@@ -19,9 +19,9 @@ class NewPassphrase(Card):
         )
 
     def confirmed(self) -> str:
-        if self.words not in keys.spellings(self._entry.text()):
+        try:
+            vaults.require_same_words(self.words, self._entry.text())
+        except BadInput:
             self._entry.setFocus()
-            raise BadInput(
-                "The words that you typed aren’t the six shown. Check your note, and type them again."
-            )
+            raise
         return self.words

@@ -2,13 +2,12 @@
 
 from pathlib import Path
 
-from axle_desktop import files
 from axle_desktop.exchange.results import Merged
-from axle_desktop.vault import places
 from axle_desktop.vault.errors import Damaged, WrongPassphrase
 from axle_desktop.vault.vault import Vault
-from axle_desktop.workflows import exchange
+from axle_desktop.workflows import backups, overview, startup, vaults
 from axle_ui import dialogs, tasks
+from axle_ui.diagnosis import help_button
 from axle_ui.start.base import StartPage
 from axle_ui.widgets import Card, button, field, label, line, message, row, say
 
@@ -26,8 +25,9 @@ class UnlockPage(StartPage):
         self._problem = message()
         self._restoring = Card(
             label(
-                "Restoring makes a fresh vault from the backups, adds whatever can still be read "
-                "from the damaged file, and deletes nothing."
+                "Restoring makes a fresh vault from all that the backups hold, and adds whatever can still "
+                "be read in damaged files. The damaged vault is kept, and withdrawn answers stay erased. "
+                "If there is a second drive, plug it in first."
             ),
             row(
                 button("Restore from backups", self._restore),
@@ -44,13 +44,14 @@ class UnlockPage(StartPage):
                 button("Back to the start", self.cancelled.emit, "link"),
             ),
             self._restoring,
+            row(help_button(self, path=path)),
         )
         self.body.addStretch()
         self.setFocusProxy(self._entry)
 
     def _try(self) -> None:
         typed = self._entry.text()
-        if self._still_open and self._still_open.accepts(typed):
+        if self._still_open and vaults.accepts(self._still_open, typed):
             self.opened.emit(self._still_open)
         elif self._still_open:
             self._failed(WrongPassphrase(self._path))
@@ -58,7 +59,7 @@ class UnlockPage(StartPage):
             tasks.run(
                 self,
                 "Unlocking",
-                lambda _: Vault.open(self._path, typed),
+                lambda _: vaults.unlock(self._path, typed),
                 self.opened.emit,
                 self._failed,
                 cancellable=False,
@@ -82,7 +83,7 @@ class UnlockPage(StartPage):
         tasks.run(
             self,
             "Restoring",
-            lambda progress: exchange.restore(self._path, typed, self._drive, progress),
+            lambda progress: backups.restore(self._path, typed, self._drive, progress),
             self._restored,
             self._failed,
             cancellable=False,
@@ -90,19 +91,18 @@ class UnlockPage(StartPage):
 
     def _restored(self, outcome: tuple[Vault, Merged]) -> None:
         vault, merged = outcome
-        count = f"Sessions in the vault: {len(vault.sessions.summaries())}."
+        count = f"Sessions in the vault: {len(overview.overview(vault).sessions)}."
         dialogs.tell(self, "The vault is restored", "\n\n".join([count, *merged.troubles]))
         self.opened.emit(vault)
 
     def _forgotten(self) -> None:
-        recovery = places.recovery(self._path)
         text = (
             "Save this vault’s recovery file, and send it to the researcher in any way you like. It holds no "
             "answers, and only the study key opens it. They will read the passphrase back to you.\n\n"
             "If you are the researcher, go back to the start and choose “Recover a passphrase”."
         )
-        if dialogs.confirm(self, "Forgotten passphrase", text, "Save the recovery file…"):
-            content = files.read_bytes(recovery, files.MB)
-            if target := dialogs.save_file(self, "Save the recovery file", recovery.name):
-                files.write_bytes(target, content)
-                dialogs.tell(self, "Saved", f"Send {target} to the researcher.")
+        if dialogs.confirm(self, "Forgotten passphrase", text, "Save the recovery file…") and (
+            target := dialogs.save_file(self, "Save the recovery file", startup.recovery_name(self._path))
+        ):
+            vaults.copy_recovery_file(self._path, target)
+            dialogs.tell(self, "Saved", f"Send {target} to the researcher.")

@@ -7,6 +7,7 @@ from PySide6.QtCore import Signal
 
 from axle_desktop.progress import Progress
 from axle_ui import dialogs, preferences
+from axle_ui.diagnosis import help_button
 from axle_ui.start.base import StartPage
 from axle_ui.tasks import Task
 from axle_ui.widgets import Card, button, label, row
@@ -64,6 +65,7 @@ class WelcomePage(StartPage):
                     partial(self._choose, "Choose one of its backups", "Backups (backup-*.axle)"),
                     "link",
                 ),
+                help_button(self),
             ),
         )
         self.body.addStretch()
@@ -98,6 +100,6 @@ def _find_kit(progress: Progress) -> Path | None:
 
 def _has_model(progress: Progress) -> bool:
     """The import is slow, so it waits until the window is up."""
-    from axle_desktop.llm import catalogue
+    from axle_desktop.workflows import models
 
-    return any(entry.installed for entry in catalogue.listing())
+    return models.any_installed()

@@ -80,4 +80,5 @@ class StudyPage(Page):
         return dialogs.confirm(self, "Make a new version?", differences, "Make the new version")
 
     def _amend(self, study: Study) -> None:
-        vaults.amend(self.vault, study)
+        if warnings := vaults.amend(self.vault, study):
+            dialogs.tell(self, "The new version is saved, but there’s a problem", "\n\n".join(warnings))

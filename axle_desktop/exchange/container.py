@@ -4,30 +4,31 @@ import io
 import json
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path, PureWindowsPath
 from typing import Annotated, TypeVar
 
-from pydantic import AfterValidator, BaseModel, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, Field
 
 from axle_desktop import __version__, files
 from axle_desktop.errors import BadInput, NewerFormat
 from axle_desktop.records.events import Record
 from axle_desktop.records.log import canonical
+from axle_desktop.signatures import AGE_HEADER, ZIP_HEADER
 from axle_desktop.study.versions import StudyVersion
 from axle_desktop.vault import keys
 
-FORMAT = 1
+FORMAT = 2
 LARGEST_FILE = 256 * files.MB
 LARGEST_CONTENT = 1024 * files.MB
 LARGEST_RECORD = 32 * files.MB
 MOST_MEMBERS = 1_000
 MOST_RECORDS = 2_000_000
-ZIP_HEADER = b"PK"
 
 M = TypeVar("M", bound=BaseModel)
+T = TypeVar("T")
 
 
 class Kind(StrEnum):
@@ -51,7 +52,7 @@ Count = Annotated[int, Field(ge=0, le=1_000_000_000)]
 
 
 class Manifest(Record):
-    format: int = FORMAT
+    format: Annotated[int, Field(ge=1)]
     kind: Kind
     app_version: str = __version__
     study_public_key: PublicKey
@@ -59,33 +60,43 @@ class Manifest(Record):
     """The number of lines in each `.jsonl` member, by its name without that ending."""
 
 
+def _entry(name: str) -> zipfile.ZipInfo:
+    """With a fixed date: a zip can't hold one before 1980, which is what a flat battery leaves."""
+    entry = zipfile.ZipInfo(name)
+    entry.compress_type, entry.external_attr = zipfile.ZIP_DEFLATED, 0o600 << 16
+    return entry
+
+
 def pack(
     manifest: Manifest, versions: Iterable[StudyVersion], lists: Mapping[str, Iterable[object]]
 ) -> bytes:
     counts = dict.fromkeys(lists, 0)
     content = io.BytesIO()
-    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
+    with zipfile.ZipFile(content, "w") as packed:
         for version in versions:
-            archive.writestr(f"versions/{version.hash}.json", version.document)
+            packed.writestr(_entry(f"versions/{version.hash}.json"), version.document)
         for name, records in lists.items():
-            with archive.open(f"{name}.jsonl", "w") as member:
+            with packed.open(_entry(f"{name}.jsonl"), "w") as member:
                 for record in records:
                     member.write(f"{canonical(record)}\n".encode())
                     counts[name] += 1
-        archive.writestr(
-            "manifest.json", manifest.model_copy(update={"counts": counts}).model_dump_json(indent=1)
-        )
+        listed = manifest.model_copy(update={"counts": counts})
+        packed.writestr(_entry("manifest.json"), listed.model_dump_json(indent=1))
     return content.getvalue()
 
 
-class Archive:
+class Container:
+    """An opened kit, bundle or update. Which of them it is goes by its content, whatever its name."""
+
     def __init__(self, path: Path, identities: Iterable[str] = ()) -> None:
-        self.name = path.name
+        self.path, self.name = path, path.name
+        self.rejected: list[tuple[str, str]] = []
+        """The records read so far that were malformed: what each is, and why it is left out."""
         data = files.read_bytes(path, LARGEST_FILE)
-        sealed = data.startswith(keys.AGE_HEADER)
+        sealed = data.startswith(AGE_HEADER)
         if sealed:
             data = keys.unseal(data, identities, self.name)
-        elif not data or keys.AGE_HEADER.startswith(data):
+        elif not data or AGE_HEADER.startswith(data):
             raise self._broken()
         if not data.startswith(ZIP_HEADER):
             raise BadInput(f"{self.name} isn't a kit, bundle or update. Check that it's the right file.")
@@ -97,11 +108,6 @@ class Archive:
                 raise NewerFormat(self.name, self._manifest["format"], FORMAT)
             self.kind = Kind(self._manifest["kind"])
             self.study_public_key = str(self._manifest["study_public_key"])
-        named = next((kind for kind in Kind if kind.suffix == path.suffix.lower()), self.kind)
-        if named is not self.kind:
-            raise BadInput(
-                f"{self.name} is an axle {self.kind} under the wrong name. Ask for the {named} itself."
-            )
         if not sealed and self.kind is not Kind.KIT:
             raise BadInput(f"{self.name} has been decrypted. Use the {self.kind} as axle wrote it.")
 
@@ -161,24 +167,28 @@ class Archive:
             raise self._broken()
         return version
 
-    def versions(self) -> Iterator[StudyVersion]:
-        return (
+    def versions(self) -> list[StudyVersion]:
+        return [
             self.version(Path(name).stem) for name in self._zip.namelist() if name.startswith("versions/")
-        )
+        ]
 
-    def records(self, name: str, model: type[M]) -> Iterator[M | None]:
-        """Each line of a list, or `None` for one that is malformed. Raises if the manifest's count is off."""
+    def records(self, name: str, model: type[M], noun: str) -> list[M]:
+        return self.read(name, model, noun, lambda record: record)
+
+    def read(self, name: str, model: type[M], noun: str, convert: Callable[[M], T]) -> list[T]:
+        """The sound lines of a list, converted. Raises if the manifest's count is off."""
+        sound = []
         with self._reading():
             expected, found = self._manifest["counts"][name], 0
             with self._zip.open(f"{name}.jsonl") as member:
                 while (line := self._bounded(member.readline(LARGEST_RECORD + 1))) and found <= expected:
                     found += 1
                     try:
-                        record = model.model_validate_json(line)
-                    except ValidationError:
-                        record = None
-                    yield record
+                        sound.append(convert(model.model_validate_json(line)))
+                    except (ValueError, RecursionError):
+                        self.rejected.append((f"{noun} {found}", "it is malformed"))
         if found != expected:
             raise BadInput(
                 f"{self.name} doesn't hold the {expected} {name} that it lists. Ask for a new one."
             )
+        return sound

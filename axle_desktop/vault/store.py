@@ -1,0 +1,98 @@
+"""The tables of one vault file, without its lock and backups. A backup is read through this too."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Self
+
+from axle_desktop.errors import BadInput
+from axle_desktop.records.dataset import Dataset
+from axle_desktop.study.schema import Study
+from axle_desktop.vault import migrations, opening, settings
+from axle_desktop.vault.cards import Cards
+from axle_desktop.vault.database import Database, Key
+from axle_desktop.vault.desk import Desk
+from axle_desktop.vault.ledgers import Ledgers
+from axle_desktop.vault.post import Post
+from axle_desktop.vault.sessions import Sessions
+from axle_desktop.vault.settings import Settings
+from axle_desktop.vault.tombstones import Tombstones
+from axle_desktop.vault.versions import Versions
+
+
+class Store:
+    """Safe to share between threads. Close it, or use it in a `with` block."""
+
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        self.path = database.path
+        self.format_on_disk = migrations.FORMAT
+        self.transaction = database.transaction
+        self.versions = Versions(database)
+        self.cards = Cards(database)
+        self.sessions = Sessions(database, self.versions, self.cards)
+        self.tombstones = Tombstones(database, self.versions, self.sessions)
+        self.ledgers = Ledgers(database)
+        self.desk = Desk(database)
+        self.post = Post(database)
+
+    @classmethod
+    def peek(cls, path: Path, passphrase: str | Key) -> Self:
+        """Read a vault or a backup as it is, without changing it or writing anything to disk."""
+        cls.require_file(path)
+        database = opening.unlock(path, passphrase, read_only=True)
+        if (found := database.format()) < migrations.FORMAT:
+            database = database.move_to_memory()
+            migrations.upgrade(database)
+        store = cls(database)
+        store.format_on_disk = found
+        return store
+
+    @staticmethod
+    def require_file(path: Path) -> None:
+        try:
+            found = path.is_file()
+        except OSError:
+            found = False
+        if not found:
+            raise BadInput(f"There is no vault at {path}. Check the name and the drive.")
+
+    def close(self) -> None:
+        self.database.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    @property
+    def passphrase(self) -> str:
+        return self.database.key.passphrase
+
+    @property
+    def settings(self) -> Settings:
+        return settings.read(self.database)
+
+    def change(self, **values: object) -> None:
+        """Change some of `Settings`."""
+        settings.write(self.database, **values)
+
+    @property
+    def study(self) -> Study:
+        return self.versions.current.study
+
+    def dataset(self, practice: bool = False) -> Dataset:
+        """The real sessions, or else the practice ones. Use it while the vault is open."""
+        copies = [each for each in self.sessions.summaries(every_copy=True) if each.practice == practice]
+        return Dataset(
+            study=self.study,
+            versions={
+                each: self.versions.get(each).study for each in sorted({copy.version for copy in copies})
+            },
+            sessions=lambda: self.sessions.stream(practice=practice),
+            tombstones=tuple(each for each in self.tombstones.all() if each.practice == practice),
+            declined_consent=0 if practice else len(self.desk.refusals()),
+            diverging=frozenset(id for id, count in Counter(copy.id for copy in copies).items() if count > 1),
+            ledgers=tuple(self.ledgers.all()),
+            practice=practice,
+        )

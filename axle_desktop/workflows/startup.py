@@ -1,0 +1,55 @@
+"""What the window needs before any vault is open. It imports nothing slow, so the window opens at once."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from enum import Enum, auto
+from pathlib import Path
+
+from axle_desktop import assets, files, logbook
+from axle_desktop.signatures import Signature, signature
+from axle_desktop.vault import places
+
+
+class Opening(Enum):
+    """What the window does with a file that it is given while no vault is open."""
+
+    SET_UP = auto()
+    RESTORE = auto()
+    UNLOCK = auto()
+    MERGE = auto()
+
+
+def opening_for(path: Path) -> Opening:
+    kind = None
+    with suppress(OSError):
+        kind = signature(path)
+    ending = path.suffix.lower()
+    if kind is Signature.KIT or (kind is None and ending == ".axlekit"):
+        return Opening.SET_UP
+    if places.is_backup(path):
+        return Opening.RESTORE
+    if kind is Signature.SEALED or files.is_folder(path) or ending in (".axlebundle", ".axleupdate"):
+        return Opening.MERGE
+    return Opening.UNLOCK
+
+
+def preferences_file() -> Path:
+    return assets.home() / "window.ini"
+
+
+def known_vaults(opened: Iterable[Path]) -> list[Path]:
+    """Those opened before, then the app's own. One that is gone counts while backups can bring it back."""
+    own = (
+        each for each in places.listing((assets.home() / "vaults").resolve()) if each.suffix == places.SUFFIX
+    )
+    paths = dict.fromkeys([*opened, *(each for each in own if not each.name.startswith("."))])
+    return [path for path in paths if path in places.listing(path.parent) or places.backups(path)]
+
+
+def recovery_name(vault: Path) -> str:
+    return places.recovery(vault).name
+
+
+def describe(error: BaseException) -> str:
+    """Log an error, and return what a person is told of it."""
+    return logbook.describe(error)
