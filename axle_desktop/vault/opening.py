@@ -5,13 +5,14 @@ from contextlib import closing, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
+import sqlcipher3
 from filelock import FileLock, Timeout
 
 from axle_desktop import files
 from axle_desktop.errors import AxleError, NewerFormat
 from axle_desktop.signatures import PAGE_SIZE
 from axle_desktop.vault import keys, migrations, places
-from axle_desktop.vault.database import Database, Key
+from axle_desktop.vault.database import Database, Key, connect
 from axle_desktop.vault.errors import Damaged, InUse, WrongPassphrase
 
 
@@ -70,7 +71,7 @@ def unlock(path: Path, passphrase: str | Key, *, read_only: bool = False) -> Dat
     candidates = keys_for(passphrase)
     database = _first_to_open(path, candidates, read_only=read_only)
     if database is None:
-        raise Damaged(path) if _first_page_is_at_fault(path, candidates) else WrongPassphrase(path)
+        raise Damaged(path) if _is_damaged(path, candidates) else WrongPassphrase(path)
     try:
         if database.format() > migrations.FORMAT:
             raise NewerFormat(path.name, database.format(), migrations.FORMAT)
@@ -83,16 +84,19 @@ def unlock(path: Path, passphrase: str | Key, *, read_only: bool = False) -> Dat
 
 def opens_with(path: Path, candidates: list[Key]) -> bool:
     """Whether the file's first page can be read with one of these keys."""
-    with suppress(AxleError):
-        if database := _first_to_open(path, candidates, read_only=True):
-            with closing(database):
-                return database.format() > 0
+    for key in candidates:
+        with (
+            suppress(AxleError, sqlcipher3.Error, MemoryError),
+            closing(connect(path, key, "ro")) as connection,
+        ):
+            connection.execute("PRAGMA writable_schema = ON")  # Or a file that is cut short is refused whole.
+            return bool(connection.execute("PRAGMA user_version").fetchone()[0])
     return False
 
 
-def _first_page_is_at_fault(path: Path, candidates: list[Key]) -> bool:
-    """SQLCipher gives one error for a wrong key and for a damaged first page; a backup can tell which."""
+def _is_damaged(path: Path, candidates: list[Key]) -> bool:
+    """SQLCipher gives one error for a wrong key and for damage. A key that opens a backup isn't wrong."""
     with files.writing(path):
         if path.stat().st_size % PAGE_SIZE:
             return True
-    return any(opens_with(backup, candidates) for backup in places.backups(path))
+    return any(opens_with(file, candidates) for file in (path, *places.backups(path)))

@@ -50,8 +50,7 @@ def drill_kill(site, job):
         told, working = killed_after(site, job, rng.uniform(0, seconds))
         kills += working
         midway += any([*site.folder.rglob("*-journal"), *site.folder.rglob("*.part")])
-        with site.version_for(job):
-            site.check(told)
+        site.check(told)
     report(f"kill -9 in {job.__name__}: {kills} kills, {midway} with a file half written; nothing lost")
 
 
@@ -68,6 +67,5 @@ def drill_drive(site, job, code):
         told = []
         with site.open() as vault, failing(code, after), suppress(AxleError):
             job(site, vault, told.append)
-        with site.version_for(job):
-            site.check(told)
+        site.check(told)
     report(f"{os.strerror(code)} in {job.__name__}: at {len(chosen)} of its {writes} writes; nothing lost")

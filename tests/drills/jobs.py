@@ -3,32 +3,25 @@
 A job tells `done` of whatever a person has been shown as saved.
 """
 
+import json
 import shutil
-from contextlib import contextmanager
-from unittest import mock
+from pathlib import Path
 
 from axle_desktop.exchange.container import Container
 from axle_desktop.records.log import digest
 from axle_desktop.records.session import Status
-from axle_desktop.vault import migrations, places
+from axle_desktop.vault import places
 from axle_desktop.vault.vault import Vault
 from axle_desktop.workflows import exchange, vaults
+from tests.formats.make import contents
 from tests.support import playing
 from tests.support.vaults import PASSPHRASE, add_sessions, bundle_of, held, make_lead
 
-# There is one format so far, so the drill brings a second, which rebuilds the table of answers.
-_REVISION = """
-import sqlalchemy as sa
-from alembic import op
-revision, down_revision = "{:04}", "{:04}"
-def upgrade():
-    with op.batch_alter_table("events", recreate="always") as table:
-        table.add_column(sa.Column("spare", sa.Text))
-"""
+_FORMAT_1 = Path(__file__).parents[1] / "formats" / "1"
 
 
 class Site:
-    """A lead vault with two sessions, and a bundle of two more, put back as they were for each round."""
+    """A lead vault, a bundle for it and a vault in format 1, put back as they were for each round."""
 
     def __init__(self, root):
         self.root, self.folder, self._clean = root, root / "site", root / "clean"
@@ -43,11 +36,8 @@ class Site:
                 add_sessions(hill, range(2, 4))
                 self.bundle, self.arriving = bundle_of(hill), set(held(hill))
             lead.post.confirm(lead.post.laptops()[0])
+        shutil.copy(_FORMAT_1 / "site.axle", self.folder / "old.axle")
         shutil.copytree(self.folder, self._clean)
-        scripts = shutil.copytree(migrations.SCRIPTS, root / "migrations")
-        (scripts / "versions" / "next.py").write_text(
-            _REVISION.format(migrations.FORMAT + 1, migrations.FORMAT)
-        )
 
     def reset(self):
         shutil.rmtree(self.folder)
@@ -55,12 +45,6 @@ class Site:
 
     def open(self):
         return Vault.open(self.path, PASSPHRASE)
-
-    @contextmanager
-    def version_for(self, job):
-        newer = {"FORMAT": migrations.FORMAT + 1, "SCRIPTS": self.root / "migrations"}
-        with mock.patch.multiple(migrations, **newer if job is migrate else {"FORMAT": migrations.FORMAT}):
-            yield
 
     def check(self, told):
         with self.open() as vault:
@@ -80,6 +64,12 @@ class Site:
         for name in ("out.axlebundle", "out.axleupdate", "out.axlekit"):
             if name in told or (self.folder / name).exists():
                 assert Container(self.folder / name, [self.key]).versions()
+        if "migrating" in told:
+            expected = json.loads((_FORMAT_1 / "expected.json").read_bytes())["site"]
+            with Vault.open(self.folder / "old.axle", PASSPHRASE) as migrated:
+                assert contents(migrated) == expected
+            with Vault.peek(places.backups(migrated.path)[-1], PASSPHRASE) as backup:
+                assert backup.format_on_disk == 1 and contents(backup) == expected
         if "created" in told or (self.folder / "new.axle").exists():
             Vault.open(self.folder / "new.axle", PASSPHRASE).close()
 
@@ -118,9 +108,8 @@ def withdraw(site, vault, done):
 
 
 def migrate(site, vault, done):
-    vault.close()
-    with site.version_for(migrate):
-        site.open().close()
+    done("migrating")
+    Vault.open(site.folder / "old.axle", PASSPHRASE).close()
 
 
 def create(site, vault, done):

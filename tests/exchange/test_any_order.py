@@ -2,11 +2,9 @@
 
 import shutil
 import tempfile
-from contextlib import closing
 from pathlib import Path
 
 import pytest
-import sqlcipher3
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
@@ -14,6 +12,7 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, 
 from axle_desktop.records.session import Status
 from axle_desktop.vault.vault import Vault
 from axle_desktop.workflows import backups, exchange, hosting, vaults
+from tests.histories.disks import cheap_keys
 from tests.support import playing
 from tests.support.vaults import PASSPHRASE, bundle_of, make_lead
 
@@ -22,12 +21,8 @@ PICK = st.integers(0, 99)
 
 @pytest.fixture(autouse=True)
 def _cheap_keys():
-    """Stretching the passphrase would take three quarters of the time."""
-    with closing(sqlcipher3.connect(":memory:")) as connection:
-        (rounds,) = connection.execute("PRAGMA cipher_default_kdf_iter").fetchone()
-        connection.execute("PRAGMA cipher_default_kdf_iter = 1")
+    with cheap_keys():
         yield
-        connection.execute(f"PRAGMA cipher_default_kdf_iter = {rounds}")
 
 
 def pick(options, number):

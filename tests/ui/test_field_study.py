@@ -317,3 +317,35 @@ def test_wiping_warns_of_every_unconfirmed_session_and_leaves_nothing(person, ho
     assert "Nothing was wiped" in host.reads
     host.click("Wipe this vault…", " Wipe ")
     assert not [*tmp_path.glob("*harbour.axle*"), *drive.iterdir()]
+
+
+def test_a_host_can_save_a_file_for_help_from_an_open_a_locked_or_no_vault(person, host, tmp_path):
+    out = tmp_path / "help.txt"
+    host.go_to("Backups")
+    for expected, then in (("3 complete", "Lock"), ("## Files", "Back to the start"), ("## Computer", None)):
+        host.click("Save a file for help…", out)
+        assert expected in out.read_text(encoding="utf-8") and str(out) in person.told[-1]
+        if then:
+            host.click(then)
+
+
+def test_an_old_copy_put_back_says_what_it_regained_and_a_missing_drive_is_shown(person, host, tmp_path):
+    path, old = host.vault.path, host.vault.path.read_bytes()
+    (drive := tmp_path / "drive").mkdir()
+    host.go_to("Backups")
+    host.click("Choose a drive…", drive)
+    add_sessions(host.vault, [3])
+    host.click("Lock")
+    path.write_bytes(old)
+    drive.rename(tmp_path / "in a drawer")
+    host.unlock(PASSPHRASE)
+    assert "held work that this vault lacked" in person.told[-1]
+    assert len(host.vault.sessions.summaries()) == 4
+    assert "The second drive" in host.reads
+    host.look("home-without-drive")
+    host.go_to("Backups")
+    host.look("backups-without-drive")
+    host.go_to("Hand over")
+    host.click("Write a bundle to a stick…", tmp_path)
+    host.look("hand-over-own-disk")
+    assert "not on a stick" in host.reads and "eject" not in host.reads
