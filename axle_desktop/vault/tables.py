@@ -1,6 +1,6 @@
 """The vault's tables, the same for every role. A change here needs a revision in `migrations/versions`."""
 
-from sqlalchemy import Boolean, Column, Integer, MetaData, Table, Text
+from sqlalchemy import Boolean, Column, Integer, LargeBinary, MetaData, Table, Text
 
 metadata = MetaData()
 
@@ -23,6 +23,7 @@ def _flag(name: str) -> Column[bool]:
 
 settings = Table("settings", metadata, _key("name"), _text("value"))
 versions = Table("versions", metadata, _key("hash"), _text("document"))
+media = Table("media", metadata, _key("hash"), Column("content", LargeBinary, nullable=False))
 
 # One row per copy of a session. All but `local` is derived from its events, so that lists stay quick.
 sessions = Table(
@@ -48,6 +49,7 @@ events = Table(
     Column("position", Integer, primary_key=True),
     _text("line"),
 )
+unreadable = Table("unreadable", metadata, _key("session"), _key("digest"), _text("lines"))
 drafts = Table("drafts", metadata, _key("session"), _key("page"), _text("content"))
 tombstones = Table("tombstones", metadata, _key("session"), _text("content"))
 allocations = Table("allocations", metadata, _key("cell"), _text("remaining"))
@@ -88,6 +90,8 @@ laptops = Table(
     _text("written"),
     _count("sessions"),
     _count("complete"),
+    _count("format"),
 )
 arrivals = Table("arrivals", metadata, _key("session"), _key("file"))
 deliveries = Table("deliveries", metadata, _key("digest"), _flag("confirmed"))
+covered = Table("covered", metadata, _key("stamp"), _count("withdrawals"))

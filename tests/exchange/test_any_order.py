@@ -2,18 +2,17 @@
 
 import shutil
 import tempfile
-from contextlib import closing
 from pathlib import Path
 
 import pytest
-import sqlcipher3
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
 from axle_desktop.records.session import Status
 from axle_desktop.vault.vault import Vault
-from axle_desktop.workflows import exchange, hosting, vaults
+from axle_desktop.workflows import backups, exchange, hosting, vaults
+from tests.histories.disks import cheap_keys
 from tests.support import playing
 from tests.support.vaults import PASSPHRASE, bundle_of, make_lead
 
@@ -22,12 +21,8 @@ PICK = st.integers(0, 99)
 
 @pytest.fixture(autouse=True)
 def _cheap_keys():
-    """Stretching the passphrase would take three quarters of the time."""
-    with closing(sqlcipher3.connect(":memory:")) as connection:
-        (rounds,) = connection.execute("PRAGMA cipher_default_kdf_iter").fetchone()
-        connection.execute("PRAGMA cipher_default_kdf_iter = 1")
+    with cheap_keys():
         yield
-        connection.execute(f"PRAGMA cipher_default_kdf_iter = {rounds}")
 
 
 def pick(options, number):
@@ -118,7 +113,7 @@ class Field(RuleBasedStateMachine):
         vault.close()
         if damaged:
             vault.path.write_bytes(vault.path.read_bytes()[:5000])
-        self.laptops.append(exchange.restore(vault.path, PASSPHRASE)[0])
+        self.laptops.append(backups.restore(vault.path, PASSPHRASE)[0])
 
     @precondition(lambda self: len(self.laptops) < 4)
     @rule(where=PICK)

@@ -7,8 +7,8 @@ import openpyxl
 import pytest
 
 from axle_desktop.study.item import Item
-from axle_desktop.study.itemfiles.reading import read_items
 from axle_desktop.study.itemfiles import workbooks
+from axle_desktop.study.itemfiles.reading import read_items
 from axle_desktop.study.problems import Level
 
 HEAD = ["id", "scenario", "domain", "text", "criteria"]

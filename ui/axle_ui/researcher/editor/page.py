@@ -71,4 +71,5 @@ class StudyPage(Page):
         return not told or dialogs.confirm(self, "Make a new version?", told, "Make the new version")
 
     def _amend(self, study: Study) -> None:
-        vaults.amend(self.vault, study)
+        if warnings := vaults.amend(self.vault, study):
+            dialogs.tell(self, "The new version is saved, but there’s a problem", "\n\n".join(warnings))

@@ -1,0 +1,35 @@
+"""Format 2: which files a vault covers, sessions that can't be read, laptops' formats, any cards, media."""
+
+from alembic import op
+
+from axle_desktop.study import format1
+
+revision = "0002"
+down_revision = "0001"
+
+_CARD = format1.layout()["card"]
+_STATEMENTS = (
+    "CREATE TABLE covered (stamp TEXT NOT NULL PRIMARY KEY, withdrawals INTEGER NOT NULL)",
+    "CREATE TABLE unreadable (session TEXT NOT NULL, digest TEXT NOT NULL, lines TEXT NOT NULL, "
+    "PRIMARY KEY (session, digest))",
+    "ALTER TABLE laptops ADD COLUMN format INTEGER NOT NULL DEFAULT 1",
+    "DELETE FROM settings WHERE name = 'stale_backups'",
+    # A bundle's name gives a site and a date, which aren't to be kept for someone who has withdrawn.
+    "UPDATE settings SET value = 'true' WHERE name = 'needs_scrub' "
+    "AND EXISTS (SELECT 1 FROM arrivals JOIN tombstones USING (session))",
+    "DELETE FROM arrivals WHERE session IN (SELECT session FROM tombstones)",
+    "ALTER TABLE cards RENAME TO old_cards",
+    "CREATE TABLE cards (session TEXT NOT NULL, item TEXT NOT NULL, post TEXT NOT NULL, site TEXT NOT NULL, "
+    "practice BOOLEAN NOT NULL, label TEXT NOT NULL, from_update BOOLEAN NOT NULL, approved BOOLEAN, "
+    "reason TEXT NOT NULL, PRIMARY KEY (session, item))",
+    f"INSERT INTO cards SELECT session, item, post, site, practice, CAST({_CARD['label']} AS TEXT), "
+    f"from_update, approved, {_CARD['reason']} FROM old_cards",
+    "DROP TABLE old_cards",
+    "CREATE INDEX ix_cards_post ON cards (post)",
+    "CREATE TABLE media (hash TEXT NOT NULL PRIMARY KEY, content BLOB NOT NULL)",
+)
+
+
+def upgrade() -> None:
+    for statement in _STATEMENTS:
+        op.execute(statement)
