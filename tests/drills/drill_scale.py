@@ -12,11 +12,12 @@ from axle_ui.window import Window
 from axle_ui.workspace import Workspace
 from tests.drills.rig import report, rounds
 from tests.support.sitting import Sitting
-from tests.support.vaults import add_sessions, amended, make_lead
+from tests.support.studies import edited
+from tests.support.vaults import add_sessions, make_lead
 
 
 def drill_many_sessions_in_one_run(person, qtbot, lead, tiny_gguf, no_models):
-    study = amended(limits={"rationale_words": 30, "reflection_words": 30})
+    study = edited({("design", "labelling", "questions", 2, "fewest_words"): 30})
     vaults.amend(lead, vaults.with_model(study, catalogue.add(tiny_gguf.path).name))
     window = person.show(Window())
     window.enter(lead)

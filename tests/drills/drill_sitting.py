@@ -12,11 +12,10 @@ from PySide6.QtCore import QTimer
 
 from axle_desktop.llm.worker import Worker
 from axle_desktop.records import events as ev
-from axle_desktop.records.events import Stage
 from axle_desktop.records.log import Outcome
 from axle_desktop.session.engine import LoadedModel
 from axle_desktop.stopwatch import LONGEST_TICK
-from axle_desktop.study.terms import Arm
+from axle_desktop.study.stages import StepKind
 from axle_desktop.vault import places
 from axle_desktop.vault.vault import Vault
 from axle_desktop.workflows import doctor, exchange
@@ -34,8 +33,8 @@ def drill_model(lead, tiny_gguf, blow):
         worker.ready()
         worker.stall_seconds = 3
         for _ in range(sessions):
-            engine = playing.begin(lead, Arm.ELICITATION, model=LoadedModel(tiny_gguf, worker))
-            playing.play(engine, Stage.INTERVIEW)
+            engine = playing.begin(lead, "elicitation", model=LoadedModel(tiny_gguf, worker))
+            playing.play(engine, StepKind.INTERVIEW)
             for _ in range(rng.randrange(9)):
                 playing.step(engine)
             with suppress(ProcessLookupError):
@@ -51,7 +50,7 @@ def drill_model(lead, tiny_gguf, blow):
 
 def drill_clock_set_back_a_year(lead, laptop):
     hill = laptop("Hill")
-    playing.play(engine := playing.begin(hill), Stage.ITEMS)
+    playing.play(engine := playing.begin(hill), StepKind.ITEMS)
     hill.back_up()
     earlier, right = bundle_of(hill), datetime.now().astimezone()
     switch("clock_shift").value = -365 * 24 * 3600
@@ -72,7 +71,7 @@ def drill_clock_set_back_a_year(lead, laptop):
 
 
 def drill_sleep_in_the_middle_of_an_item(person, qtbot, lead):
-    sitting = Sitting.begin(person, lead, arm=Arm.CONTROL).until(Stage.ITEMS)
+    sitting = Sitting.begin(person, lead, arm="control").until(StepKind.ITEMS)
     qtbot.waitUntil(lambda: sitting.screen.page.stopwatch.read() > 0.5)
     asleep, began = LONGEST_TICK + 1, time.monotonic()
     own = os.getpid()
@@ -88,8 +87,8 @@ def drill_an_answer_of_ten_thousand_words(person, qtbot, lead, smollm_360m):
     answer = " ".join(f"I remember {prose(rng, 18).lower()}" for _ in range(500))
     with Worker(smollm_360m) as worker:
         model = LoadedModel(smollm_360m, worker)
-        sitting = Sitting.begin(person, lead, arm=Arm.ELICITATION, model=model, answers=("", *ANSWERS[1:]))
-        sitting.until(Stage.INTERVIEW)
+        sitting = Sitting.begin(person, lead, arm="elicitation", model=model, answers=("", *ANSWERS[1:]))
+        sitting.until(StepKind.INTERVIEW)
         type_into(qtbot, sitting.screen.page.fields["text"], answer)
         beats, pulse = [], QTimer(interval=10)
         pulse.timeout.connect(lambda: beats.append(time.monotonic()))
@@ -97,7 +96,7 @@ def drill_an_answer_of_ten_thousand_words(person, qtbot, lead, smollm_360m):
         for key in " And that is all.":
             qtbot.keyClick(sitting.screen.page.fields["text"].box, key)
             qtbot.wait(50)
-        session = sitting.until(rounds(Stage.ITEMS, Stage.NARRATIVE)).engine.here.session
+        session = sitting.until(rounds(StepKind.ITEMS, StepKind.NARRATIVE)).engine.here.session
         pulse.stop()
         sitting.engine.close()
         assert worker.restarts == 0

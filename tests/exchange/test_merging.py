@@ -9,8 +9,9 @@ import pytest
 
 from axle_desktop.errors import BadInput, DriveError
 from axle_desktop.exchange import container
-from axle_desktop.records.events import Flag, Stage
+from axle_desktop.records.events import Flag
 from axle_desktop.records.log import Outcome
+from axle_desktop.study.stages import StepKind
 from axle_desktop.vault import keys, places
 from axle_desktop.vault.vault import Vault
 from axle_desktop.workflows import backups, exchange, hosting, vaults
@@ -51,7 +52,7 @@ def update_for_all(lead):
 
 def test_each_outcome_is_counted(lead, hill, tmp_path):
     engine = playing.begin(hill)
-    playing.play(engine, Stage.ITEMS)
+    playing.play(engine, StepKind.ITEMS)
     first = bundle_of(hill)
     shutil.copy(hill.path, twin := tmp_path / "twin.axle")
     assert merged(lead, first).sessions == {Outcome.NEW: 4}

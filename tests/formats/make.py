@@ -6,11 +6,12 @@ import tempfile
 from pathlib import Path
 
 from axle_desktop.coding import sampling
-from axle_desktop.records.events import Flag, Stage
+from axle_desktop.records.events import Flag
 from axle_desktop.release.redactions import Category
 from axle_desktop.release.reviewing import Reviewer
 from axle_desktop.release.verdicts import Verdict
 from axle_desktop.study import folder
+from axle_desktop.study.stages import StepKind
 from axle_desktop.vault import migrations
 from axle_desktop.workflows import exchange, hosting, vaults
 from tests.support import playing
@@ -28,7 +29,7 @@ def contents(vault):
         "ledgers": sorted(
             [each.topic, each.author, each.session, len(each.lines)] for each in vault.ledgers.all()
         ),
-        "cards": [card.rationale for card in vault.cards.decided(True)],
+        "cards": [card.reason for card in vault.cards.decided(True)],
         "declined": len(vault.desk.refusals()),
     }
 
@@ -45,7 +46,7 @@ def make(work):
             hosting.flag(site, flagged.id, Flag.HELPED, True)
             exchange.withdraw(site, add_sessions(site, [3])[0].start.receipt)
             site.desk.count_refusal()
-            playing.play(engine := playing.begin(site, "elicitation"), Stage.ITEMS)
+            playing.play(engine := playing.begin(site, "elicitation"), StepKind.ITEMS)
             engine.save_draft(engine.here.page, {"fields": {"rationale": ["Half a thought", False]}})
             exchange.write_bundle(site, work / "site.axlebundle")
             exchange.merge(lead, [work / "site.axlebundle"])

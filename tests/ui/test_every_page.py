@@ -4,7 +4,6 @@ import pytest
 from PySide6.QtWidgets import QAbstractButton, QScrollArea
 
 from axle_desktop.coding import sampling
-from axle_desktop.study.terms import Arm
 from axle_ui import theme
 from axle_ui.layouts import Flow
 from axle_ui.window import Window
@@ -34,7 +33,7 @@ def fits(request, person, no_models):
 
 def test_a_participants_pages(person, lead, fits):
     add_sessions(lead, range(3), scenario="A", practice=True)
-    Sitting.begin(person, lead, arm=Arm.ELICITATION, on_page=lambda at: fits(at.screen, at.stage)).until()
+    Sitting.begin(person, lead, arm="elicitation", on_page=lambda at: fits(at.screen, at.stage)).until()
 
 
 def test_a_researchers_pages(person, lead, fits):

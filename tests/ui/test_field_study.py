@@ -7,9 +7,10 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QComboBox, QLabel
 
-from axle_desktop.records.events import Flag, Stage
+from axle_desktop.records.events import Flag
 from axle_desktop.records.session import Status
 from axle_desktop.study.design import NO_MODEL
+from axle_desktop.study.stages import StepKind
 from axle_desktop.vault import keys, places
 from axle_desktop.workflows import analyse, exchange, packaged, vaults
 from axle_ui import idle
@@ -143,7 +144,7 @@ def test_a_study_goes_to_two_laptops_and_comes_back(person, computer, tmp_path):
         harbour.take_back()
         receipts.append(start.receipt)
         arms.add(start.arm)
-    halfway = hill.seat().until(Stage.ITEMS, labels=5)
+    halfway = hill.seat().until(StepKind.ITEMS, labels=5)
     for caption in (halfway.words.stop.button, halfway.words.stop.keep):
         hill.look("session-stop")
         hill.click(caption)
@@ -210,14 +211,14 @@ def test_practice_needs_no_setting_up_and_keeps_nothing(person, computer, tmp_pa
     sitting = Sitting(person, laptop.window.session)
     laptop.window.showNormal()
     laptop.look("session-consent")
-    folder = sitting.until(Stage.NARRATIVE).engine.vault.path.parent
+    folder = sitting.until(StepKind.NARRATIVE).engine.vault.path.parent
     laptop.click(sitting.words.handover.leave)
     assert "Try a practice session" in laptop.reads
     assert not folder.exists() and not list(tmp_path.rglob("*.axle"))
 
 
 def test_a_session_that_was_left_is_resumed_from_the_home_page(person, host):
-    sitting = host.seat().until(Stage.ITEMS, labels=1)
+    sitting = host.seat().until(StepKind.ITEMS, labels=1)
     host.take_back()
     host.look("home-unfinished")
     host.click("Resume")

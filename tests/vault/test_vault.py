@@ -10,8 +10,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from axle_desktop.errors import BadInput, DiskFull, NewerFormat
-from axle_desktop.records.events import Stage
-from axle_desktop.study.terms import Arm
+from axle_desktop.study.stages import StepKind
 from axle_desktop.vault import keys, migrations, places, tables
 from axle_desktop.vault.errors import Damaged, InUse, WrongPassphrase
 from axle_desktop.vault.vault import Vault
@@ -116,8 +115,8 @@ def test_an_answer_that_met_a_full_disk_can_be_sent_again(lead):
         with lead.transaction() as connection:
             connection.exec_driver_sql(f"PRAGMA max_page_count = {pages}")
 
-    engine = playing.begin(lead, Arm.CONTROL)
-    before = playing.play(engine, Stage.ITEMS)
+    engine = playing.begin(lead, "control")
+    before = playing.play(engine, StepKind.ITEMS)
     answer = playing.action(engine, "long " * 20_000)
     allow(1)
     with pytest.raises(DiskFull, match="no room"):
@@ -129,8 +128,8 @@ def test_an_answer_that_met_a_full_disk_can_be_sent_again(lead):
 
 
 def test_nothing_on_disk_holds_a_typed_phrase_in_the_clear(lead, tmp_path):
-    engine = playing.begin(lead, Arm.ELICITATION)
-    playing.play(engine, Stage.REFLEXIVITY, MARK)
+    engine = playing.begin(lead, "elicitation")
+    playing.play(engine, StepKind.REFLEXIVITY, MARK)
     engine.save_draft(engine.here.page, {"text": MARK})
     lead.back_up()
     exchange.write_bundle(lead, tmp_path / "out.axlebundle")
