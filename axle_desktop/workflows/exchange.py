@@ -96,7 +96,8 @@ def own_disk_warning(vault: Vault, place: Path) -> list[str]:
     return []
 
 
-def write_bundle(vault: Vault, path: Path, progress: Progress = silent) -> Written:
+def write_bundle(vault: Vault, path: Path, progress: Progress = silent, *, leaves: bool = True) -> Written:
+    """Unless it `leaves` this computer, its sessions are still listed as not handed over."""
     _require_destination(path, Kind.BUNDLE)
     packed = bundles.make(vault, progress)
     progress("Writing and reading back", 0, 0)
@@ -106,7 +107,7 @@ def write_bundle(vault: Vault, path: Path, progress: Progress = silent) -> Writt
     try:
         with vault.transaction():
             vault.change(bundle_number=packed.number)
-            vault.post.note_written(packed.carried)
+            vault.post.note_written(packed.carried if leaves else ())
             vault.post.cover(files.stamp(path))
     except (DiskFull, DriveError) as error:
         told.append(f"The bundle is whole, but its sessions will still be listed as not handed over. {error}")
@@ -116,8 +117,8 @@ def write_bundle(vault: Vault, path: Path, progress: Progress = silent) -> Writt
 
 def hand_over(vault: Vault, stick: Path, progress: Progress = silent) -> Written:
     """Write a bundle into a folder that is meant to be on a stick."""
-    written = write_bundle(vault, stick / bundle_name(vault), progress)
     misplaced = own_disk_warning(vault, stick)
+    written = write_bundle(vault, stick / bundle_name(vault), progress, leaves=not misplaced)
     return replace(written, warnings=misplaced + written.warnings, on_own_disk=bool(misplaced))
 
 

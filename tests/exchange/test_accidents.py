@@ -72,8 +72,9 @@ def test_a_finished_session_counts_over_a_longer_abandoned_copy(lead, hill, tmp_
 
 def test_a_bundle_on_the_laptops_own_disk_is_said_to_be_there(hill, stick, monkeypatch):
     assert "not on a stick" in exchange.hand_over(hill, stick).warnings[0]
+    assert len(overview(hill).to_hand_over) == 3
     monkeypatch.setattr(drives, "same_disk", lambda one, other: False)
-    assert exchange.hand_over(hill, stick).warnings == []
+    assert exchange.hand_over(hill, stick).warnings == overview(hill).to_hand_over == []
 
 
 def test_a_folder_gives_up_every_bundle_but_those_in_its_trash_and_names_the_rest(lead, laptop, stick):

@@ -64,7 +64,9 @@ class BackupsPage(Page):
             "copy of each."
         )
         self._second.setText(
-            f"Each backup is also written to {held.second_drive}." if held.second_drive else none
+            f"While {held.second_drive} is plugged in, it gets a copy of each backup."
+            if held.second_drive
+            else none
         )
         self._forget.setVisible(bool(held.second_drive))
         say(self._warnings, "\n\n".join(held.warnings))
