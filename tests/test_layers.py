@@ -10,7 +10,8 @@ import axle_desktop
 CORE = Path(axle_desktop.__file__).parent
 ROWS = [
     "__main__",
-    "cli library",
+    "cli __init__",
+    "library",
     "workflows",
     "session exchange coding release report export",
     "vault interview published analysis",
@@ -18,7 +19,7 @@ ROWS = [
     "study",
     "logbook",
     "text stopwatch files progress assets",
-    "errors signatures caches clock __init__",
+    "errors signatures caches clock",
 ]
 RANK = {name: rank for rank, row in enumerate(ROWS) for name in row.split()}
 

@@ -12,7 +12,7 @@ def add(found: Findings, tables: Tables) -> None:
     if not any(each.per_item for each in tables.measures):
         return
     labels, entropy = tables.labels, found.frames.get("entropy", pd.DataFrame())
-    items = tables.items[~tables.items.attention_check].set_index("item")[
+    items = tables.items.assign(text=tables.captions)[~tables.items.attention_check].set_index("item")[
         ["item_id", "domain", "scenario", "text"]
     ]
     columns = {}

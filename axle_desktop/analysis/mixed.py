@@ -118,7 +118,7 @@ class _Laplace:
         bounds = np.array([cuts[answers + 1], cuts[answers]]) - fixed
         value, below, log_determinant = self._find_mode(bounds, deviations)
         widths = np.maximum(np.diff(cuts), 1e-12)
-        value += np.log(-np.expm1(-widths)) @ np.bincount(answers) - log_determinant / 2
+        value += float(np.log(-np.expm1(-widths)) @ np.bincount(answers)) - log_determinant / 2
 
         density = below * (1 - below)
         bend, score, weights = density * (1 - 2 * below), below.sum(axis=0) - 1, density.sum(axis=0)
@@ -147,9 +147,10 @@ class _Laplace:
 
         def at(mode: np.ndarray) -> tuple[float, np.ndarray]:
             upper, lower = shifted = bounds - crossed.spread(mode, deviations)
-            return float(
-                special.log_expit(upper).sum() + special.log_expit(-lower).sum() - mode @ mode / 2
-            ), shifted
+            return (
+                float(special.log_expit(upper).sum() + special.log_expit(-lower).sum() - mode @ mode / 2),
+                shifted,
+            )
 
         value, shifted = at(self._mode)
         for _ in range(100):

@@ -64,7 +64,7 @@ def add(found: Findings, tables: Tables) -> None:
         for place, factor in enumerate(FACTORS * measure.per_item):
             deviation = model.fit.deviations[place] if model else MISSING
             found.note(f"{key}.sd.{factor}", deviation, reason)
-            at_bound = model and deviation < mixed.BOUNDARY * model.fit.residual
+            at_bound = model is not None and deviation < mixed.BOUNDARY * model.fit.residual
             found.note(f"{key}.boundary.{factor}", at_bound if model else None, reason)
         if model and measure.level is Level.INTERVAL:
             found.note(f"{key}.sd.residual", model.fit.residual)

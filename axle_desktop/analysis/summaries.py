@@ -1,6 +1,7 @@
 """Every measure described in each arm, and the reliability of each score. Nothing is tested."""
 
 from collections import Counter
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,7 +20,8 @@ _COLUMNS = ["measure", "arm", "n", "mean", "sd", "low", "high", "lower_quartile"
 
 
 def add(found: Findings, tables: Tables) -> None:
-    rows, people = [], tables.participants
+    rows: list[tuple[Any, ...]] = []
+    people = tables.participants
     for measure in tables.measures:
         arms = tables.arms_asked(measure)
         if measure.numeric:

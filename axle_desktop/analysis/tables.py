@@ -84,6 +84,12 @@ class Tables:
         named = [(each.first, each.second) for each in self.plan.contrasts]
         return tuple(pair for pair in named if {*pair} <= {*self.arms}) or tuple(combinations(self.arms, 2))
 
+    @property
+    def captions(self) -> pd.Series:
+        """Each row of `items` in words: its text, or else what stands for its picture or sound."""
+        items = self.items
+        return items.text.fillna(items.alt_text).fillna(items.image).fillna(items.sound)
+
     def keyed(self, key: str, pair: Pair) -> str:
         """A contrast's key in `results.json`. It names the pair only where there is more than one."""
         return key if len(self.arms) <= 2 else f"{key}.{pair[0]}_vs_{pair[1]}"

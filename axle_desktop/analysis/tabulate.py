@@ -19,13 +19,24 @@ from axle_desktop.records import stages
 from axle_desktop.records.dataset import Dataset
 from axle_desktop.records.session import Session, Status
 from axle_desktop.study.item import Item
-from axle_desktop.study.kinds.base import includes
+from axle_desktop.study.kinds.base import CellType, Column, includes
 from axle_desktop.study.kinds.choice import SEPARATOR
 from axle_desktop.study.schema import NO_SCENARIO, Study
 from axle_desktop.study.stages import Step, StepKind
 
 Row = dict[str, Any]
-_Shown = tuple[str, str, str, str]
+_Shown = tuple[str, ...]
+_ITEM_TEXTS = (
+    "domain",
+    "scenario",
+    "text",
+    "context",
+    "image",
+    "sound",
+    "alt_text",
+    "correction",
+    "expected",
+)
 
 
 def tabulate(dataset: Dataset, progress: Progress = silent) -> Tables:
@@ -57,6 +68,10 @@ def tabulate(dataset: Dataset, progress: Progress = silent) -> Tables:
         table: [column for each in used.values() for column in each.columns(per_item=per_item)]
         for table, per_item in (("sessions", False), ("annotations", True))
     }
+    others = dict.fromkeys(
+        name for row in items.values() for name in row if name not in columns.FIXED["items"]
+    )
+    own["items"] = [Column(name, CellType.TEXT, "A column of the study's item file.") for name in others]
     described = {table: columns.of_table(table, own.get(table, ())) for table in columns.FIXED}
     frames = {
         name: columns.frame(described[name], rows.pop(name)).sort_values(
@@ -267,7 +282,7 @@ def _demographics(session: Session, study: Study) -> Iterator[Row]:
 
 def _shown(item: Item) -> _Shown:
     """Equal for two items exactly when their labels may be pooled."""
-    return item.id, item.scenario, item.text, item.context
+    return item.id, item.scenario, item.text, item.context, item.image, item.sound
 
 
 def _items(versions: Mapping[str, Study], met: set[tuple[str, str]]) -> dict[_Shown, Row]:
@@ -279,17 +294,20 @@ def _items(versions: Mapping[str, Study], met: set[tuple[str, str]]) -> dict[_Sh
                 items.setdefault(_shown(item), item)
     texts = Counter(item.id for item in items.values())
     return {
-        shown: {
-            "item": item.id if texts[item.id] == 1 else f"{item.id}~{_fingerprint(shown)}",
-            "item_id": item.id,
-            "attention_check": item.attention_check,
-        }
-        | {
-            name: getattr(item, name) or None
-            for name in ("domain", "scenario", "text", "context", "correction", "expected")
-        }
+        shown: {"item": item.id if texts[item.id] == 1 else f"{item.id}~{_fingerprint(shown)}"} | _item(item)
         for shown, item in items.items()
     }
+
+
+def _item(item: Item) -> Row:
+    """A column of the item file that has the name of one of axle's is exported as `file.NAME`."""
+    own = {
+        "file." * (name in columns.FIXED["items"]) + name: value or None
+        for name, value in item.columns.items()
+    }
+    medium = "image" if item.image else "sound" if item.sound else "text"
+    fixed = {"item_id": item.id, "attention_check": item.attention_check, "medium": medium}
+    return own | fixed | {name: getattr(item, name) or None for name in _ITEM_TEXTS}
 
 
 def _fingerprint(shown: _Shown) -> str:

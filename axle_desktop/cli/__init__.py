@@ -23,6 +23,8 @@ _MODULES = {
     "restore": "vaults",
     "analyse": "analysis",
     "export": "analysis",
+    "power": "analysis",
+    "plan": "analysis",
     "rehearse": "rehearse",
     "models": "models",
     "doctor": "doctor",

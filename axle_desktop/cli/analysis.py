@@ -1,4 +1,4 @@
-"""`axle analyse` and `axle export`."""
+"""`axle analyse`, `axle export`, `axle power` and `axle plan`."""
 
 from pathlib import Path
 
@@ -63,3 +63,40 @@ def export(source: Path, format: str, out: Path, raw: bool, practice: bool) -> N
         exports.export(dataset, format, out, progress, raw=raw)
     click.echo(f"Wrote {out}")
     click.echo(exports.WARNING, err=True)
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=PATH)
+@click.option(
+    "--effect",
+    type=float,
+    metavar="D",
+    help="In standard deviations between people. By default the published study's, 0.43.",
+)
+@click.option("--participants", type=int, metavar="N", help="In all arms together. By default the plan's.")
+@click.option("--person-sd", type=float, help="How much people vary, in log odds. By default 1.62.")
+@click.option("--item-sd", type=float, help="How much items vary, in log odds. By default 0.76.")
+def power(folder: Path, participants: int | None, **given: float | None) -> None:
+    """Find the power of a study's primary tests, by simulation."""
+    from axle_desktop.workflows import planning
+
+    assumed = planning.Assumptions(**{name: value for name, value in given.items() if value is not None})
+    with progress_bar() as progress:
+        found = planning.find_power(planning.load(folder), assumed, participants, progress)
+    for number, answer in enumerate(found.answers, 1):
+        click.echo(f"Test {number}. {answer}")
+    click.echo("\nParticipants" + "".join(f"{f'Test {n}':>9}" for n, _ in enumerate(found.answers, 1)))
+    for size, *shares in found.curves.itertuples():
+        click.echo(f"{size:>12}" + "".join(f"{share:>9.0%}" for share in shares))
+    click.echo(f"\n{found.assumptions}")
+
+
+@click.command()
+@click.argument("folder", metavar="DIR", type=PATH)
+@click.option("--out", type=PATH, required=True, help="The HTML file to write.")
+def plan(folder: Path, out: Path) -> None:
+    """Print a study's analysis plan, for preregistration."""
+    from axle_desktop.workflows import planning
+
+    planning.write_plan(planning.load(folder), out)
+    click.echo(f"Wrote {out}")

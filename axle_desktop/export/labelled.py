@@ -17,12 +17,13 @@ from axle_desktop.progress import Progress, silent
 from axle_desktop.study.kinds.base import CellType, Level
 
 _LONGEST_NAME, _LONGEST_LABEL, _LONGEST_SPSS_TEXT = 32, 80, 32_767
-_RESERVED = frozenset(
-    """all and by eq ge gt le lt ne not or to with aggregate array boolean break byte case catch class colvector complex
-    const continue default delegate delete do double else eltypedef end enum explicit export external float for friend
-    function global goto if in inline int local long null pragma protected quad rowvector short typedef typename
-    virtual using str strl""".split()
-)
+_KEYWORDS = """
+    all and by eq ge gt le lt ne not or to with aggregate array boolean break byte case catch class
+    colvector complex const continue default delegate delete do double else eltypedef end enum explicit
+    export external float for friend function global goto if in inline int local long null pragma
+    protected quad rowvector short typedef typename virtual using str strl
+"""
+_RESERVED = frozenset(_KEYWORDS.split())
 _MEASURES = {CellType.NUMBER: "scale", CellType.INTEGER: "scale"}
 
 
@@ -66,7 +67,7 @@ def _labelled(tables: Tables) -> Iterator[tuple[str, _Labelled]]:
         and each.column not in amended
         and each.level is not Level.SET
     }
-    answers["arm"] = {**tables.names.arms}
+    answers["arm"] = dict[int | str, str](tables.names.arms.items())
     for table, columns in tables.columns.items():
         source, names = getattr(tables, table), variable_names(list(columns))
         data, values, levels = {}, {}, {}
@@ -132,7 +133,7 @@ def write_stata(tables: Tables, folder: Path, progress: Progress = silent) -> No
             variable_labels={name: label[:_LONGEST_LABEL] for name, label in each.labels.items()},
             value_labels={
                 name: {n: _cut(label, 60) for n, label in own.items()} for name, own in each.values.items()
-            },  # type: ignore[misc]
+            },
             convert_strl=[name for name in texts if each.frame[name].str.len().max() > 200],
         )
         files.write_bytes(folder / f"{table}.dta", out.getvalue())

@@ -106,7 +106,8 @@ def _entry(item: Record, labels: dict[str, Record], main: Measure, tables: Table
     own = {"scenario": item["scenario"], "domain": item["domain"], "scale": scale, "arms": each("arm")}
     return {
         "annotation task": main.question.caption.lower(),
-        "text": {"post": item["text"]} | ({"context": item["context"]} if item["context"] else {}),
+        "text": {"post": item["text"]}
+        | {key: item[key] for key in ("context", "image", "sound") if item[key]},
         "number of annotators": len(labels),
         "annotators": ",".join(labels),
         "number of annotations": len(labels),

@@ -75,7 +75,8 @@ def _shares(analysis: Analysis, measure: Measure) -> pd.DataFrame:
 def _chart(analysis: Analysis, name: str, caption: str, panels: dict[str, pd.DataFrame]) -> Chart:
     arms = analysis.tables.names.arms
     described = " ".join(
-        f"{title}, {arms[arm]}: {', '.join(f'{label} {f.percent(share)}' for label, share in shares[arm].items())}."
+        f"{title}, {arms[arm]}:"
+        f" {', '.join(f'{label} {f.percent(share)}' for label, share in shares[arm].items())}."
         for title, shares in panels.items()
         for arm in shares
     )
@@ -120,7 +121,8 @@ def _questions(analysis: Analysis, measures: list[Measure], name: str) -> Iterat
         height = 0.7 + 0.28 * len(tables.arms)
         yield Chart(
             f"{name}_of_numbers" + f"_{start // _MOST_PANELS + 1}" * bool(start),
-            "One value per participant. A box spans the middle half, with the median; its whiskers span the middle 90%.",
+            "One value per participant. A box spans the middle half, with the median; its whiskers span the"
+            " middle 90%.",
             f"Box plots of {f.listed(panels)}. The first table of this section has the means.",
             figures.boxes(panels, tables.names.arms),
             height * ((len(panels) + 1) // 2),
@@ -234,7 +236,10 @@ def _reliability(analysis: Analysis) -> Table:
         }
         for each in results
     ]
-    note = "Over participants, after reversing. A negative correlation suggests a question that should be reversed."
+    note = (
+        "Over participants, after reversing. A negative correlation suggests a question that should be"
+        " reversed."
+    )
     return Table(
         "reliability",
         "The reliability of each score.",

@@ -38,14 +38,15 @@ def _sound_lines(analysis: Analysis, role: Role) -> list[Line]:
 def _sound_tables(analysis: Analysis, role: Role, correction: str) -> Iterator[Table]:
     tables, rows = analysis.tables, _sound_lines(analysis, role)
     means = [line for line in rows if line.result.test == "Regression"]
-    note = f"The {f.counted(sum(line.result.tested for line in rows), f'{role} test')} here {'is' if len(rows) == 1 else 'are'} {correction}."
-    intervals = " Intervals aren't corrected."
+    family = sum(each.role is role and each.tested for each in analysis.found.results.values())
+    note = f"The report's {family} {role} tests are one family, {correction}." * (family > 1)
+    intervals = "Intervals aren't corrected."
     yield result_table(
         role,
         f"{role.capitalize()} results: adjusted means of one value per participant.",
         means,
         tables,
-        note + intervals,
+        f.joined(note, intervals),
     )
     caption = f"{role.capitalize()} results for choices, by shuffling participants{phrases.within(tables)}."
     yield result_table(f"{role}_choices", caption, [line for line in rows if line not in means], tables, note)
@@ -60,10 +61,11 @@ def primary(analysis: Analysis) -> Iterator[Block]:
         same = len({*allowed.values()}) == 1
         yield Paragraph(
             f.joined(
-                "One person's labels aren't independent of each other, so each test takes one value per participant."
-                * any(each.per_item for each in tables.primary),
+                "One person's labels aren't independent of each other, so each test takes one value per"
+                " participant." * any(each.per_item for each in tables.primary),
                 *dict.fromkeys(
-                    f"{'Means are' if same else f'{title} is'} adjusted for {names}, so that an unequal mix doesn't pass for an effect."
+                    f"{'Means are' if same else f'{title} is'} adjusted for {names}, so that an unequal mix"
+                    " doesn't pass for an effect."
                     for title, names in allowed.items()
                     if names
                 ),
@@ -121,13 +123,14 @@ def _sensitivity(analysis: Analysis) -> Table:
         "Sensitivity: each primary result under other choices.",
         pd.DataFrame(rows, columns=["Result", "Analysis", "n", "Difference", "95% interval", "Raw p"]),
         pd.DataFrame(data),
-        "The first two alternatives change the exclusions; the rest start from the people reported. A dash means that too few were left.",
+        "The first two alternatives change the exclusions; the rest start from the people reported. A dash"
+        " means that too few were left.",
         labels=2,
     )
 
 
 def _models(analysis: Analysis) -> Iterator[Block]:
-    found, tables, rows, data, notes = analysis.found, analysis.tables, [], [], {}
+    found, tables, rows, data, notes = analysis.found, analysis.tables, [], [], dict[str, None]()
     measures = models.modelled(tables)
     for measure in measures:
         key = f"model.{measure.name}"
@@ -150,7 +153,8 @@ def _models(analysis: Analysis) -> Iterator[Block]:
         for factor in models.FACTORS * measure.per_item:
             if found.value(f"{key}.boundary.{factor}") == 1:
                 notes[
-                    f"{measure.title}: the {factor} variance is at its boundary of zero, so the fit is that without it."
+                    f"{measure.title}: the {factor} variance is at its boundary of zero, so the fit is that"
+                    " without it."
                 ] = None
     if not rows:
         return
@@ -159,8 +163,8 @@ def _models(analysis: Analysis) -> Iterator[Block]:
         each.per_item for each in measures
     )
     yield Paragraph(
-        f"These support the tests above, and allow for the same things.{crossed} An odds ratio above 1 means higher "
-        "answers, or more often yes, in the first arm, between people who are otherwise alike."
+        f"These support the tests above, and allow for the same things.{crossed} An odds ratio above 1 means"
+        " higher answers, or more often yes, in the first arm, between people who are otherwise alike."
     )
     shown = pd.DataFrame(rows).fillna(f.NONE)
     shown = shown[
@@ -170,7 +174,8 @@ def _models(analysis: Analysis) -> Iterator[Block]:
         )
     ]
     note = f.joined(
-        "Intervals and p are Wald's, uncorrected. The standard deviations (SD) of a logit model are in log odds.",
+        "Intervals and p are Wald's, uncorrected. The standard deviations (SD) of a logit model are in log"
+        " odds.",
         *notes,
     )
     yield Table("models", "Each model's contrast between arms.", shown, pd.DataFrame(data), note, labels=3)
@@ -189,7 +194,10 @@ def _predicted(analysis: Analysis, measures: Sequence[Measure]) -> Table:
                 for row in shares.itertuples()
             }
             rows.append({"Measure": "" if place else measure.title, "Answer": label} | cells)
-    note = "Averaged over people, and over whatever else the model holds. Intervals are 95%, by the delta method."
+    note = (
+        "Averaged over people, and over whatever else the model holds. Intervals are 95%, by the delta"
+        " method."
+    )
     return Table(
         "predicted_shares",
         "The share of each answer that the models predict.",
@@ -207,9 +215,7 @@ def secondary(analysis: Analysis) -> Iterator[Block]:
     yield Paragraph(
         "The plan doesn't make these primary. They are tested in the same way, and corrected as one family."
     )
-    yield from _sound_tables(
-        analysis, Role.SECONDARY, "corrected by Holm's method, with any others that are called secondary"
-    )
+    yield from _sound_tables(analysis, Role.SECONDARY, "corrected by Holm's method")
     yield Heading("The usual unadjusted tests")
     measures = [
         each
@@ -236,7 +242,10 @@ def secondary(analysis: Analysis) -> Iterator[Block]:
     fisher = " A yes or no on a form has Fisher's exact test." * any(
         line.result.test == "Fisher" for line in people
     )
-    note = f"Two-sided Mann–Whitney tests, with rank-biserial r.{fisher} They allow for nothing. {permuted} {_SOUND}"
+    note = (
+        f"Two-sided Mann–Whitney tests, with rank-biserial r.{fisher} They allow for nothing. {permuted}"
+        f" {_SOUND}"
+    )
     yield result_table("arms_by_participant", "Rank tests, by participant.", people, tables, note)
     yield result_table(
         "arms_with_excluded",
@@ -245,5 +254,8 @@ def secondary(analysis: Analysis) -> Iterator[Block]:
         tables,
         permuted,
     )
-    note = f"These tests take every label as independent, so their raw p is too small. Their intervals resample participants. {_SOUND}"
+    note = (
+        "These tests take every label as independent, so their raw p is too small. Their intervals resample"
+        f" participants. {_SOUND}"
+    )
     yield result_table("arms_by_item", "Rank tests, by label.", unadjusted("item"), tables, note)

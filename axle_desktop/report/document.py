@@ -76,7 +76,10 @@ def compose(analysis: Analysis, additions: Sequence[Addition] = ()) -> Report:
 
 def preregistration(tables: Tables, version: StudyVersion) -> Report:
     """The plan by itself. `tables` are the study's, with no sessions."""
-    frozen = f"This plan is part of study version {version.hash}. Every session records its version, and the report lists any departure."
+    frozen = (
+        f"This plan is part of study version {version.hash}. Every session records its version, and the"
+        " report lists any departure."
+    )
     design = f.joined(*methods.design(version.study), *methods.questions(tables))
     wording = [Paragraph(each, "paste") for each in (design, f.joined(*methods.statistics(tables))) if each]
     sections = [

@@ -88,11 +88,13 @@ def _break_even(found: Findings, tables: Tables, pair: Pair) -> str:
 def _measured(found: Findings, tables: Tables) -> Iterator[Block]:
     yield Heading("Measured over several sittings")
     yield Paragraph(
-        "The study lets a person go on labelling on other days. The measured cost is a complete session's whole "
-        "time, divided by the items that it labelled. People chose when to stop, so the arms may differ in that number."
+        "The study lets a person go on labelling on other days. The measured cost is a complete session's"
+        " whole time, divided by the items that it labelled. People chose when to stop, so the arms may"
+        " differ in that number."
     )
     medians = [
-        f"{f.brief(items)} items over {f.brief(found.value(f'cost.measured.sittings.{arm}'))} sittings in {name}"
+        f"{f.brief(items)} items over {f.brief(found.value(f'cost.measured.sittings.{arm}'))} sittings in"
+        f" {name}"
         for arm, name in tables.names.arms.items()
         if not math.isnan(items := found.value(f"cost.measured.items.{arm}"))
     ]
@@ -117,7 +119,10 @@ def _measured(found: Findings, tables: Tables) -> Iterator[Block]:
         "Sitting by sitting: median seconds per item and mean ratings.",
         f.shown(sittings, {**columns, "item_seconds": ("Seconds", f.tenths), **_ratings(sittings, tables)}),
         sittings,
-        note="Later sittings hold other items and only the people who came back, so a trend isn't proof of wear.",
+        note=(
+            "Later sittings hold other items and only the people who came back, so a trend isn't proof of"
+            " wear."
+        ),
         labels=2,
     )
 
@@ -206,6 +211,8 @@ def _live(found: Findings, tables: Tables) -> Iterator[Block]:
         "Items with and without a highlighted sentence: mean ratings and median time with the panel open.",
         f.shown(frame, columns),
         frame,
-        note="A sentence is highlighted because it matches the item, so a difference isn't the highlight's "
-        "effect.",
+        note=(
+            "A sentence is highlighted because it matches the item, so a difference isn't the highlight's "
+            "effect."
+        ),
     )

@@ -71,9 +71,15 @@ def _sample(analysis: Analysis) -> Iterator[str]:
         for key, words in zip(LEFT_OUT, _LEFT_OUT, strict=True)
     }
     if any(lost.values()):
-        yield f"Not analysed: {f.listed(f'{f.whole(count)} {words}' for words, count in lost.items() if count)}."
+        yield (
+            "Not analysed:"
+            f" {f.listed(f'{f.whole(count)} {words}' for words, count in lost.items() if count)}."
+        )
     if unfinished := (tables.participants.status != "complete").sum():
-        yield f"The analysis includes {f.counted(unfinished, 'unfinished session')}; missing outcomes weren't imputed."
+        yield (
+            f"The analysis includes {f.counted(unfinished, 'unfinished session')}; missing outcomes weren't"
+            " imputed."
+        )
     if tables.names.strata:
         yield f"Recruitment strata: {f.listed(tables.names.strata)}."
     yield from questions(tables)
@@ -82,22 +88,25 @@ def _sample(analysis: Analysis) -> Iterator[str]:
 def questions(tables: Tables) -> Iterator[str]:
     asked = tables.study.design.labelling.questions
     if asked and tables.has(ItemsStage):
-        yield f"For each item, participants were asked for {f.listed(f'“{each.caption}” ({_kind(each)})' for each in asked)}."
+        yield (
+            "For each item, participants were asked for"
+            f" {f.listed(f'“{each.caption}” ({_kind(each)})' for each in asked)}."
+        )
 
 
 def _procedure(tables: Tables) -> Iterator[str]:
     if imported := tables.sessions.imported.sum():
         yield (
-            f"We imported {f.counted(imported, 'session')} from files in the authors' published format, which don't "
-            "record consent, how arms were assigned, who else began, or the model and its settings."
+            f"We imported {f.counted(imported, 'session')} from files in the authors' published format, which"
+            " don't record consent, how arms were assigned, who else began, or the model and its settings."
         )
     for name, study in _own_versions(tables).items():
         sessions = tables.sessions[(tables.sessions.study_version == name) & ~tables.sessions.imported]
         yield (
-            f"We ran {f.counted(len(sessions), 'practice session' if tables.practice else 'session')} offline, at "
-            f"{f.counted(sessions.site.nunique(), 'site')}, with axle "
-            f"{f.listed(sorted(set(sessions.app_version.dropna())))} and study version {short(name)} "
-            f"(language: {f.listed(sorted(set(sessions.language)))})."
+            f"We ran {f.counted(len(sessions), 'practice session' if tables.practice else 'session')}"
+            f" offline, at {f.counted(sessions.site.nunique(), 'site')}, with axle"
+            f" {f.listed(sorted(set(sessions.app_version.dropna())))} and study version {short(name)}"
+            f" (language: {f.listed(sorted(set(sessions.language)))})."
         )
         yield from design(study, allocated=not tables.practice)
         yield from _interviews(study, sessions[sessions.answers > 0])
@@ -118,26 +127,36 @@ def design(study: Study, *, allocated: bool = True) -> Iterator[str]:
         yield f"Arms were drawn {ratio} after consent, from concealed permuted blocks per {blocks}."
     if arms := f.listed(arm.caption for arm in own.arms if arm.has(InterviewStage)):
         yield (
-            f"In {arms}, participants were offered an interview of up to {study.interview.answers} answers and reviewed a first-person "
-            "narrative made from them, after the AXLE protocol (Munir, Mothilal and Ahmed, arXiv 2610.12701)."
+            f"In {arms}, participants were offered an interview of up to {study.interview.answers} answers"
+            " and reviewed a first-person narrative made from them, after the AXLE protocol (Munir, Mothilal"
+            " and Ahmed, arXiv 2610.12701)."
         )
     if arms := f.listed(arm.caption for arm in own.arms if arm.has(StoryStage)):
         yield f"In {arms}, participants were asked for a story of their own, with no model."
     if not own.has(ItemsStage):
         return
     if labelling.per_person:
-        yield f"Each participant was dealt {f.counted(labelling.per_person, 'item')} from a pool, in random order."
+        yield (
+            f"Each participant was dealt {f.counted(labelling.per_person, 'item')} from a pool, in random"
+            " order."
+        )
     elif labelling.shuffle:
         yield "Items came in random order."
     if labelling.attention_checks:
-        yield f"Each also met {f.counted(labelling.attention_checks, 'attention check')}, which aren't counted as labels."
+        yield (
+            f"Each also met {f.counted(labelling.attention_checks, 'attention check')}, which aren't counted"
+            " as labels."
+        )
     for each in labelling.questions:
         if fewest := getattr(each, "fewest_words", 0):
             yield f"“{each.caption}” needed at least {f.counted(fewest, 'word')}, unless it was declined."
     if own.options.several_sittings:
         yield "Participants could spread the items over several sittings."
     if own.options.live_narrative:
-        yield "Beside each item, the best-matching sentence of the person's own account, if any, was highlighted."
+        yield (
+            "Beside each item, the best-matching sentence of the person's own account, if any, was"
+            " highlighted."
+        )
 
 
 def _interviews(study: Study, sessions: pd.DataFrame) -> Iterator[str]:
@@ -146,8 +165,9 @@ def _interviews(study: Study, sessions: pd.DataFrame) -> Iterator[str]:
         f"{name} (SHA-256 {short(digest)})" for name, digest in used.itertuples(index=False)
     ):
         yield (
-            f"Interview questions were worded on the laptop by {named} at temperature {study.interview.temperature:g}, and "
-            f"checked; {f.whole(sessions.scripted_turns.sum())} of {f.whole(sessions.follow_ups.sum())} follow-ups were scripted."
+            f"Interview questions were worded on the laptop by {named} at temperature"
+            f" {study.interview.temperature:g}, and checked; {f.whole(sessions.scripted_turns.sum())} of"
+            f" {f.whole(sessions.follow_ups.sum())} follow-ups were scripted."
         )
     elif len(sessions):
         yield "All interview questions were scripted."
@@ -156,28 +176,40 @@ def _interviews(study: Study, sessions: pd.DataFrame) -> Iterator[str]:
 def statistics(tables: Tables) -> Iterator[str]:
     """How a study like this is analysed. It holds of the plan before any data, too."""
     if tables.plan.exclude:
-        yield f"The plan excludes anyone who {' or '.join(phrases.RULES[rule] for rule in tables.plan.exclude)}."
+        yield (
+            "The plan excludes anyone who"
+            f" {' or '.join(phrases.RULES[rule] for rule in tables.plan.exclude)}."
+        )
     if tables.contrasts:
         yield from _tests(tables)
     else:
         yield "The study has one arm, so its measures were described, with t intervals over participants."
     if spread_out(tables) and tables.contrasts:
-        yield f"The entropy of each item's labels was compared by shuffling participants{phrases.within(tables)}."
+        yield (
+            "The entropy of each item's labels was compared by shuffling"
+            f" participants{phrases.within(tables)}."
+        )
     if tables.item_answers:
         yield "Agreement is Krippendorff's α."
     if tables.contrasts:
         yield (
-            f"Intervals for rank and agreement statistics are 95% percentile intervals from {resampling.RESAMPLES:,} resamples of "
-            f"participants; permutation tests used {resampling.PERMUTATIONS:,} permutations (seed {resampling.SEED})."
+            "Intervals for rank and agreement statistics are 95% percentile intervals from"
+            f" {resampling.RESAMPLES:,} resamples of participants; permutation tests used"
+            f" {resampling.PERMUTATIONS:,} permutations (seed {resampling.SEED})."
         )
-    yield f"The analysis ran in axle {__version__}, with {f.listed(f'{name} {version(name)}' for name in ('pandas', 'SciPy'))}."
+    yield (
+        f"The analysis ran in axle {__version__}, with"
+        f" {f.listed(f'{name} {version(name)}' for name in ('pandas', 'SciPy'))}."
+    )
 
 
 def _tests(tables: Tables) -> Iterator[str]:
     if primary := tables.primary:
         yield (
-            f"The primary {'outcome was' if len(primary) == 1 else 'outcomes were'} {f.listed(f'“{each.title}”' for each in primary)}, in "
-            f"{f.listed(phrases.against(pair, tables) for pair in tables.contrasts)}; their two-sided tests were {phrases.CORRECTIONS[tables.plan.correction]}."
+            f"The primary {'outcome was' if len(primary) == 1 else 'outcomes were'}"
+            f" {f.listed(f'“{each.title}”' for each in primary)}, in"
+            f" {f.listed(phrases.against(pair, tables) for pair in tables.contrasts)}; their two-sided tests"
+            f" were {phrases.CORRECTIONS[tables.plan.correction]}."
         )
     measures = outcomes.outcomes(tables)
     allowed = f.listed(
@@ -194,7 +226,9 @@ def _tests(tables: Tables) -> Iterator[str]:
     if allowed and tables.participants[outcomes.covariate_names(measures[-1], tables)].isna().any(axis=None):
         yield "A missing covariate was given an indicator of its own."
     if any(each.level in (Level.NOMINAL, Level.SET) for each in measures):
-        yield f"Choices were compared by χ², with p from shuffling whole participants{phrases.within(tables)}."
+        yield (
+            f"Choices were compared by χ², with p from shuffling whole participants{phrases.within(tables)}."
+        )
     if crossed := [each for each in models.modelled(tables) if each.per_item]:
         kinds = f.listed(dict.fromkeys(models.KINDS[each.level].lower() for each in crossed))
         fits = f.listed(
@@ -202,8 +236,13 @@ def _tests(tables: Tables) -> Iterator[str]:
                 "REML" if each.level is Level.INTERVAL else "Laplace approximation" for each in crossed
             )
         )
-        yield f"In support we fitted {kinds} mixed models with crossed random intercepts for participant and item ({fits})."
-    yield "Other outcomes are secondary and subgroups exploratory; each family was corrected by Holm's method."
+        yield (
+            f"In support we fitted {kinds} mixed models with crossed random intercepts for participant and"
+            f" item ({fits})."
+        )
+    yield (
+        "Other outcomes are secondary and subgroups exploratory; each family was corrected by Holm's method."
+    )
 
 
 def _settings(tables: Tables) -> Table:

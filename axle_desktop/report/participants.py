@@ -41,11 +41,13 @@ def blocks(analysis: Analysis) -> Iterator[Block]:
     imported = analysis.everyone.sessions.imported
     if imported.any():
         yield Paragraph(
-            "Imported sessions are counted in the arm that their files give. The files don't record consent, allocation, or anyone who isn't in them."
+            "Imported sessions are counted in the arm that their files give. The files don't record consent,"
+            " allocation, or anyone who isn't in them."
         )
     if not imported.all():
         yield Paragraph(
-            "People are analysed in the arm they were allocated to, with every answer that they gave, unless they are excluded. A withdrawal erases the answers and leaves only a count."
+            "People are analysed in the arm they were allocated to, with every answer that they gave, unless"
+            " they are excluded. A withdrawal erases the answers and leaves only a count."
         )
     yield from _flow(analysis)
     yield _loss(analysis)
@@ -175,7 +177,8 @@ def _loss(analysis: Analysis) -> Table:
     }
     p = found.notes.get("flow.unequal_loss.p")
     note = (
-        f"Whether the arms differ in the share not analysed, by Fisher's exact test on each pair with Bonferroni's correction: {f.p_is(p[0])}."
+        "Whether the arms differ in the share not analysed, by Fisher's exact test on each pair with"
+        f" Bonferroni's correction: {f.p_is(p[0])}."
         if p
         else ""
     )
@@ -191,7 +194,10 @@ def _balance(analysis: Analysis) -> Table:
             for share, value in zip(frame.share, frame[f"mean_{arm}"], strict=True)
         ]
     shown["Widest gap, in SD"] = list(map(f.number, frame.gap))
-    note = "Shares and means of the people analysed. Balance is described and not tested. “Demographics” has more."
+    note = (
+        "Shares and means of the people analysed. Balance is described and not tested. “Demographics” has"
+        " more."
+    )
     return Table(
         "balance",
         "Balance at baseline.",
@@ -236,7 +242,8 @@ def _recruitment(analysis: Analysis) -> Iterator[Block]:
             f"{row.name} ({row.date}, {row.site})" for row in wrong.head(_MOST_MARKED).itertuples()
         )
         yield Paragraph(
-            f"A clock was plainly wrong for {f.counted(len(wrong), 'session')}, whose dates are left out here: {marked}{', and more' * (len(wrong) > _MOST_MARKED)}.",
+            f"A clock was plainly wrong for {f.counted(len(wrong), 'session')}, whose dates are left out"
+            f" here: {marked}{', and more' * (len(wrong) > _MOST_MARKED)}.",
             "warning",
         )
     if missing := found.value("dates.missing"):
@@ -265,4 +272,7 @@ def _screener(analysis: Analysis) -> str:
     found, check = analysis.found, analysis.tables.measure(analysis.tables.plan.screener_check)
     if not check or "screener.agree" not in found.notes or math.isnan(agree := found.value("screener.agree")):
         return ""
-    return f"For {f.whole(agree)} of {f.whole(found.value('screener.n'))} people, being in {analysis.tables.names.strata[0]} went exactly with “{check.title}”."
+    return (
+        f"For {f.whole(agree)} of {f.whole(found.value('screener.n'))} people, being in"
+        f" {analysis.tables.names.strata[0]} went exactly with “{check.title}”."
+    )

@@ -57,7 +57,8 @@ def statement(tables: Tables) -> Table:
 
 def blocks(analysis: Analysis) -> Iterator[Block]:
     yield Paragraph(
-        "The plan is part of the study's version, and can't change without a new one. This is the latest version's."
+        "The plan is part of the study's version, and can't change without a new one. This is the latest"
+        " version's."
     )
     yield statement(analysis.everyone)
     yield Heading("Departures from the plan")
@@ -79,7 +80,10 @@ def departures(analysis: Analysis) -> Iterator[str]:
     everyone, tables, plan = analysis.everyone, analysis.tables, analysis.tables.plan
     sessions = everyone.sessions
     if imported := sessions.imported.sum():
-        yield f"{f.counted(imported, 'session')} came from another tool's files, so this plan wasn't settled before they were run."
+        yield (
+            f"{f.counted(imported, 'session')} came from another tool's files, so this plan wasn't settled"
+            " before they were run."
+        )
     for version, study in everyone.versions.items():
         own = study.design.plan
         changed = [
@@ -89,12 +93,18 @@ def departures(analysis: Analysis) -> Iterator[str]:
         ]
         if changed:
             count = f.counted((sessions.study_version == version).sum(), "session")
-            yield f"The plan was changed after version {short(version)}, which has {count}. It differed in {'; '.join(changed)}."
+            yield (
+                f"The plan was changed after version {short(version)}, which has {count}. It differed in"
+                f" {'; '.join(changed)}."
+            )
     if plan.participants and (analysed := len(tables.participants)) != plan.participants:
         short_of = " If recruitment goes on, this is an interim look, which the p values don't allow for." * (
             analysed < plan.participants
         )
-        yield f"The plan is for {f.counted(plan.participants, 'participant')}; the analysis has {f.whole(analysed)}.{short_of}"
+        yield (
+            f"The plan is for {f.counted(plan.participants, 'participant')}; the analysis has"
+            f" {f.whole(analysed)}.{short_of}"
+        )
     if excluded := (sessions.excluded & sessions.excluded_by_plan.isna()).sum():
         yield f"The analyst excluded {f.counted(excluded, 'session')} that the plan's rules don't."
     if tables.part:
@@ -103,7 +113,10 @@ def departures(analysis: Analysis) -> Iterator[str]:
         if name not in tables.people:
             yield f"The plan names {name}, which no session was asked."
         elif any(each.column == name and each.suffix for each in tables.measures):
-            yield f"An amendment changed {name}, so the planned analysis has it only from the most used versions."
+            yield (
+                f"An amendment changed {name}, so the planned analysis has it only from the most used"
+                " versions."
+            )
     for result in analysis.found.results.values():
         if result.role is Role.PRIMARY and not result.tested:
             yield f"A primary test of {result.title} couldn't be made. {result.reason}"

@@ -35,9 +35,15 @@ def _flags(tables: Tables) -> Iterator[str]:
     design = tables.study.design
     if tables.has(ItemsStage):
         if typed := [each for each in design.labelling.questions if each.typed]:
-            yield f"when {f.percent(quality.REPETITIVE)} or more of its {quality.RUN}-word runs repeat its recent {quality.written(typed)}"
+            yield (
+                f"when {f.percent(quality.REPETITIVE)} or more of its {quality.RUN}-word runs repeat its"
+                f" recent {quality.written(typed)}"
+            )
         typing = f", plus typing at {quality.FASTEST_WORDS_A_MINUTE} words a minute" * bool(typed)
-        yield f"when {f.percent(quality.MANY_FAST)} or more of its items took less than {quality.READING_SECONDS} seconds{typing}"
+        yield (
+            f"when {f.percent(quality.MANY_FAST)} or more of its items took less than"
+            f" {quality.READING_SECONDS} seconds{typing}"
+        )
         yield "when most items were declined"
     if tables.sessions.attention_checks.any():
         yield "when it failed or declined an attention check"
@@ -70,9 +76,11 @@ def blocks(analysis: Analysis) -> Iterator[Block]:
         "Flagged sessions.",
         f.shown(flagged.assign(why=why).head(_MOST_LISTED), {**_SESSION, **columns}),
         flagged[_MEASURES],
-        note=f"These are the first {_MOST_LISTED}; the saved table has all."
-        if len(flagged) > _MOST_LISTED
-        else "",
+        note=(
+            f"These are the first {_MOST_LISTED}; the saved table has all."
+            if len(flagged) > _MOST_LISTED
+            else ""
+        ),
         labels=3,
     )
     sums = analysis.found.frames["quality"]

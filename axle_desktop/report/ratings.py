@@ -30,7 +30,8 @@ def _entropy(analysis: Analysis) -> Iterator[Block]:
     found, tables, measure = analysis.found, analysis.tables, spread_out(analysis.tables)
     assert measure
     yield Paragraph(
-        f"Entropy says how widely an item's answers to “{measure.title}” spread: 0 bits when everybody gives the same one."
+        f"Entropy says how widely an item's answers to “{measure.title}” spread: 0 bits when everybody gives"
+        " the same one."
     )
     if not tables.contrasts:
         yield Paragraph(
@@ -49,7 +50,8 @@ def _entropy(analysis: Analysis) -> Iterator[Block]:
         higher = f.whole(found.results[tables.keyed("entropy", pair)].statistics["items_higher"])
         yield Chart(
             "item_entropy",
-            f"Each item's entropy in {first} against {second}. Items above the line drew more varied labels in {first}; those furthest from it are named.",
+            f"Each item's entropy in {first} against {second}. Items above the line drew more varied labels"
+            f" in {first}; those furthest from it are named.",
             f"{higher} of {f.counted(len(items), 'item')} lie above the line of equal entropy.",
             figures.entropy(items, pair, tables.names.arms, len(measure.categories)),
             3.9,
@@ -62,8 +64,9 @@ def _entropy(analysis: Analysis) -> Iterator[Block]:
         for line in lines(found, tables, prefix + key, tables.contrasts, title=title + ending)
     ]
     note = (
-        f"Trust the secondary test that shuffles participants{phrases.within(tables)}; its null mean is the gap that the arms' sizes "
-        "alone give. The paired Wilcoxon test treats the raters as fixed, and ignores that a larger arm has more entropy."
+        f"Trust the secondary test that shuffles participants{phrases.within(tables)}; its null mean is the"
+        " gap that the arms' sizes alone give. The paired Wilcoxon test treats the raters as fixed, and"
+        " ignores that a larger arm has more entropy."
     )
     yield result_table(
         "entropy",
@@ -129,7 +132,8 @@ def domains(analysis: Analysis) -> Iterator[Block]:
         )
         yield Chart(
             "domains",
-            "Means by domain and arm, with one standard error either side. They are descriptive: nothing is tested or allowed for.",
+            "Means by domain and arm, with one standard error either side. They are descriptive: nothing is"
+            " tested or allowed for.",
             f"{f.listed(drawn.values())} by domain and arm. The next table has the values.",
             figures.domains(frame, drawn, tables.names.arms),
             height,
@@ -207,7 +211,8 @@ def items(analysis: Analysis) -> Iterator[Block]:
     )
     yield Table(
         "items",
-        f"Each item's labels and means{key}. The items are shown as they were, and may be offensive or false.",
+        f"Each item's labels and means{key}. The items are shown as they were, and may be offensive or"
+        " false.",
         f.shown(frame.head(_MOST_ITEMS), {**words, **by_arm}),
         frame,
         f.joined(

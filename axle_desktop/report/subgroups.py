@@ -24,7 +24,8 @@ def strata(analysis: Analysis) -> Iterator[Block]:
     if not (names and measures):
         return
     yield Paragraph(
-        "These comparisons are exploratory, and are corrected by Holm's method with all others that are. People aren't allocated to strata, so a difference between strata isn't causal."
+        "These comparisons are exploratory, and are corrected by Holm's method with all others that are."
+        " People aren't allocated to strata, so a difference between strata isn't causal."
     )
     adjusted = [
         Line(results[f"strata.{each.name}.adjusted"], share=phrases.is_share(each)) for each in measures
@@ -77,7 +78,8 @@ def by(analysis: Analysis, column: str) -> Iterator[Block]:
     }
     names = list(found.frames[f"by.{column}"].group)
     yield Paragraph(
-        f"These comparisons are exploratory, and are corrected by Holm's method with all others that are. {'' if measures else 'No outcome has a mean to compare.'}".strip()
+        "These comparisons are exploratory, and are corrected by Holm's method with all others that are."
+        f" {'' if measures else 'No outcome has a mean to compare.'}".strip()
     )
     shown, data = {"Group": [*names, "Groups differ: raw p", "Holm's p"]}, []
     for measure, result in measures.items():
@@ -97,9 +99,11 @@ def by(analysis: Analysis, column: str) -> Iterator[Block]:
         f"Participants' means by {title}, as they stand.",
         pd.DataFrame(shown).head(len(names) + 2 * tested) if measures else pd.DataFrame(),
         pd.DataFrame(data, columns=["measure", "group", "n", "mean", "p", "p_holm"]),
-        "The test allows for arm and the usual covariates, and leaves out a group of one."
-        if tested
-        else "The groups aren't tested against each other.",
+        (
+            "The test allows for arm and the usual covariates, and leaves out a group of one."
+            if tested
+            else "The groups aren't tested against each other."
+        ),
     )
     within = [
         line

@@ -70,14 +70,17 @@ def _cautions(analysis: Analysis) -> Iterator[str]:
     for name in recruitment.confounded(found):
         factor = name.replace("_", " ")
         yield (
-            f"Arm is confounded with {factor}: the arms weren't recruited evenly across {factor}s"
-            f"{phrases.within(everyone)} ({f.p_is(frame.p[name])}). A difference between {factor}s could pass "
-            f"for one between arms. See the sensitivity table, and “By {factor}”."
+            f"Arm is confounded with {factor}: the arms weren't recruited evenly across"
+            f" {factor}s{phrases.within(everyone)} ({f.p_is(frame.p[name])}). A difference between {factor}s"
+            f" could pass for one between arms. See the sensitivity table, and “By {factor}”."
         )
     if found.notes.get("flow.unequal_loss.p", (1,))[0] < LEVEL:
         yield "The arms lost different shares of their people, so those who remain may not be comparable."
     if excluded := len(everyone.sessions) - len(analysis.tables.sessions):
-        yield f"Results leave out {f.counted(excluded, 'excluded session')}. The sensitivity table puts them back."
+        yield (
+            f"Results leave out {f.counted(excluded, 'excluded session')}. The sensitivity table puts them"
+            " back."
+        )
     yield from _amendments(analysis.tables)
 
 
@@ -105,8 +108,9 @@ def _amendments(tables: Tables) -> Iterator[str]:
         if measure.suffix and measure.origin in (Origin.ANSWER, Origin.DERIVED):
             count = tables.sessions.study_version.isin(measure.versions).sum()
             yield (
-                f"An amendment changed the kind or options of {measure.column}. The answers of "
-                f"{f.counted(count, 'session')} can't be pooled with the rest, and are analysed apart as “{measure.title}”."
+                f"An amendment changed the kind or options of {measure.column}. The answers of"
+                f" {f.counted(count, 'session')} can't be pooled with the rest, and are analysed apart as"
+                f" “{measure.title}”."
             )
 
 
@@ -126,12 +130,14 @@ def _described(analysis: Analysis, measure: Measure) -> Finding:
                 else f" (95% interval {phrases.amount(low, measure)} to {phrases.amount(high, measure)})"
             )
             said += [
-                f"{place}{f.counted(n, 'participant')} averaged {phrases.amount(mean, measure)}{phrases.scale_of(measure)}{around}."
+                f"{place}{f.counted(n, 'participant')} averaged"
+                f" {phrases.amount(mean, measure)}{phrases.scale_of(measure)}{around}."
             ] * bool(n)
         elif total := found.notes.get(f"{measure.key}.answers.{arm}", (0,))[0]:
             counts = found.frames[f"answers.{measure.name}"][arm].to_numpy()
             said.append(
-                f"{place}“{measure.categories[counts.argmax()].label}” was commonest, in {f.percent(counts.max() / total)} of {f.counted(total, 'answer')}."
+                f"{place}“{measure.categories[counts.argmax()].label}” was commonest, in"
+                f" {f.percent(counts.max() / total)} of {f.counted(total, 'answer')}."
             )
     return Finding(f"{measure.title}.", f.joined(*said) or "“Answers” describes what there is.")
 
@@ -196,7 +202,10 @@ def _model(analysis: Analysis, measure: Measure, pair: Pair) -> str:
     model = analysis.found.results.get(analysis.tables.keyed(f"model.{measure.name}.arm", pair))
     if not model or not model.tested or "odds_ratio" not in model.effects:
         return ""
-    return f"The {'mixed ' * measure.per_item}model gives an odds ratio of {f.with_interval(model.effects['odds_ratio'])}."
+    return (
+        f"The {'mixed ' * measure.per_item}model gives an odds ratio of"
+        f" {f.with_interval(model.effects['odds_ratio'])}."
+    )
 
 
 def _robustness(analysis: Analysis, result: Result) -> str:
@@ -207,7 +216,10 @@ def _robustness(analysis: Analysis, result: Result) -> str:
     if all((each.p < LEVEL) == (result.p < LEVEL) for each in others):
         return ""
     ps = sorted(each.p for each in others)
-    return f"Under other choices in the sensitivity table, the raw p runs from {f.p_value(ps[0])} to {f.p_value(ps[-1])}."
+    return (
+        f"Under other choices in the sensitivity table, the raw p runs from {f.p_value(ps[0])} to"
+        f" {f.p_value(ps[-1])}."
+    )
 
 
 def _effects(drawn: list[tuple[Measure, Pair, Result]], tables: Tables) -> Chart:
@@ -223,7 +235,8 @@ def _effects(drawn: list[tuple[Measure, Pair, Result]], tables: Tables) -> Chart
     height = 0.85 + 0.4 * len(rows)
     return Chart(
         "primary_effects",
-        "The differences above in standard deviations of participants' values, with 95% intervals that aren't corrected for their number.",
+        "The differences above in standard deviations of participants' values, with 95% intervals that aren't"
+        " corrected for their number.",
         "; ".join(f"{' '.join(title.splitlines())}: {f.with_interval(each)}" for title, each in rows.items()),
         figures.effects(rows, *names),
         height,
@@ -240,7 +253,8 @@ def _others(analysis: Analysis, role: Role) -> Finding:
         return Finding(f"Of {family}, none shows a clear difference after Holm's correction.", "")
     named = [f"{_subject(each, tables)} ({f.p_is(each.p_holm)})" for each in clear[:_MOST_FINDINGS]]
     return Finding(
-        f"Of {family}, {len(clear)} {'shows' if len(clear) == 1 else 'show'} a clear difference after Holm's correction:",
+        f"Of {family}, {len(clear)} {'shows' if len(clear) == 1 else 'show'} a clear difference after Holm's"
+        " correction:",
         "; ".join(named) + "; and more" * (len(clear) > len(named)) + ".",
         "The plan doesn't make these primary, so they are leads for another study.",
     )
@@ -259,13 +273,18 @@ def _quality(analysis: Analysis) -> Finding:
     flagged, deviations = (found.value(f"quality.{key}") for key in ("flagged", "deviations"))
     checks = ""
     if "attention.checks" in found.notes:
-        checks = f"{f.whole(found.value('attention.passed'))} of {f.counted(found.value('attention.checks'), 'attention check')} were passed."
+        checks = (
+            f"{f.whole(found.value('attention.passed'))} of"
+            f" {f.counted(found.value('attention.checks'), 'attention check')} were passed."
+        )
     if not flagged:
         return Finding("No session was flagged for quality.", checks)
     return Finding(
-        f"{f.counted(flagged, 'session')} of {f.whole(len(sessions))} {'needs' if flagged == 1 else 'need'} a look.",
+        f"{f.counted(flagged, 'session')} of {f.whole(len(sessions))} {'needs' if flagged == 1 else 'need'} a"
+        " look.",
         f.joined(
-            f"“Data quality” lists {f.whole(sessions.concerns.count())} with a quality flag and {f.whole(deviations)} with a departure from the protocol.",
+            f"“Data quality” lists {f.whole(sessions.concerns.count())} with a quality flag and"
+            f" {f.whole(deviations)} with a departure from the protocol.",
             checks,
         ),
     )

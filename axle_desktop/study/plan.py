@@ -11,7 +11,9 @@ TIMES = {"annotation_seconds": "Seconds on all items", "session_minutes": "Sessi
 """The outcomes that every study has, with their titles."""
 SETTINGS = {"site": "Site", "language": "Language"}
 """The covariates that every study has, with their titles."""
-MOST_PARTICIPANTS = 100_000
+MOST_PARTICIPANTS, MOST_SIMULATED = 100_000, 5_000
+EFFECT = 0.43
+"""The effect that power is found for by default, in standard deviations between people: the published study's."""
 
 
 class Derived(Part):

@@ -152,7 +152,8 @@ def _covariates(design: Design) -> Iterator[Problem]:
         elif name in sources and len(design.arms) > 1 and sources[name] not in design.baseline_questions():
             yield warning(
                 place,
-                f"The covariate {name} is asked after the arms part, so allowing for it can hide an effect. Ask it first in every arm.",
+                f"The covariate {name} is asked after the arms part, so allowing for it can hide an effect."
+                " Ask it first in every arm.",
             )
 
 

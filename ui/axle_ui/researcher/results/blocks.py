@@ -7,7 +7,8 @@ from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from axle_desktop.report import parts
+from axle_desktop.report.parts import Block, Chart, Finding, Heading, Paragraph
+from axle_desktop.report.parts import Table as TablePart
 from axle_ui import theme
 from axle_ui.table import Table
 from axle_ui.widgets import Card, label
@@ -45,20 +46,20 @@ class Picture(QWidget):
             )
 
 
-def widget(block: parts.Block, pictures: Mapping[str, bytes]) -> QWidget:
+def widget(block: Block, pictures: Mapping[str, bytes]) -> QWidget:
     """`pictures` holds each chart's PNG, by name."""
     match block:
-        case parts.Paragraph():
+        case Paragraph():
             return label(block.text, "warning" if block.style == "warning" else "")
-        case parts.Heading():
+        case Heading():
             return label(block.text, "heading")
-        case parts.Finding():
+        case Finding():
             return Card(
                 label(block.headline, "strong"), *_said(block.evidence), *_said(block.caveat, quiet=True)
             )
-        case parts.Chart():
+        case Chart():
             return Card(Picture(pictures[block.name], block.description), label(block.caption, "quiet"))
-        case parts.Table():
+        case TablePart():
             table = Table(block.caption, [name.replace("|", "\n") for name in block.shown], most_rows=12)
             table.fill(list(block.shown.itertuples(index=False)))
             table.setFixedHeight(table.height() + theme.px(24))  # Headings take two lines.

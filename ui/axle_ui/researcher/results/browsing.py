@@ -1,15 +1,14 @@
-"""Reading what people wrote: an item's rationales, and a session's transcript beside its narrative."""
+"""Reading what people wrote: an item's answers, and a session's transcript beside its narrative."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
-from typing import Any
 
-import pandas as pd
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from axle_desktop.analysis.tables import Tables
-from axle_desktop.report.formats import whole, words
+from axle_desktop.workflows import browsing
+from axle_desktop.workflows.browsing import Entry, Interview
 from axle_ui.layouts import clear
 from axle_ui.table import Table
 from axle_ui.widgets import Card, button, label
@@ -34,15 +33,17 @@ class Stack(Card):
         self._more.setVisible(self._left > 0)
 
 
-def _rationale(heading: str, row: Any) -> Card:
-    answers = f"harm {whole(row.harm)}, target {words(row.target)}, resonance {whole(row.resonance)}"
-    text = label(row.rationale) if pd.notna(row.rationale) else label("No rationale was given.", "quiet")
-    return Card(label(f"{heading}: {'declined' if row.declined else answers}", "strong"), text)
+def _card(entry: Entry) -> Card:
+    card = Card(label(entry.heading, "strong"))
+    for name, text in entry.texts:
+        if len(entry.texts) > 1:
+            card.body.addWidget(label(name, "quiet"))
+        card.body.addWidget(label(text))
+    return card
 
 
-def rationales_of_session(tables: Tables, session: str) -> Stack:
-    rows = tables.annotations[tables.annotations.session == session]
-    return Stack((_rationale(row.item, row) for row in rows.itertuples()), len(rows))
+def stacked(entries: Sequence[Entry]) -> Stack:
+    return Stack(map(_card, entries), len(entries))
 
 
 class Browser(Card):
@@ -66,90 +67,49 @@ class Browser(Card):
 
 class Items(Browser):
     def __init__(self, tables: Tables) -> None:
-        super().__init__(
-            "Items",
-            ["Item", "Domain", "Labels", "Post"],
-            "Choose an item to read its rationales.",
-            self._widgets,
-        )
-        self._labels = tables.labels.join(tables.sessions.set_index("session").name, on="session")
-        counts = self._labels["item"].value_counts()
-        self._items = list(tables.items[tables.items["item"].isin(counts.index)].itertuples())
-        self.table.fill(
-            [(each.item, words(each.domain), counts[each.item], each.text) for each in self._items]
-        )
+        self._tables, self._listing = tables, browsing.items(tables)
+        super().__init__("Items", self._listing.headers, "Choose an item to read its answers.", self._widgets)
+        self.table.fill(self._listing.rows)
 
     def _widgets(self, index: int) -> Iterator[QWidget]:
-        item = self._items[index]
-        rows = self._labels[self._labels["item"] == item.item].sort_values(["harm", "name"])
-        yield label(item.text, "notice")
-        cards = (
-            _rationale(f"{row.name} ({row.arm}, {words(row.stratum)})", row) for row in rows.itertuples()
-        )
-        yield Stack(cards, len(rows))
+        count, entries = browsing.item_entries(self._tables, self._listing.ids[index])
+        yield label(self._listing.rows[index][-1], "notice")
+        yield Stack(map(_card, entries), count)
 
 
 class Sessions(Browser):
     def __init__(self, tables: Tables) -> None:
-        headers = ["Session", "Arm", "Stratum", "Scenario", "Site", "Status"]
-        super().__init__(
-            "Sessions",
-            headers,
-            "Choose a session to read its transcript beside its narrative.",
-            self._widgets,
-        )
-        self._tables = tables
-        self._sessions = list(tables.sessions.sort_values("name").itertuples())
-        self.table.fill(
-            [
-                (
-                    each.name,
-                    each.arm,
-                    words(each.stratum),
-                    each.scenario,
-                    each.site,
-                    each.status + ", excluded" * each.excluded,
-                )
-                for each in self._sessions
-            ]
-        )
+        self._tables, self._listing = tables, browsing.sessions(tables)
+        super().__init__("Sessions", self._listing.headers, "Choose a session to read it.", self._widgets)
+        self.table.fill(self._listing.rows)
 
     def _widgets(self, index: int) -> Iterator[QWidget]:
-        session = self._sessions[index]
-        turns = self._tables.turns[self._tables.turns.session == session.session]
-        if len(turns):
+        session = self._listing.ids[index]
+        if interview := browsing.interview(self._tables, session):
             pair = QWidget()
             layout = QHBoxLayout(pair)
             layout.setContentsMargins(0, 0, 0, 0)
-            for card in (Card(*_transcript(turns)), Card(*_narrative(session), role="tinted")):
+            for card in (Card(*_transcript(interview)), Card(*_narrative(interview), role="tinted")):
                 card.body.setAlignment(Qt.AlignmentFlag.AlignTop)
                 layout.addWidget(card, 1)
             yield pair
-        else:
-            yield label("This session has no interview.", "quiet")
-        for heading, text in (
-            ("Connection to the topic", session.description),
-            ("Reflection", session.reflection),
-        ):
-            if pd.notna(text):
-                yield Card(label(heading, "heading"), label(text))
-        yield label("Rationales", "heading")
-        yield rationales_of_session(self._tables, session.session)
+        yield from map(_card, browsing.form_entries(self._tables, session))
+        if labels := browsing.label_entries(self._tables, session):
+            yield label("Items", "heading")
+            yield stacked(labels)
 
 
-def _transcript(turns: pd.DataFrame) -> Iterator[QWidget]:
+def _transcript(interview: Interview) -> Iterator[QWidget]:
     yield label("Transcript", "heading")
-    for turn in turns.itertuples():
-        yield label(turn.question + " (scripted)" * (turn.source == "scripted"), "quiet")
-        if pd.notna(turn.answer):
-            yield label(turn.answer)
-        elif turn.turn < len(turns):
-            yield label("Declined.", "strong")
+    for question, answer in interview.turns:
+        yield label(question, "quiet")
+        if answer != "":
+            yield label(answer) if answer else label("Declined.", "strong")
 
 
-def _narrative(session: Any) -> Iterator[QWidget]:
+def _narrative(interview: Interview) -> Iterator[QWidget]:
     yield label("Narrative", "heading")
-    yield label(session.narrative) if pd.notna(session.narrative) else label("There is none.", "quiet")
-    if session.narrative_decision in ("edited", "rejected"):
-        yield label(f"The draft, which the participant {session.narrative_decision}", "strong")
-        yield label(words(session.narrative_draft), "quiet")
+    yield label(interview.narrative) if interview.narrative else label("There is none.", "quiet")
+    if interview.draft:
+        yield label(f"The draft, which the participant {interview.draft[0]}", "strong")
+        yield label(interview.draft[1], "quiet")

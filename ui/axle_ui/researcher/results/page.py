@@ -1,19 +1,18 @@
 """The report's findings, figures and tables, for all of a study or a part of it."""
 
-from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
-from axle_desktop.analysis.tables import Tables
-from axle_desktop.analysis.tabulate import tabulate
 from axle_desktop.progress import Progress
-from axle_desktop.report import charts
-from axle_desktop.report.parts import Chart, Report
+from axle_desktop.report.parts import Chart
 from axle_desktop.vault.vault import Vault
-from axle_desktop.workflows.analyse import analyse, report_on
+from axle_desktop.workflows import analyse, sources
+from axle_desktop.workflows.analyse import Read
+from axle_desktop.workflows.browsing import Results, results
 from axle_ui import dialogs, tasks
 from axle_ui.choices import Choice
 from axle_ui.layouts import clear
@@ -22,27 +21,24 @@ from axle_ui.researcher.results import blocks, browsing
 from axle_ui.researcher.results.source import Box, FilterBox, SourceBox
 from axle_ui.widgets import Card, button, field, label, row
 
-_VIEWS = ("Findings and figures", "Sections and tables", "Rationales by item", "Sessions")
+_VIEWS = ("Findings and figures", "Sections and tables", "Answers by item", "Sessions")
 _OVERVIEW, _SECTIONS, _ITEMS, _SESSIONS = _VIEWS
-_FILTERS = ("site", "scenario", "stratum")
-
-
-@dataclass(frozen=True)
-class _Results:
-    offered: dict[str, list[str]]
-    filters: dict[str, str | None]
-    tables: Tables
-    report: Report
-    pictures: dict[str, bytes]
 
 
 class ResultsPage(Page):
     def __init__(self, vault: Vault) -> None:
         super().__init__(vault, "Results")
-        self._results: _Results | None = None
-        self._computed_for: object = None
-        self._source = SourceBox(vault)
-        self._filters = {column: FilterBox() for column in _FILTERS}
+        self._results: Results | None = None
+        self._read: tuple[object, Read] | None = None
+        """The data, with the state of the source that it was read in."""
+        self._where: dict[str, list[str]] = {}
+        self._source = SourceBox()
+        self._column, self._value, self._by = (
+            FilterBox("Any column"),
+            FilterBox("Any value"),
+            FilterBox("Arm only"),
+        )
+        self._conditions = Card(role="plain")
         self._view = Choice("Show", [(view, view) for view in _VIEWS], across=True)
         self._view.choose(_OVERVIEW)
         self._section = Box()
@@ -50,100 +46,138 @@ class ResultsPage(Page):
         self._section_field.hide()
         self._content = Card(role="plain")
         self._content.body.setSpacing(14)
-        filters = (field(column.capitalize(), box) for column, box in self._filters.items())
+        self._saving = button("", self._save, "primary")
         self.add(
-            button("Save the whole report…", self._save, "primary"),
-            row(field("Data", self._source), *filters),
+            self._saving,
+            row(
+                field("Data", self._source),
+                field("Only where", self._column),
+                field("Is", self._value),
+                field("Compare by", self._by),
+            ),
+            self._conditions,
             self._view,
             self._section_field,
             self._content,
         )
         self.body.addStretch()
         self._source.changed.connect(self.refresh)
-        for box in self._filters.values():
-            box.activated.connect(self.refresh)
+        self._column.activated.connect(self._offer_values)
+        self._value.activated.connect(self._narrow)
+        self._by.activated.connect(self._compare)
         self._view.changed.connect(self._show)
         self._section.activated.connect(self._show)
-
-    def _state(self) -> object:
-        return self._source.state(), [box.currentData() for box in self._filters.values()]
+        self._show()
 
     def refresh(self) -> None:
-        if self._state() == self._computed_for:
+        vault, source, where, by = self.vault, self._source.source, dict(self._where), self._by.currentData()
+        state = sources.state(vault, source)
+        held = self._read[1] if self._read and self._read[0] == state else None
+        if held and self._results and (self._results.where, self._results.by) == (where, by):
             return
-        read, wanted = self._source.reader(), {name: box.currentData() for name, box in self._filters.items()}
 
-        def work(progress: Progress) -> _Results:
-            dataset = read(progress)
-            whole = tabulate(dataset, progress)
-            offered = {column: sorted(set(whole.sessions[column].dropna())) for column in _FILTERS}
-            filters = {
-                column: value if value in offered[column] else None for column, value in wanted.items()
-            }
-            tables = whole.where(**filters)
-            report = report_on(dataset, tables, progress)
-            figures, pictures = list(report.blocks(Chart)), {}
-            for done, chart in enumerate(figures):
-                progress("Drawing figures", done, len(figures))
-                [pictures[chart.name]] = charts.render(chart, ["png"])
-            return _Results(offered, filters, tables, report, pictures)
+        def work(progress: Progress) -> tuple[Read, Results]:
+            data = held or analyse.read(sources.dataset(vault, source, progress), progress)
+            return data, results(data, where, by, progress)
 
         # What is on show may hold the words of somebody who has since withdrawn.
-        self._results = self._computed_for = None
+        self._results = self._read = None
         self._show()
-        tasks.run(self, "Analysing", work, self._arrived)
+        tasks.run(self, "Analysing", work, partial(self._arrived, state))
 
-    def _arrived(self, results: _Results) -> None:
-        for column, box in self._filters.items():
-            box.offer(results.offered[column])
+    def _arrived(self, state: object, found: tuple[Read, Results]) -> None:
+        self._read, self._results = (state, found[0]), found[1]
+        self._where = dict(self._results.where)
+        for box in (self._column, self._by):
+            box.offer(self._results.offered)
+        self._offer_values()
         chosen = self._section.currentText()
         self._section.clear()
-        self._section.addItems([section.title for section in results.report.sections[1:]])
+        self._section.addItems([section.title for section in self._results.analysed.report.sections[1:]])
         self._section.setCurrentText(chosen)
-        self._results, self._computed_for = results, self._state()
+        if self._results.by and self._view.value == _SECTIONS:
+            ids = [section.id for section in self._results.analysed.report.sections[1:]]
+            self._section.setCurrentIndex(
+                next(place for place, each in enumerate(ids) if each.startswith("by_"))
+            )
         self._show()
 
+    def _offer_values(self) -> None:
+        self._value.setCurrentIndex(0)
+        self._value.offer(self._results.offered.get(self._column.currentData(), ()) if self._results else ())
+        self._value.setEnabled(self._value.count() > 1)
+
+    def _narrow(self) -> None:
+        column, value = self._column.currentData(), self._value.currentData()
+        if value is not None and value not in self._where.get(column, ()):
+            self._where[column] = [*self._where.get(column, ()), value]
+            self.refresh()
+
+    def _widen(self, column: str) -> None:
+        del self._where[column]
+        self.refresh()
+
+    def _compare(self) -> None:
+        if self._by.currentData():
+            self._view.choose(_SECTIONS)
+        self.refresh()
+
     def _show(self) -> None:
-        clear(self._content.body)
+        for holder in (self._content, self._conditions):
+            clear(holder.body)
+        conditions = [
+            button(f"Remove: {column} = {' or '.join(values)}", partial(self._widen, column))
+            for column, values in self._where.items()
+        ]
+        self._conditions.body.addWidget(row(*conditions))
+        self._conditions.setVisible(bool(conditions))
+        self._saving.setText("Save this part’s report…" if conditions else "Save the whole report…")
+        self._saving.setEnabled(self._results is not None)
         self._section_field.setVisible(self._view.value == _SECTIONS and self._results is not None)
         for widget in self._widgets():
             self._content.body.addWidget(widget)
 
     def _widgets(self) -> list[QWidget]:
-        results = self._results
-        if results is None:
+        if self._results is None:
             return [button("Analyse", self.refresh)]
-        if results.tables.sessions.empty:
+        report, tables = self._results.analysed.report, self._results.analysed.everyone
+        if tables.sessions.empty:
             return [label("There are no such sessions yet.", "notice")]
         if self._view.value == _ITEMS:
-            return [browsing.Items(results.tables.included())]
+            return [
+                label("No item has been answered.", "notice")
+                if tables.labels.empty
+                else browsing.Items(tables)
+            ]
         if self._view.value == _SESSIONS:
-            return [browsing.Sessions(results.tables)]
-        findings, *sections = results.report.sections
+            return [browsing.Sessions(tables)]
+        findings, *sections = report.sections
         if self._view.value == _SECTIONS:
             shown = list(sections[self._section.currentIndex()].blocks)
         else:
-            shown = [each for each in findings.blocks if not isinstance(each, Chart)]
-            shown += results.report.blocks(Chart)
-        size = ", ".join(" ".join(fact) for fact in results.report.facts)
-        if any(results.filters.values()):
-            size += ". These tests are on a part that was chosen afterwards, so read them as exploratory"
-        return [label(f"{size}.", "quiet"), *(blocks.widget(block, results.pictures) for block in shown)]
+            shown = [
+                *findings.blocks,
+                *(each for section in sections for each in section.blocks if isinstance(each, Chart)),
+            ]
+        size = ", ".join(" ".join(fact) for fact in report.facts)
+        return [
+            label(f"{size}.", "quiet"),
+            *(blocks.widget(block, self._results.pictures) for block in shown),
+        ]
 
     def _save(self) -> None:
-        if folder := dialogs.choose_folder(self, "Choose where to put the report’s folder"):
-            read, out = self._source.reader(), folder / f"{self._source.stem}-report"
+        if self._results and (
+            folder := dialogs.choose_folder(self, "Choose where to put the report’s folder")
+        ):
+            name = f"{sources.file_stem(self.vault, self._source.source)}{'-part' * bool(self._where)}-report"
             tasks.run(
                 self,
                 "Writing the report",
-                lambda progress: analyse(read(progress), out, progress),
+                partial(analyse.save, self._results.analysed, folder / name),
                 self._saved,
             )
 
     def _saved(self, report: Path) -> None:
-        text = (
-            f"It is in {report.parent}, with its figures and tables. It covers every site, scenario and "
-            "stratum."
-        )
+        text = f"It is in {report.parent}, with its figures and tables, and files for a paper."
         if dialogs.confirm(self, "The report is saved", text, "Open it"):
             QDesktopServices.openUrl(QUrl.fromLocalFile(str(report)))
