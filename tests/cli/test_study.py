@@ -1,10 +1,12 @@
 import html
 
+import pytest
 from click.testing import CliRunner
 
 from axle_desktop.cli import axle
 from axle_desktop.study import folder, templates
 from axle_desktop.study.fields import leaves
+from axle_desktop.study.stages import InterviewStage
 from axle_desktop.study.versions import StudyVersion
 from axle_desktop.workflows import instrument
 from axle_desktop.workflows.vaults import pinned
@@ -51,17 +53,38 @@ def test_a_folder_from_the_published_data_has_its_items(tmp_path, published):
     }
 
 
-def test_the_instrument_holds_every_word_of_the_study_and_its_hash(study_folder, tmp_path):
-    assert study("instrument", study_folder, "--out", tmp_path / "i.html").exit_code == 0
-    page = html.unescape((tmp_path / "i.html").read_text(encoding="utf-8"))
-    assert HASH in page
-    for place, value in leaves(templates.study().model_dump(mode="json")):
-        for text in value if isinstance(value, list) else str(value).split("\n") * isinstance(value, str):
-            assert text in page, place
+@pytest.mark.parametrize("template", templates.NAMES)
+def test_the_instrument_holds_every_word_of_the_study_and_its_hash(template, tmp_path):
+    study("init", tmp_path / "s", "--template", template)
+    assert study("instrument", tmp_path / "s", "--out", tmp_path / "i.html").exit_code == 0
+    page, own = html.unescape((tmp_path / "i.html").read_text(encoding="utf-8")), templates.study(template)
+    assert StudyVersion.of(pinned(own)).hash in page
+    values = own.model_dump(mode="json")
+    parts = values if own.design.has(InterviewStage) else ("design", "items")
+    for place, value in (each for part in parts for each in leaves(values, (part,))):
+        texts = value if isinstance(value, list) else str(value).split("\n") * isinstance(value, str)
+        assert place[-1] in ("kind", "expected") or all(text in page for text in texts), place
 
 
-def test_the_instrument_gives_each_arm_its_own_pages_in_order_and_text_stays_text():
+def test_the_instrument_gives_each_arm_its_own_steps_in_order_and_text_stays_text():
     page = instrument.html(StudyVersion.of(edited({("items", 0, "text"): "<b>bold</b>"})))
-    control = page[page.rindex("The control arm") : page.rindex("On every page")]
-    assert control.index("<h3>Items") < control.index("<h3>Disclosure") and "<h3>Interview" not in control
-    assert "&lt;b&gt;bold" in page
+    control = page[page.rindex("The arm “Control”") : page.rindex("On every page")]
+    assert control.index(": Items</h3>") < control.index("“disclosure”</h3>")
+    assert ": Interview</h3>" not in control and "&lt;b&gt;bold" in page
+
+
+def test_the_instrument_spells_out_kinds_limits_conditions_and_the_plan():
+    page = instrument.html(StudyVersion.of(templates.study("rumours")))
+    for words in (
+        "Number · years_volunteering",
+        "Minimum: 0",
+        "Maximum: 70",
+        "○ Somewhere else [other] – asks for the person’s own words",
+        "Asked only after: Where health news comes from is “Chat groups on a phone”",
+        "Context: ",
+        "Correction: ",
+        "Expected: ",
+        "Believability [believable]",
+        "Interview against Control",
+    ):
+        assert words in page

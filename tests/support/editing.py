@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QComboBox
 
+from axle_ui.researcher.editor.forms import Field
 from axle_ui.researcher.editor.parts import parts_of
 
 NAME = ("design", "name")
@@ -26,7 +27,7 @@ class Researcher:
     def at(self, place):
         """The widget for a place, which is opened if it isn't on show."""
         part = parts_of(self.editor).get(place)
-        return part.stop if part and type(part).__name__ == "Field" else self.editor.reveal(place)
+        return part.stop if isinstance(part, Field) else self.editor.reveal(place)
 
     def type(self, place, text):
         box = self.at(place)
@@ -50,19 +51,14 @@ class Researcher:
         box.setCurrentIndex(box.findText(words))
 
     def press(self, place, start, *replies):
-        """The last button of the list or entry at `place` whose name starts so; of an entry, the first."""
+        """Press the button of the list or entry at `place` whose name begins with `start`."""
         self.editor.reveal(place)
         self.person.settle()
-        part = parts_of(self.editor)[place]
-        entry = isinstance(place[-1], int)
-        while True:
-            buttons = part.findChildren(QAbstractButton)
-            found = [b for b in buttons if b.isVisible() and b.accessibleName().startswith(start)]
-            if found := [b for b in found if b.objectName().startswith(f"({place!r}")]:
-                break
-            part = part.parentWidget()
+        buttons = (each for each in self.editor.findChildren(QAbstractButton) if each.isVisible())
+        own = (each for each in buttons if each.objectName().startswith(f"({place!r}"))
+        [found] = (each for each in own if each.accessibleName().startswith(start))
         self.person.replies += replies
-        self.person.qtbot.mouseClick(found[0 if entry else -1], Qt.MouseButton.LeftButton)
+        self.person.qtbot.mouseClick(found, Qt.MouseButton.LeftButton)
         self.person.settle()
 
     def click(self, caption, *replies):

@@ -16,6 +16,7 @@ from axle_desktop.workflows import studies, vaults
 from axle_ui.researcher.editor.editor import StudyEditor
 from axle_ui.researcher.editor.page import StudyPage
 from axle_ui.researcher.editor.parts import parts_of
+from axle_ui.start.passphrase import NewPassphrase
 from axle_ui.table import Table
 from axle_ui.window import Window
 from tests.support.editing import ARMS, FORMS, ITEM_FORM, NAME, Researcher, build_notices
@@ -44,8 +45,10 @@ def test_a_study_is_built_from_blank_in_the_window_and_played(person, tmp_path, 
     person.type(window, "The study’s name", "Notices")
     person.click(window, "blank (model-written)")
     person.look(window, "editor-new-study")
-    start = studies.settled(window.currentWidget()._start(), "Notices", "none")
-    window.enter(studies.begin(start, tmp_path / "key.txt", "a long enough passphrase for this test"))
+    person.type(window, "Type the words from your note", window.findChild(NewPassphrase).words)
+    person.replies.append(tmp_path / "key.txt")
+    person.click(window, "Save the key and make the vault…")
+    person.told.clear()
     user = Researcher(person, window.workspace.go_to("Study").editor)
     build_notices(user)
 
@@ -82,11 +85,14 @@ def test_every_sort_of_field_has_a_named_widget_and_looking_changes_nothing(rumo
     for place, _ in leaves(values):
         if place[-1] != "kind":
             seen.setdefault(place[:2] if place[0] in ("text", "interview") else pattern_of(place), place)
-    hidden = []
+    hidden, parts = [], {}
     for place in seen.values():
-        widget = rumours.editor.reveal(place)
-        if part := parts_of(rumours.editor).get(place):
-            assert part.stop is widget and widget.accessibleName(), place
+        if place not in parts:
+            rumours.editor.reveal(place)
+            rumours.person.settle()
+            parts = parts_of(rumours.editor)
+        if place in parts:
+            assert parts[place].places == (place,) and parts[place].stop.accessibleName(), place
         else:
             hidden.append(place[-1])
     assert set(hidden) <= {"answers", "scenario", "criteria", "screener_check"}
@@ -94,6 +100,8 @@ def test_every_sort_of_field_has_a_named_widget_and_looking_changes_nothing(rumo
 
 
 def test_undo_and_redo_go_back_through_words_and_entries_alike(rumours, qtbot):
+    rumours.editor.activateWindow()
+    qtbot.waitUntil(rumours.editor.isActiveWindow)
     rumours.press((*FORMS, 0), "Remove")
     rumours.type(NAME, "Two words")
     for left in ("Two", ""):

@@ -51,6 +51,7 @@ class _Arm(Part):
         adding = editing.opened.get(stages) == count and (*stages, count) != editing.wanted[: len(stages) + 1]
         self._chips = [self._chip(index, index == chosen) for index in range(count)]
         add = self._chip(count, adding)
+        add.setProperty("role", "small")
         add.setProperty("text", "+ Add a stage")
         add.setAccessibleName(f"Add a stage to “{caption}”")
         ends = [label(text, "hint", wrap=False) for text in ("Consent ›", "› Debrief")]

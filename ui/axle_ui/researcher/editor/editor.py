@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QPoint, QTimer, Signal
-from PySide6.QtGui import QKeySequence, QResizeEvent
+from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QApplication, QButtonGroup, QHBoxLayout, QVBoxLayout, QWidget
 
 from axle_desktop.study.problems import Problem
@@ -72,12 +72,14 @@ class StudyEditor(QWidget):
         save = button("Save", self.save, "primary")
         self._undo, self._redo = button("Undo", self.undo, "link"), button("Redo", self.redo, "link")
         for each, key in ((save, keys.Save), (self._undo, keys.Undo), (self._redo, keys.Redo)):
-            each.setShortcut(key)
+            QShortcut(key, self, each.click)
         self._turn = button("Preview", self._arrange)
         self._turn.setCheckable(True)
         self._status = button("", partial(self._open, TRY), "link")
         self._bar = row(save, self._undo, self._redo, self._turn, self._status)
 
+        for widget in (self._strip, self._bar):
+            widget.setContentsMargins(24, 0, 0, 0)
         middle = QHBoxLayout()
         middle.addWidget(self._column, 11)
         middle.addWidget(self.preview, 8)

@@ -8,7 +8,21 @@ from dataclasses import replace
 from axle_desktop.study.fields import Spec
 from axle_desktop.study.terms import Place
 
-RARE = ("id", "needs", "decline", "first", "lines", "domain", "axis_order", "target", "sha256", "meaning")
+RARE = (
+    "id",
+    "needs",
+    "decline",
+    "first",
+    "lines",
+    "domain",
+    "axis_order",
+    "target",
+    "sha256",
+    "meaning",
+    "cards",
+    "peers_per_card",
+    "alone_by",
+)
 """An entry's fields that are folded away."""
 LAST = ("optional", "shown_if")
 """A question's fields that come after those of its kind."""
