@@ -202,7 +202,7 @@ class Tables:
         labelling = {arm.id for design in designs for arm in design.arms if arm.has(ItemsStage)}
         asked = list({name for design in designs for name in design.form_questions()})
         answered = people[asked].notna().any(axis=1) | (people.answers > 0)
-        primary = people[[each.name for each in self.primary]].notna().any(axis=1)
+        primary = people[[each.name for each in self.primary if not each.per_item]].notna().any(axis=1)
         return people[(people.labelled > 0) | primary | (answered & ~people.arm.isin(labelling))]
 
 
