@@ -15,7 +15,7 @@ from axle_desktop.study.terms import Place
 NAMING_FIELDS = ("label", "title")
 """A new entry's id is made from whichever of these it has."""
 _STEMS = {"demographics": "question", "strata": "stratum", "axes": "axis", "stages": "page"}
-_COLUMNS = ("questions", "demographics", "indicators")
+_COLUMNS = ("questions", "demographics", *(place[-1] for place in references.DERIVED_LISTS))
 _LONGEST = 80
 _LONGEST_MADE = 30
 
@@ -28,7 +28,7 @@ def _others(values: Values, entry: Place) -> set[str]:
     """The ids, case-folded, that the entry at this place can't share. It need not exist yet."""
     lists = [entry[:-1]]
     if entry[-2] in _COLUMNS:
-        lists = [*references.QUESTION_LISTS, ("design", "plan", "indicators")]
+        lists = [*references.QUESTION_LISTS, *references.DERIVED_LISTS]
     found = (each for place in lists for each in references.matching(values, (*place, ANY)))
     return {other["id"].casefold() for place, other in found if place != entry and "id" in other}
 

@@ -15,9 +15,10 @@ from axle_desktop.study.checks.questions import DEMOGRAPHICS, ITEM_FORM, asked_b
 from axle_desktop.study.design import Design
 from axle_desktop.study.fields import Values
 from axle_desktop.study.item import Item
-from axle_desktop.study.kinds import Questions
-from axle_desktop.study.kinds.base import Question
+from axle_desktop.study.kinds import Questions, Scale
+from axle_desktop.study.kinds.base import Level, Question
 from axle_desktop.study.places import value_at, within
+from axle_desktop.study.plan import SETTINGS
 from axle_desktop.study.terms import Place
 
 ANY = -1
@@ -25,6 +26,8 @@ ANY = -1
 FORMS: Place = ("design", "forms")
 QUESTION_LISTS: tuple[Place, ...] = ((*FORMS, ANY, "questions"), ITEM_FORM, DEMOGRAPHICS)
 _PLAN: Place = ("design", "plan")
+DERIVED_LISTS: tuple[Place, ...] = tuple((*_PLAN, key) for key in ("indicators", "scores", "changes"))
+"""The plan's lists of columns that are worked out from answers."""
 _QUESTIONS: TypeAdapter[Sequence[Question]] = TypeAdapter(Questions)
 
 Choices = dict[str, str]
@@ -115,6 +118,30 @@ def _arms(design: Design, values: Values, place: Place) -> Choices:
     return {arm.id: arm.caption for arm in design.arms}
 
 
+def _scales(design: Design, values: Values, place: Place) -> Choices:
+    return _captions(each for each in _measured(design, place).values() if isinstance(each, Scale))
+
+
+def _scored(design: Design, values: Values, place: Place) -> Choices:
+    own = value_at(values, place[:-1])["questions"]
+    return {name: words for name, words in _scales(design, values, place).items() if name in own}
+
+
+def _repeatable(design: Design, values: Values, place: Place) -> Choices:
+    ordered = _captions(each for each in design.form_questions().values() if each.ordered)
+    return ordered | {each.id: each.caption for each in design.plan.scores}
+
+
+def _covariates(design: Design, values: Values, place: Place) -> Choices:
+    columns = (each for question in design.form_questions().values() for each in question.columns())
+    answers = {each.name: each.title for each in columns if each.level not in (None, Level.SET, Level.SPAN)}
+    return (
+        SETTINGS
+        | answers
+        | {each.id: each.caption for each in (*design.plan.indicators, *design.plan.scores)}
+    )
+
+
 _LISTS: dict[Named, Place] = {
     Named.ARM: ("design", "arms"),
     Named.FORM: FORMS,
@@ -134,6 +161,11 @@ LINKS: tuple[Link, ...] = (
     Link(("design", "reflexivity", "reasons"), Named.QUESTION, _for_reflexivity("reasons"), "None"),
     Link(("design", "reflexivity", "alone_by"), Named.QUESTION, _for_reflexivity("alone_by"), "None"),
     Link((*_PLAN, "outcomes"), Named.OUTCOME, lambda design, *_: design.outcomes()),
+    Link((*_PLAN, "covariates"), Named.OUTCOME, _covariates),
+    Link((*_PLAN, "scores", ANY, "questions"), Named.QUESTION, _scales),
+    Link((*_PLAN, "scores", ANY, "reversed"), Named.QUESTION, _scored),
+    Link((*_PLAN, "changes", ANY, "before"), Named.OUTCOME, _repeatable),
+    Link((*_PLAN, "changes", ANY, "after"), Named.OUTCOME, _repeatable),
     Link((*_PLAN, "contrasts", ANY, "first"), Named.ARM, _arms),
     Link((*_PLAN, "contrasts", ANY, "second"), Named.ARM, _arms),
     Link((*_PLAN, "main_question"), Named.QUESTION, _for_reflexivity("compare"), "The first"),
@@ -198,7 +230,7 @@ def ids(values: Values) -> dict[Scope, list[str]]:
         sort: [each["id"] for each in value_at(values, place)] for sort, place in _LISTS.items()
     }
     found |= {Named.QUESTION: [], Named.BACKGROUND: []}
-    found[Named.OUTCOME] = [each["id"] for each in value_at(values, (*_PLAN, "indicators"))]
+    found[Named.OUTCOME] = [each["id"] for place in DERIVED_LISTS for each in value_at(values, place)]
     for pattern in QUESTION_LISTS:
         for place, entry in matching(values, (*pattern, ANY)):
             question, sort = question_from(entry), sort_of(place)
@@ -233,7 +265,8 @@ def followed(values: Values, before: Values, renamed: Renamings) -> Values:
         if key not in holder:
             return holder
         sort = sort_of(link.pattern) if question in background else Named.QUESTION
-        scope = {Named.QUESTION: sort, Named.ANSWER: (sort, question)}.get(link.names, link.names)
+        scopes: dict[Named, Scope] = {Named.QUESTION: sort, Named.ANSWER: (sort, question)}
+        scope = scopes.get(link.names, link.names)
         own = holder[key]
         named = new(scope, own) if isinstance(own, str) else [new(scope, each) for each in own]
         return holder if named == own else holder | {key: named}

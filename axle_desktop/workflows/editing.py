@@ -48,7 +48,8 @@ class Draft:
 
     def __init__(self, study: Study) -> None:
         self.values: Values = study.model_dump(mode="json")
-        self._origin, self._saved = study, self.values
+        self._origin = study
+        self._saved: Values = self.values
         self._past: deque[_Edit] = deque(maxlen=MOST_UNDONE)
         self._future: list[_Edit] = []
         self._typing: _Edit | None = None
@@ -189,7 +190,7 @@ class Draft:
                 import snowballstemmer
 
                 return {"": "None"} | {name: name for name in sorted(snowballstemmer.algorithms())}
-        return {name: name for name in self.spec(place).options} or None
+        return {name: name.replace("_", " ").capitalize() for name in self.spec(place).options} or None
 
     def remark(self, place: Place) -> str:
         """A note on a value as it stands: its length, its column or the English that it replaces."""

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 from pathlib import Path
 
@@ -112,6 +112,9 @@ class _Instrument:
         """Every page of an arm, numbered. The words of the page for rereading stand with the narrative's."""
         steps = (Step.of(StepKind.CONSENT), *self.design.steps(arm))
         blocks = [self.step(step) for step in steps if step.kind is not StepKind.REREAD]
+        if all(step.kind is not StepKind.RECEIPT for step in steps):
+            receipt = [replace(each, name=f"Receipt › {each.name}") for each in self.page("receipt").rows]
+            blocks[1].rows.extend(receipt)
         for number, block in enumerate([*blocks, self.page("ending")], 1):
             yield Block(f"Step {number}: {block.title}", block.rows)
         for at, stage in enumerate(arm.stages):

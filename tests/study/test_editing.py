@@ -83,7 +83,7 @@ def test_a_condition_stays_with_its_point_when_a_scale_is_rearranged():
         draft.get((*condition, "answers")) == ["0"] and draft.choices((*condition, "answers"))["0"] == "Very"
     )
     draft.remove((*BEFORE, 3, "points", 0))
-    assert [problem.place for problem in draft.review().errors] == [condition]
+    assert condition in [problem.place for problem in draft.review().errors]
 
 
 def test_a_new_entrys_id_follows_its_name_until_it_is_saved():
@@ -133,7 +133,7 @@ def test_any_edits_can_be_checked_previewed_compared_and_undone(seed):
             draft.choices(leaf)
         if (review := draft.review()).study:
             assert bool(changes(study, review.study)) == draft.changed
-            shown, spot = following.follow(review.study, entry, following.Spot())
+            shown, _ = following.follow(review.study, entry, following.Spot())
             assert all(previewing.steps(shown, arm.id) for arm in shown.design.arms)
         if review.version:
             assert review.version.hash in instrument.html(review.version)

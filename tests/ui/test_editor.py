@@ -237,14 +237,21 @@ def test_unsaved_words_are_previewed_beside_the_form_and_practised(rumours, qtbo
     assert request.args[0].design.arms[2].stages[0].body == "Only {theme} to go."
 
 
-def test_each_section_fits_the_window(person, rumours):
-    places = (NAME, (*ITEM_FORM, 0), ("items", 2), (*ARMS, 0, "stages", 4), ("design", "plan"))
+def test_each_section_fits_the_window(person, tmp_path):
+    window = person.show(Window())
+    window.enter(
+        vaults.create_lead(tmp_path / "v.axle", templates.study("rumours"), tmp_path / "key", "a b c")
+    )
+    rumours = Researcher(person, window.workspace.go_to("Study").editor)
+    places = (NAME, (*ITEM_FORM, 0), ("items", 2), (*ARMS, 0), ("design", "plan"))
     for name, place in zip(("basics", "questions", "items", "arms", "plan"), places, strict=True):
         rumours.editor.reveal(place)
         rumours.editor._check()
         person.settle()
         person.look(rumours.editor, f"editor-{name}")
         assert not rumours.editor._column.horizontalScrollBar().maximum(), name
+    rumours.click("Try it")
+    person.look(window, "editor-try")
 
 
 def test_scrolling_over_a_number_leaves_it_alone(user):

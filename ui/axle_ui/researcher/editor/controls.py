@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from PySide6.QtCore import QEvent, QLocale, QObject, QSignalBlocker, Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence, QTextCursor
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QLineEdit, QSpinBox, QTextEdit, QWidget
 
 from axle_desktop.study.fields import Shape, Spec
@@ -43,7 +43,6 @@ class _Passage(QTextEdit):
     def __init__(self, text: str, store: Store) -> None:
         super().__init__(acceptRichText=False, tabChangesFocus=True)
         self.setPlainText(text)
-        self.moveCursor(QTextCursor.MoveOperation.End)
         # toPlainText() would turn non-breaking spaces into ordinary ones.
         self.textChanged.connect(lambda: store(self.document().toRawText().replace("\u2029", "\n")))
         self.document().documentLayout().documentSizeChanged.connect(self._fit)

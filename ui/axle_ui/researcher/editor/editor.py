@@ -6,8 +6,8 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QPoint, QTimer, Signal
-from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
-from PySide6.QtWidgets import QApplication, QButtonGroup, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut, QTextCursor
+from PySide6.QtWidgets import QApplication, QButtonGroup, QHBoxLayout, QTextEdit, QVBoxLayout, QWidget
 
 from axle_desktop.study.problems import Problem
 from axle_desktop.study.schema import Study
@@ -119,8 +119,10 @@ class StudyEditor(QWidget):
         part = parts.get(place) or next(inside, None) or parts.get(nearest(place, parts) or ())
         widget = part.stop if part else self._tabs[self._section]
         widget.setFocus()
-        self._looking = place
-        QTimer.singleShot(30, widget, lambda: self._column.ensureWidgetVisible(widget, 0, theme.px(90)))
+        if isinstance(widget, QTextEdit):
+            widget.moveCursor(QTextCursor.MoveOperation.End)
+        self._looking, first = place, widget.focusProxy() or widget
+        QTimer.singleShot(30, first, lambda: self._column.ensureWidgetVisible(first, 0, theme.px(110)))
         return widget
 
     def undo(self) -> None:
@@ -172,7 +174,7 @@ class StudyEditor(QWidget):
             self._fill(label(remedy, "warning"), findings(self.held), again)
 
     def _fill(self, *widgets: QWidget) -> None:
-        if self._content.isAncestorOf(QApplication.focusWidget()):
+        if (focused := QApplication.focusWidget()) and self._content.isAncestorOf(focused):
             self._column.setFocus()  # Or else the focus would pass through each widget as it goes.
         clear(self._content.body)
         for widget in widgets:

@@ -20,7 +20,7 @@ from axle_ui.widgets import Card, field, label, row
 
 LABELLING: Place = ("design", "labelling")
 _RARE = ("shuffle", "criteria")
-_CELL_LENGTH = 70
+_CELL_LENGTH = 48
 
 
 def section(editing: Editing) -> list[QWidget]:
@@ -44,7 +44,7 @@ class _Rows(Sequence[list[str]]):
 
     def __getitem__(self, index: Any) -> Any:
         item = self._items[index]
-        cells = [" ".join(item[key][: _CELL_LENGTH + 1].split()) for key in self._keys]
+        cells = [" ".join(item[key].split()) for key in self._keys]
         cells[-1] = "(Attention check) " * item["attention_check"] + cells[-1]
         return [cell[:_CELL_LENGTH] + "…" * (len(cell) > _CELL_LENGTH) for cell in cells]
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from axle_desktop.study.checks.questions import DEMOGRAPHICS, ITEM_FORM
 from axle_desktop.study.edits import ARMS, ITEMS, SCENARIOS, TOPIC
-from axle_desktop.study.references import FORMS
+from axle_desktop.study.references import DERIVED_LISTS, FORMS
 from axle_desktop.study.terms import Place
 from axle_desktop.workflows.editing import nearest
 from axle_ui.researcher.editor import arms, items
@@ -87,10 +87,17 @@ def _questions(editing: Editing) -> list[QWidget]:
 
 
 def _plan(editing: Editing) -> list[QWidget]:
-    rare = [(*_PLAN, key) for key in ("main_question", "indicators", "screener_check", "result_names")]
-    main = [(*_PLAN, key) for key in editing.draft.get(_PLAN) if (*_PLAN, key) not in rare]
+    keys = ("correction", "covariates", "main_question", "screener_check", "result_names")
+    rare = [(*_PLAN, key) for key in keys]
+    main = [(*_PLAN, key) for key in editing.draft.get(_PLAN) if (*_PLAN, key) not in (*rare, *DERIVED_LISTS)]
+    derived = more(editing, "Outcomes that are worked out from answers", list(DERIVED_LISTS))
     lead_in = "Settle what matters most before anyone is recruited. The report leads with it."
-    return [label(lead_in, "quiet"), *widgets_for(editing, main), more(editing, "More settings", rare)]
+    return [
+        label(lead_in, "quiet"),
+        *widgets_for(editing, main),
+        derived,
+        more(editing, "More settings", rare),
+    ]
 
 
 SECTIONS = {

@@ -35,7 +35,7 @@ _WORDS: dict[tuple[str, ...], tuple[str, str | None]] = {
     ("title",): ("Heading", None),
     ("questions", "title"): ("Short name", "For reports and lists. Participants don’t see it."),
     ("demographics", "title"): ("Short name", "For reports and lists. Participants don’t see it."),
-    ("indicators", "title"): ("Short name", None),
+    **{(key, "title"): ("Short name", None) for key in ("indicators", "scores", "changes")},
     ("arms", "label"): ("The arm’s name", ""),
     ("shown_if", "question"): ("Ask it only after", "An earlier scale or choice."),
     ("shown_if", "answers"): ("is answered with one of", ""),
