@@ -83,7 +83,7 @@ class Answering(BaseEvent):
 
 
 class Filled(Answering):
-    """A form was filled in. Format 1 had a single form, which gave the kind its name and `form` its default."""
+    """A form was filled in. Its kind, and the default `form`, are those of the one form in format 1."""
 
     kind: Literal["disclosed"] = "disclosed"
     form: str = "disclosure"

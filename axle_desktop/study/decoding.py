@@ -32,7 +32,7 @@ class TextFile:
     """A text file that is read a line at a time, in the encoding that its start shows."""
 
     def __init__(self, path: Path, start: bytes, language: str) -> None:
-        """A few accented letters can't tell one code page from another, so the study's language settles it."""
+        """A few accented letters can't tell one code page from another, so the language settles it."""
         tag = language.lower().replace("_", "-")
         pages = {name: page for page, names in _CODE_PAGES.items() for name in names.split()}
         usual = pages.get(tag) or pages.get(tag.partition("-")[0], "cp1252")

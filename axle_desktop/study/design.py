@@ -163,7 +163,7 @@ class Design(Part):
         return {question.id: question for form in forms for question in form.questions}
 
     def baseline_questions(self) -> set[str]:
-        """The ids of the questions on the forms that all of several arms begin with, after any introduction."""
+        """The questions (ids) on the forms that all of several arms begin with, after any introduction."""
         arms = [
             arm.stages[any(isinstance(each, PageStage) for each in arm.stages[:1]) :] for arm in self.arms
         ]

@@ -37,7 +37,7 @@ class Questionnaire:
     item_text: str = ""
 
     def shown(self, answers: Answers) -> list[Question]:
-        """The questions that are asked, given the answers so far. A hidden one's answer counts for nothing."""
+        """The questions that are asked, given the answers so far. A hidden one's answer is ignored."""
         known, shown = dict(self.earlier), []
         for question in self.questions:
             if question.applies(self.item_text) and question.shown_if.met(known):

@@ -36,7 +36,7 @@ class Item(Part):
     attention_check: bool = False
     """It tells the participant what to answer, and never counts as a label."""
     expected: Line = ""
-    """The right answer, as question=answer, with an option's id or a number. Separate several by semicolons."""
+    """The right answer, as question=answer, with an option's id or a number. Put ; between several."""
     columns: dict[Line, Annotated[str, Field(max_length=100_000), NORMAL]] = Field(default_factory=dict)
     """The item file's other columns. They are kept and exported, and never shown to a participant."""
 

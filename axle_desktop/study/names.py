@@ -8,7 +8,8 @@ ID = re.compile(r"\w[\w-]*")
 _EVENTS = "kind at seconds item form panel_seconds panel_toggles highlighted"
 _EXPORTS = """
     session name arm stratum scenario site language date study_version app_version model model_hash imported
-    status stage answers follow_ups scripted_turns narrative_draft narrative_decision narrative narrative_words
+    status stage answers follow_ups scripted_turns narrative_draft narrative_decision narrative
+    narrative_words
     narrative_short labelled declined_items fast_items repetition narrative_overlap sittings session_seconds
     annotation_seconds session_minutes overhead_minutes seconds_per_label reflection reflection_basis quotable
     live_narrative host_flags deviations concerns excluded exclusion_reason attention_checks attention_passed

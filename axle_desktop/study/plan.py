@@ -13,7 +13,7 @@ SETTINGS = {"site": "Site", "language": "Language"}
 """The covariates that every study has, with their titles."""
 MOST_PARTICIPANTS, MOST_SIMULATED = 100_000, 5_000
 EFFECT = 0.43
-"""The effect that power is found for by default, in standard deviations between people: the published study's."""
+"""The default effect for power, in standard deviations between people. It is the published study's."""
 
 
 class Derived(Part):

@@ -18,9 +18,9 @@ from axle_desktop.vault import keys
 from axle_desktop.workflows import exchange, studies
 from axle_desktop.workflows.overview import overview
 from tests.drills.rig import report, rounds
-from tests.support.archives import members_of, zipped
 from tests.support.recordings import write_recording
 from tests.support.vaults import add_sessions, approve_all, bundle_of, held
+from tests.support.zips import members_of, zipped
 
 SECONDS, GIGABYTES = 20, 2
 ROUNDS = rounds(1_000, 40)

@@ -16,10 +16,10 @@ from axle_desktop.workflows import backups, exchange, vaults
 from axle_desktop.workflows.overview import at_risk, overview
 from tests.histories.disks import clock_at_1970, no_room_in
 from tests.histories.product import Product
-from tests.support.archives import repack
 from tests.support.commands import axle
 from tests.support.leaks import decrypted_pages
 from tests.support.vaults import PASSPHRASE, add_sessions, bundle_of, held, made_up_session, scripted_study
+from tests.support.zips import repack
 
 
 @pytest.fixture

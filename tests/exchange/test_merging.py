@@ -17,7 +17,6 @@ from axle_desktop.vault.vault import Vault
 from axle_desktop.workflows import backups, exchange, hosting, vaults
 from axle_desktop.workflows.overview import overview
 from tests.support import playing
-from tests.support.archives import repack
 from tests.support.leaks import decrypted_pages, tool
 from tests.support.vaults import (
     PASSPHRASE,
@@ -28,6 +27,7 @@ from tests.support.vaults import (
     make_lead,
     scripted_study,
 )
+from tests.support.zips import repack
 
 MARK = "zebrafinch"
 

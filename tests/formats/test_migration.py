@@ -10,9 +10,9 @@ from axle_desktop.vault.vault import Vault
 from axle_desktop.workflows import backups, exchange
 from tests.formats.make import contents
 from tests.histories.disks import no_room_in
-from tests.support.archives import members_of
 from tests.support.leaks import decrypted_pages
 from tests.support.vaults import PASSPHRASE
+from tests.support.zips import members_of
 
 
 @pytest.fixture

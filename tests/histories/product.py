@@ -3,11 +3,10 @@
 import random
 from functools import cache
 
-from axle_desktop.release.review import Verdict
-
 from axle_desktop.records.events import Flag
 from axle_desktop.records.session import Session
 from axle_desktop.release.reviewing import Reviewer
+from axle_desktop.release.verdicts import Verdict
 from axle_desktop.vault.settings import Role, Settings
 from axle_desktop.vault.vault import Vault
 from axle_desktop.workflows import exchange, hosting, overview, vaults

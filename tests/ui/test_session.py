@@ -192,9 +192,9 @@ def test_choosing_a_sentence_shows_its_answer_and_an_edit_is_kept_with_the_draft
     page = interview.until(StepKind.NARRATIVE).screen.page
     draft = interview.engine.here.session.last(ev.NarrativeDrafted)
     for sentence in draft.sentences:
-        qtbot.keyClick(page.passage, Qt.Key.Key_Down)
+        qtbot.keyClick(page.sentences, Qt.Key.Key_Down)
         assert ANSWERS[sentence.answer] in [label.text() for label in page.findChildren(QLabel)]
-        assert page.passage.extraSelections()[0].cursor.selectedText() == sentence.text
+        assert page.sentences.extraSelections()[0].cursor.selectedText() == sentence.text
     person.click(page, interview.words.narrative.edit)
     type_into(qtbot, page.fields["text"], " That is all.")
     person.click(page, interview.words.narrative.save)

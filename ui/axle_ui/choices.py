@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 
 from axle_ui import theme
 from axle_ui.layouts import Flow, line_width
-from axle_ui.widgets import Card, label
+from axle_ui.widgets import Panel, label
 
 if TYPE_CHECKING:
     _Base = QAbstractButton
@@ -31,7 +31,7 @@ class _Wrapping(_Base):
         self.setAccessibleName(text)
         self.setAccessibleDescription(meaning)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
-        words = Card(label(text, "strong" if meaning else "", wrap=wrap), role="plain")
+        words = Panel(label(text, "strong" if meaning else "", wrap=wrap), role="plain")
         words.body.setSpacing(0)
         if meaning:
             words.body.addWidget(label(meaning, "quiet"))

@@ -9,7 +9,7 @@ from axle_desktop.workflows import exchange
 from axle_ui import dialogs, tasks
 from axle_ui.layouts import clear
 from axle_ui.page import Page
-from axle_ui.widgets import Card, label
+from axle_ui.widgets import Panel, label
 
 
 class MergingPage(Page):
@@ -17,7 +17,7 @@ class MergingPage(Page):
 
     def __init__(self, vault: Vault, title: str, lead_in: str) -> None:
         super().__init__(vault, title, lead_in, width=900)
-        self.outcomes = Card(role="plain")
+        self.outcomes = Panel(role="plain")
 
     def choose_files(self, title: str) -> None:
         kinds = " ".join(f"*{suffix}" for suffix in exchange.SUFFIXES)
@@ -43,5 +43,7 @@ class MergingPage(Page):
             self.outcomes.body.addWidget(label(warning, "warning"))
         for result in sorted(merged.files, key=lambda each: not (each.refusal or each.set_aside)):
             summary = label(result.summary, "problem" if result.refusal or result.set_aside else "")
-            self.outcomes.body.addWidget(Card(label(result.path.name or str(result.path), "strong"), summary))
+            self.outcomes.body.addWidget(
+                Panel(label(result.path.name or str(result.path), "strong"), summary)
+            )
         self.refresh()

@@ -13,7 +13,7 @@ from shiboken6 import isValid
 from axle_desktop.errors import Cancelled
 from axle_desktop.progress import Progress
 from axle_ui import dialogs, theme
-from axle_ui.widgets import Button, Card, button, label
+from axle_ui.widgets import Button, Panel, button, label
 
 T = TypeVar("T")
 
@@ -86,12 +86,12 @@ class Cover(QWidget):
         self._focus = QApplication.focusWidget()
         self._step = label("", "quiet")
         self._bar = QProgressBar(maximum=0)
-        self._card = Card(label(title, "heading"), self._step, self._bar)
+        self._panel = Panel(label(title, "heading"), self._step, self._bar)
         if cancellable:
-            self._card.body.addWidget(button("Cancel", task.cancel))
-        self._card.setFixedWidth(theme.px(440))
-        self._card.hide()
-        QVBoxLayout(self).addWidget(self._card, alignment=Qt.AlignmentFlag.AlignCenter)
+            self._panel.body.addWidget(button("Cancel", task.cancel))
+        self._panel.setFixedWidth(theme.px(440))
+        self._panel.hide()
+        QVBoxLayout(self).addWidget(self._panel, alignment=Qt.AlignmentFlag.AlignCenter)
         self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
         self.setCursor(Qt.CursorShape.BusyCursor)
         self.setGeometry(window.rect())
@@ -109,7 +109,7 @@ class Cover(QWidget):
         palette.setColor(self.backgroundRole(), veil)
         self.setPalette(palette)
         self.setAutoFillBackground(True)
-        self._card.show()
+        self._panel.show()
 
     def _show_progress(self, step: str, share: float) -> None:
         self._step.setText(step)

@@ -104,10 +104,10 @@ def row(*widgets: QWidget) -> QWidget:
     return holder
 
 
-class Card(QFrame):
+class Panel(QFrame):
     """A box of widgets, one under another. Fill `body`."""
 
-    def __init__(self, *widgets: QWidget, role: Literal["card", "tinted", "plain"] = "card") -> None:
+    def __init__(self, *widgets: QWidget, role: Literal["boxed", "tinted", "plain"] = "boxed") -> None:
         super().__init__()
         self.setProperty("role", role)
         self.body = QVBoxLayout(self)
@@ -118,7 +118,7 @@ class Card(QFrame):
             self.body.addWidget(widget)
 
 
-def field(name: str, widget: QWidget, hint: str = "") -> Card:
+def field(name: str, widget: QWidget, hint: str = "") -> Panel:
     """A widget under its name."""
     widget.setAccessibleName(name)
-    return Card(label(name, "strong"), *([label(hint, "quiet")] if hint else []), widget, role="plain")
+    return Panel(label(name, "strong"), *([label(hint, "quiet")] if hint else []), widget, role="plain")

@@ -11,7 +11,7 @@ from axle_desktop.workflows import backups, overview, vaults
 from axle_ui import dates, dialogs, tasks
 from axle_ui.diagnosis import help_button
 from axle_ui.page import Page
-from axle_ui.widgets import Card, button, label, message, row, say
+from axle_ui.widgets import Panel, button, label, message, row, say
 
 _WORD = "wipe"
 
@@ -31,11 +31,11 @@ class BackupsPage(Page):
         self.add(
             self._outcome,
             self._warnings,
-            Card(
+            Panel(
                 self._last,
                 row(button("Back up now", self._back_up), button("Restore from backups", self._restore)),
             ),
-            Card(
+            Panel(
                 label("A second drive", "heading"),
                 self._second,
                 row(button("Choose a drive…", self._choose), self._forget),
@@ -44,7 +44,7 @@ class BackupsPage(Page):
         if about.role is not Role.LEAD:
             text = "When the researcher says that the study is over, delete this vault and its backups."
             self.add(
-                Card(
+                Panel(
                     label("The end of the study", "heading"),
                     label(text),
                     row(button("Wipe this vault…", self._wipe, "danger")),

@@ -6,7 +6,7 @@ from axle_desktop.workflows import exchange, vaults
 from axle_desktop.workflows.overview import overview
 from axle_ui import dialogs, tasks
 from axle_ui.merging import MergingPage
-from axle_ui.widgets import Card, button, label, message, row, say
+from axle_ui.widgets import Panel, button, label, message, row, say
 
 
 class HandoverPage(MergingPage):
@@ -19,7 +19,7 @@ class HandoverPage(MergingPage):
         self._waiting, self._written, self._updates = label(), message("notice"), label()
         self._problem, about = message("warning"), vaults.about(vault)
         self.add(
-            Card(
+            Panel(
                 self._waiting,
                 row(button("Write a bundle to a stick…", self._write, "primary")),
                 self._written,
@@ -28,7 +28,7 @@ class HandoverPage(MergingPage):
         )
         take = button("Take in an update…", lambda: self.choose_files("Choose the researcher’s update"))
         if about.role is not Role.CODER:
-            self.add(Card(label("From the researcher", "heading"), self._updates, row(take)))
+            self.add(Panel(label("From the researcher", "heading"), self._updates, row(take)))
         self.add(
             self.outcomes, label(f"If the researcher asks, this computer’s code is {about.code}.", "quiet")
         )

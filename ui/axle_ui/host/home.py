@@ -20,7 +20,7 @@ from axle_ui.choices import Choice, Tick
 from axle_ui.layouts import clear
 from axle_ui.page import Page
 from axle_ui.table import Table
-from axle_ui.widgets import Card, button, field, label, message, row, say
+from axle_ui.widgets import Panel, button, field, label, message, row, say
 
 _FLAGS = {Flag.HELPED: "Helped with typing", Flag.INTERRUPTED: "Interrupted", Flag.DISTRESSED: "Distressed"}
 _STATES = {
@@ -39,7 +39,7 @@ class HomePage(Page):
     def __init__(self, vault: Vault) -> None:
         super().__init__(vault, "Sessions", width=900)
         self._sessions: list[Summary] = []
-        self._unfinished, self._starter = Card(role="plain"), Card()
+        self._unfinished, self._starter = Panel(role="plain"), Panel()
         self._not_ready, self._totals = message("warning"), label("", "quiet")
         self._table = Table("Sessions on this computer", ["Began", "Scenario", "State", "Flags", "Note"])
         self._table.chosen.connect(self._show_chosen)
@@ -50,7 +50,7 @@ class HomePage(Page):
         self._end = button("End it…", self._close, "link")
         self._tools = row(*self._flags.values(), self._resume, self._end)
         self._hint = label("Choose a session to flag it.", "quiet")
-        self._history = Card(
+        self._history = Panel(
             label("On this computer", "heading"), self._table, self._hint, self._tools, role="plain"
         )
         self.add(self._not_ready, self._unfinished, self._starter, self._totals, self._history)
@@ -84,7 +84,7 @@ class HomePage(Page):
                 f"{kind} of scenario {session.scenario}, begun {dates.shown(session.began)}, is unfinished."
             )
             resume = button("Resume", partial(self._go_on, session))
-            self._unfinished.body.addWidget(Card(row(label(words), resume), role="tinted"))
+            self._unfinished.body.addWidget(Panel(row(label(words), resume), role="tinted"))
         self._unfinished.setVisible(bool(unfinished))
 
     def _offer_start(self, counts: Overview, laptop: bool) -> None:

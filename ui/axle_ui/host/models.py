@@ -15,7 +15,7 @@ from axle_desktop.workflows import models
 from axle_ui import dialogs, tasks
 from axle_ui.layouts import clear
 from axle_ui.page import Page
-from axle_ui.widgets import Card, button, field, label, message, row, say
+from axle_ui.widgets import Panel, button, field, label, message, row, say
 
 
 class ModelsPage(Page):
@@ -27,7 +27,7 @@ class ModelsPage(Page):
         self._gpus: list[Device] | None = None
         self._outcome = message("notice")
         self._problem = message("warning")
-        self._list = Card(role="plain")
+        self._list = Panel(role="plain")
         self._device = QComboBox()
         self._device.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self._device.activated.connect(self._choose_device)
@@ -48,10 +48,10 @@ class ModelsPage(Page):
         if missing := models.unobtainable(self.vault):
             self._list.body.addWidget(label(missing, "warning"))
         for offer in models.offers(self.vault):
-            self._list.body.addWidget(self._card(offer))
+            self._list.body.addWidget(self._panel(offer))
         self._show_devices()
 
-    def _card(self, offer: models.Offer) -> Card:
+    def _panel(self, offer: models.Offer) -> Panel:
         entry = offer.entry
         title = entry.pin.title if entry.pin else entry.name
         if entry.installed:
@@ -61,7 +61,7 @@ class ModelsPage(Page):
             action = button(caption, partial(self._get, entry), "primary" if offer.is_the_studys else "")
         action.setAccessibleName(f"{action.text()}: {title}")
         heading = f"{title} (this study’s model)" if offer.is_the_studys else title
-        return Card(label(heading, "strong"), label(offer.facts, "quiet"), row(action))
+        return Panel(label(heading, "strong"), label(offer.facts, "quiet"), row(action))
 
     def _run(self, title: str, work: Callable[[Progress], str]) -> None:
         tasks.run(self, title, work, self._report, self._failed)

@@ -7,7 +7,7 @@ from axle_ui import tasks
 from axle_ui.diagnosis import help_button
 from axle_ui.layouts import clear
 from axle_ui.page import Page
-from axle_ui.widgets import Card, LabelRole, button, label, row
+from axle_ui.widgets import LabelRole, Panel, button, label, row
 
 _WORDS = {Verdict.OK: "fine", Verdict.WARNING: "worth a look", Verdict.FAILED: "must be mended"}
 
@@ -16,7 +16,7 @@ class ReadinessPage(Page):
     def __init__(self, vault: Vault) -> None:
         lead_in = "Check the laptop before each day’s first session. It takes up to a few minutes."
         super().__init__(vault, "Is this laptop ready?", lead_in, width=820)
-        self._results = Card(role="plain")
+        self._results = Panel(role="plain")
         self.add(row(button("Check now", self._check, "primary"), help_button(self, vault)), self._results)
         self.body.addStretch()
 

@@ -18,7 +18,7 @@ from axle_ui.choices import Choice, Tick
 from axle_ui.layouts import Column
 from axle_ui.participant.questions.base import Field
 from axle_ui.participant.textbox import Answer
-from axle_ui.widgets import Button, Card, button, label, message, row
+from axle_ui.widgets import Button, Panel, button, label, message, row
 
 WIDTH = 640
 """About 70 characters."""
@@ -30,13 +30,13 @@ def direction(study: Study) -> Qt.LayoutDirection:
     return Qt.LayoutDirection.RightToLeft if study.design.right_to_left else Qt.LayoutDirection.LeftToRight
 
 
-def receipt_card(words: Receipt, receipt: str) -> Card:
+def receipt_panel(words: Receipt, receipt: str) -> Panel:
     code = label(receipt, "code", wrap=False)
     code.setAccessibleName(" ".join(receipt.replace("-", "")))
-    return Card(label(words.title, "strong"), row(code), label(words.note), role="tinted")
+    return Panel(label(words.title, "strong"), row(code), label(words.note), role="tinted")
 
 
-class Fold(Card):
+class Fold(Panel):
     """A button that shows or hides what is under it."""
 
     def __init__(self, title: str, content: QWidget, *, shown: bool = False) -> None:

@@ -14,10 +14,10 @@ from axle_desktop.study.item import Item
 from axle_desktop.study.wording import Wording
 from axle_desktop.text import fill
 from axle_ui.choices import Choice, Tick
-from axle_ui.item_card import ItemCard
-from axle_ui.participant.base import StepPage, receipt_card
+from axle_ui.item_panel import ItemPanel
+from axle_ui.participant.base import StepPage, receipt_panel
 from axle_ui.participant.textbox import Answer, Reading
-from axle_ui.widgets import Card, label
+from axle_ui.widgets import Panel, label
 
 
 def _view(who: str, view: View) -> list[QLabel]:
@@ -40,13 +40,13 @@ class ReflexivityPage(StepPage):
             self.words.common.next, (self.words.common.decline, lambda: self.declined.emit(ev.Reflected()))
         )
 
-    def _card(self, comparison: Comparison) -> Card:
-        words, card = self.words.reflexivity, ItemCard(comparison.item, self.words.items)
+    def _card(self, comparison: Comparison) -> Panel:
+        words, card = self.words.reflexivity, ItemPanel(comparison.item, self.words.items)
         card.body.setSpacing(12)
         for number, other in enumerate(comparison.others, 1):
             view = _view(fill(words.other, number=number), other) if other else [label(words.gone, "quiet")]
-            card.body.addWidget(Card(*view, role="plain"))
-        card.body.addWidget(Card(*_view(words.own, comparison.own), role="tinted"))
+            card.body.addWidget(Panel(*view, role="plain"))
+        card.body.addWidget(Panel(*_view(words.own, comparison.own), role="tinted"))
         return card
 
     def answer(self) -> ev.Event:
@@ -91,7 +91,7 @@ class DebriefPage(StepPage):
         self._quote = self.ask(
             "quotable", Choice(words.quote, [("yes", words.quote_yes), ("no", words.quote_no)])
         )
-        self.column.add(receipt_card(self.words.receipt, session.start.receipt))
+        self.column.add(receipt_panel(self.words.receipt, session.start.receipt))
         self.edited.connect(self._match_all)
         self.finish(words.finish, (self.words.stop.erase, self.erase_requested.emit))
 

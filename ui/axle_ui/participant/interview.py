@@ -8,14 +8,14 @@ from axle_desktop.study.stages import StepKind
 from axle_desktop.text import fill
 from axle_ui.participant.base import Fold, StepPage
 from axle_ui.participant.textbox import Answer
-from axle_ui.widgets import Card, label
+from axle_ui.widgets import Panel, label
 
 
 class VignettePage(StepPage):
     def __init__(self, state: State) -> None:
         words = state.study.text.vignette
         super().__init__(state, words.title)
-        self.column.add(label(words.body, "quiet"), Card(label(state.topic.vignette, "large")))
+        self.column.add(label(words.body, "quiet"), Panel(label(state.topic.vignette, "large")))
         skip = ev.InterviewEnded(reason="declined")
         self.finish(self.words.common.next, (self.words.interview.skip, lambda: self.declined.emit(skip)))
 
@@ -44,18 +44,18 @@ class QuestionPage(StepPage):
         super().__init__(state, words.title)
         self.column.add(
             label(fill(words.progress, number=len(turns) + 1, total=state.study.interview.answers), "quiet"),
-            Card(label(question.text, "large"), role="tinted"),
+            Panel(label(question.text, "large"), role="tinted"),
         )
         self._answer = self.ask("text", Answer(self.words.common, words.answer, lines=6))
         self._answer.box.setAccessibleDescription(question.text)
         self.setFocusProxy(self._answer)
         if state.topic.vignette:
-            self.column.add(Fold(words.show_vignette, Card(label(state.topic.vignette))))
+            self.column.add(Fold(words.show_vignette, Panel(label(state.topic.vignette))))
         if turns:
             earlier = [
                 (label(turn.question.text, "quiet"), label(turn.answer or words.declined)) for turn in turns
             ]
-            self.column.add(Fold(words.show_earlier, Card(*(each for pair in earlier for each in pair))))
+            self.column.add(Fold(words.show_earlier, Panel(*(each for pair in earlier for each in pair))))
         early = state.may_finish_interview
         end = ev.InterviewEnded(reason="finished_early" if early else "declined")
         self.finish(

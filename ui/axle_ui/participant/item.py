@@ -10,7 +10,7 @@ from axle_desktop.session.state import State
 from axle_desktop.stopwatch import Stopwatch
 from axle_desktop.text import fill
 from axle_ui import theme
-from axle_ui.item_card import ItemCard
+from axle_ui.item_panel import ItemPanel
 from axle_ui.layouts import Column
 from axle_ui.participant.base import WIDTH, Fold
 from axle_ui.participant.form import QuestionsPage
@@ -28,7 +28,7 @@ class ItemPage(QuestionsPage):
         self._top.setAccessibleName(state.item.text)
         self.heading.setProperty("role", "strong")
         self._top.body.setSpacing(6)
-        self._top.add(self.heading, ItemCard(state.item, words))
+        self._top.add(self.heading, ItemPanel(state.item, words))
         self.main.insertWidget(0, self._top)
         self._side = Column(_PANEL_WIDTH, margin=12)
         self._side.body.addStretch()
@@ -38,10 +38,10 @@ class ItemPage(QuestionsPage):
 
         self.panel: Fold | None = None
         if narrative := state.session.account:
-            passage = Sentences(words.narrative, narrative, [state.highlight] if state.highlight else [])
-            passage.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-            passage.choose(0)
-            self.panel = Fold(words.narrative, passage, shown=state.panel_open)
+            sentences = Sentences(words.narrative, narrative, [state.highlight] if state.highlight else [])
+            sentences.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            sentences.choose(0)
+            self.panel = Fold(words.narrative, sentences, shown=state.panel_open)
             self.panel.toggle.clicked.connect(self._toggled)
             self._side.body.insertWidget(0, self.panel)
             self.across.addWidget(self._side)

@@ -7,7 +7,7 @@ from axle_desktop.session.state import State
 from axle_desktop.study.terms import Move
 from axle_ui.participant.base import StepPage
 from axle_ui.participant.textbox import Answer, ChoosableSentences
-from axle_ui.widgets import Card, label
+from axle_ui.widgets import Panel, label
 
 
 class NarrativePage(StepPage):
@@ -19,16 +19,16 @@ class NarrativePage(StepPage):
         self._draft, self._turns = draft, session.turns
         if last_said and last_said.move is Move.CLOSE:
             self.column.add(label(last_said.text))
-        self.passage = ChoosableSentences(
+        self.sentences = ChoosableSentences(
             words.title, draft.text, [sentence.text for sentence in draft.sentences]
         )
-        self.passage.setProperty("role", "large")
-        self.passage.setAccessibleDescription(words.source_hint)
-        self.passage.sentence_chosen.connect(self._show_source)
+        self.sentences.setProperty("role", "large")
+        self.sentences.setAccessibleDescription(words.source_hint)
+        self.sentences.sentence_chosen.connect(self._show_source)
         self._source_title, self._source = label(words.source_hint, "quiet"), label()
         self._source.hide()
-        self._reading = Card(
-            self.passage, Card(self._source_title, self._source, role="tinted"), role="plain"
+        self._reading = Panel(
+            self.sentences, Panel(self._source_title, self._source, role="tinted"), role="plain"
         )
         self.column.add(label(words.body), self._reading)
         self._editor = self.ask("text", Answer(self.words.common, words.edit, lines=12))
@@ -44,7 +44,7 @@ class NarrativePage(StepPage):
         self._source_title.setText(self.words.narrative.source)
         self._source.setText("" if answer is None else self._turns[answer].answer or "")
         self._source.show()
-        self.passage.setAccessibleDescription(f"{self._draft.sentences[number].text} {self._source.text()}")
+        self.sentences.setAccessibleDescription(f"{self._draft.sentences[number].text} {self._source.text()}")
 
     def _edit(self) -> None:
         self._reading.hide()
@@ -71,7 +71,7 @@ class RereadPage(StepPage):
     def __init__(self, state: State) -> None:
         words = state.study.text.narrative
         super().__init__(state, words.reread_title)
-        self.column.add(label(words.reread_body), Card(label(state.session.account or "", "large")))
+        self.column.add(label(words.reread_body), Panel(label(state.session.account or "", "large")))
         self.finish(self.words.common.next)
 
     def answer(self) -> ev.Event:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from axle_desktop.study.wording import Handover, Support
 from axle_ui.layouts import Column
 from axle_ui.participant.base import WIDTH
-from axle_ui.widgets import Card, button, field, label, line, message, row, say
+from axle_ui.widgets import Panel, button, field, label, line, message, row, say
 
 
 class Notice(Column):
@@ -22,8 +22,8 @@ class Notice(Column):
         self.body.addStretch(2)
 
 
-def contacts(words: Support) -> Card:
-    return Card(label(words.title, "heading"), label(words.contacts), role="tinted")
+def contacts(words: Support) -> Panel:
+    return Panel(label(words.title, "heading"), label(words.contacts), role="tinted")
 
 
 class HostGate(Notice):

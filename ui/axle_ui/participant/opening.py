@@ -7,7 +7,7 @@ from axle_desktop.session.state import State
 from axle_desktop.study.forms import Gap
 from axle_desktop.study.schema import Study
 from axle_ui.choices import Tick
-from axle_ui.participant.base import SessionPage, StepPage, receipt_card
+from axle_ui.participant.base import SessionPage, StepPage, receipt_panel
 from axle_ui.widgets import label
 
 
@@ -35,7 +35,7 @@ class ReadingPage(StepPage):
         if page:
             self.column.add(label(state.worded(page.body)))
         if state.shows_receipt:
-            self.column.add(receipt_card(self.words.receipt, state.session.start.receipt))
+            self.column.add(receipt_panel(self.words.receipt, state.session.start.receipt))
         self.finish(self.words.common.next)
 
     def answer(self) -> ev.Event:

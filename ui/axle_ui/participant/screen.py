@@ -14,7 +14,7 @@ from axle_desktop.records.session import Status
 from axle_desktop.session.engine import Engine
 from axle_desktop.study.item import Item
 from axle_ui.dialogs import describe
-from axle_ui.participant.base import SessionPage, direction, receipt_card
+from axle_ui.participant.base import SessionPage, direction, receipt_panel
 from axle_ui.participant.closing import DebriefPage, corrections
 from axle_ui.participant.drafts import DraftKeeper
 from axle_ui.participant.interview import QuestionPage
@@ -236,7 +236,7 @@ class SessionScreen(QWidget):
 
     def _show_ending(self) -> None:
         words, state = self._words, self.engine.state
-        receipt = [receipt_card(words.receipt, state.session.start.receipt)] if state else []
+        receipt = [receipt_panel(words.receipt, state.session.start.receipt)] if state else []
         leave = button(words.handover.host if self._guarded else words.handover.leave, self.ask_to_leave)
         parts = [*corrections(words, self._to_correct), *receipt, label(words.ending.hand_back), leave]
         self._show_notice(Notice(words.ending.title, self._ending, *parts))

@@ -9,10 +9,10 @@ from axle_desktop.vault.vault import Vault
 from axle_desktop.workflows import approving
 from axle_desktop.workflows.approving import Pile, Shown
 from axle_ui.choices import Choice
-from axle_ui.item_card import ItemCard
+from axle_ui.item_panel import ItemPanel
 from axle_ui.layouts import clear
 from axle_ui.page import Page
-from axle_ui.widgets import Card, button, label, row
+from axle_ui.widgets import Panel, button, label, row
 
 
 class CardsPage(Page):
@@ -29,7 +29,7 @@ class CardsPage(Page):
         )
         self._pile.choose(Pile.WAITING)
         self._pile.changed.connect(partial(self._move, None))
-        self._counts, self._content = label("", "quiet"), Card(role="plain")
+        self._counts, self._content = label("", "quiet"), Panel(role="plain")
         actions = {
             "A": ("Approve", partial(self._decide, Pile.APPROVED)),
             "R": ("Reject", partial(self._decide, Pile.REJECTED)),
@@ -39,7 +39,7 @@ class CardsPage(Page):
         for key, (_, action) in actions.items():
             QShortcut(key, self, action, context=Qt.ShortcutContext.WindowShortcut).setAutoRepeat(False)
         buttons = row(*(button(f"{caption} ({key})", action) for key, (caption, action) in actions.items()))
-        self._shown = Card(buttons, self._content, role="plain")
+        self._shown = Panel(buttons, self._content, role="plain")
         self.add(self._pile, self._counts, self._shown)
         self.body.addStretch()
 
@@ -55,10 +55,10 @@ class CardsPage(Page):
         self._shown.setVisible(shown is not None)
         clear(self._content.body)
         if shown:
-            card = ItemCard(shown.item, shown.study.text.items)
-            card.body.addWidget(label(f"{shown.view.label} · {shown.card.site}", "strong"))
-            card.body.addWidget(label(shown.view.reason))
-            self._content.body.addWidget(card)
+            panel = ItemPanel(shown.item, shown.study.text.items)
+            panel.body.addWidget(label(f"{shown.view.label} · {shown.card.site}", "strong"))
+            panel.body.addWidget(label(shown.view.reason))
+            self._content.body.addWidget(panel)
 
     def _decide(self, pile: Pile) -> None:
         if self._card:

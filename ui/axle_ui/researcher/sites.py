@@ -10,7 +10,7 @@ from axle_ui import dates, dialogs, tasks
 from axle_ui.layouts import clear
 from axle_ui.merging import MergingPage
 from axle_ui.table import Table
-from axle_ui.widgets import Card, button, label, message, row, say
+from axle_ui.widgets import Panel, button, label, message, row, say
 
 
 class SitesPage(MergingPage):
@@ -20,7 +20,7 @@ class SitesPage(MergingPage):
         )
         self._lead = vaults.about(vault).role is Role.LEAD
         self._laptops: list[Laptop] = []
-        self._new, self._sent = Card(role="plain"), message("notice")
+        self._new, self._sent = Panel(role="plain"), message("notice")
         self._problem = message("warning")
         self._table = Table(
             "Sites", ["Site", "Complete", "Begun", "Last bundle", "Written", "Laptop’s code", "Updates"]
@@ -48,7 +48,7 @@ class SitesPage(MergingPage):
                 button("Write an update…", self._write_update), button("Write a kit…", self._write_kit)
             )
             self.add(
-                Card(label("To the laptops", "heading"), label(text), buttons, self._sent, self._problem)
+                Panel(label("To the laptops", "heading"), label(text), buttons, self._sent, self._problem)
             )
         self.body.addStretch()
 
@@ -66,7 +66,7 @@ class SitesPage(MergingPage):
                     f"the host to read you the code on their Hand over page. It should be {laptop.code}."
                 )
                 confirm = button(f"Confirm {laptop.site}", partial(self._confirm, laptop, True))
-                self._new.body.addWidget(Card(label(ask), row(confirm), role="tinted"))
+                self._new.body.addWidget(Panel(label(ask), row(confirm), role="tinted"))
 
     def _row(self, laptop: Laptop) -> list[object]:
         state = (

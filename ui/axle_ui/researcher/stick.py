@@ -7,7 +7,7 @@ from axle_desktop.workflows import packaged, stick, vaults
 from axle_ui import dialogs, tasks
 from axle_ui.choices import Tick
 from axle_ui.page import Page
-from axle_ui.widgets import Card, button, label, message, row, say
+from axle_ui.widgets import Panel, button, label, message, row, say
 
 
 class StickPage(Page):
@@ -15,7 +15,7 @@ class StickPage(Page):
         lead_in = "One stick sets up any number of laptops, with no network. It holds nobody’s answers."
         super().__init__(vault, "Prepare a stick", lead_in, width=820)
         self._archives: dict[Path, Tick] = {}
-        self._listed = Card(role="plain")
+        self._listed = Panel(role="plain")
         self._kit, self._model = label(), label()
         self._written, self._problem = message("notice"), message("warning")
         about_app = (
@@ -24,9 +24,9 @@ class StickPage(Page):
             else "Add the download for each system that the laptops have."
         )
         self.add(
-            Card(label("The kit", "strong"), self._kit),
-            Card(label("The model", "strong"), self._model),
-            Card(
+            Panel(label("The kit", "strong"), self._kit),
+            Panel(label("The model", "strong"), self._model),
+            Panel(
                 label("The app", "strong"),
                 label(about_app),
                 self._listed,

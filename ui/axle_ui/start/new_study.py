@@ -14,7 +14,7 @@ from axle_ui import dialogs, tasks
 from axle_ui.choices import Choice
 from axle_ui.start.base import StartPage
 from axle_ui.start.passphrase import NewPassphrase
-from axle_ui.widgets import Card, button, field, label, line, message, row, say
+from axle_ui.widgets import Panel, button, field, label, line, message, row, say
 
 _OWN = "own"
 
@@ -41,7 +41,7 @@ class NewStudyPage(StartPage):
         )
         self.add(
             field("The study’s name", self._name),
-            Card(self._template, self._origin, sources, role="plain"),
+            Panel(self._template, self._origin, sources, role="plain"),
             self._model_field,
             self._passphrase,
             label(key),

@@ -2,10 +2,10 @@
 
 from axle_desktop.errors import BadInput
 from axle_desktop.workflows import vaults
-from axle_ui.widgets import Card, field, label, line
+from axle_ui.widgets import Panel, field, label, line
 
 
-class NewPassphrase(Card):
+class NewPassphrase(Panel):
     def __init__(self) -> None:
         self.words = vaults.new_passphrase()
         self._entry = line("Type the words from your note")

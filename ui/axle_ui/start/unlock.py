@@ -9,7 +9,7 @@ from axle_desktop.workflows import backups, overview, startup, vaults
 from axle_ui import dialogs, tasks
 from axle_ui.diagnosis import help_button
 from axle_ui.start.base import StartPage
-from axle_ui.widgets import Card, button, field, label, line, message, row, say
+from axle_ui.widgets import Panel, button, field, label, line, message, row, say
 
 
 class UnlockPage(StartPage):
@@ -23,7 +23,7 @@ class UnlockPage(StartPage):
         self._entry = line("Passphrase", secret=True)
         self._entry.returnPressed.connect(self._try)
         self._problem = message()
-        self._restoring = Card(
+        self._restoring = Panel(
             label(
                 "Restoring makes a fresh vault from all that the backups hold, and adds whatever can still "
                 "be read in damaged files. The damaged vault is kept, and withdrawn answers stay erased. "

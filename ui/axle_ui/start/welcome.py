@@ -10,7 +10,7 @@ from axle_ui import dialogs, preferences
 from axle_ui.diagnosis import help_button
 from axle_ui.start.base import StartPage
 from axle_ui.tasks import Task
-from axle_ui.widgets import Card, button, label, row
+from axle_ui.widgets import Panel, button, label, row
 
 
 class WelcomePage(StartPage):
@@ -32,25 +32,25 @@ class WelcomePage(StartPage):
                 button(f"Unlock {path.name}", partial(self.file_chosen.emit, path), "" if rank else "primary")
                 for rank, path in enumerate(vaults)
             ]
-            self.add(Card(label("Vaults on this computer", "heading"), row(*buttons)))
-        self._found_kit = Card(role="tinted")
+            self.add(Panel(label("Vaults on this computer", "heading"), row(*buttons)))
+        self._found_kit = Panel(role="tinted")
         self._found_kit.hide()
         self._about_practice = label("A whole session of the built-in study. Nothing is kept.")
         self._models = button("Models", self.models_requested.emit)
         practice = button("Try a practice session", self.practice_requested.emit, "" if vaults else "primary")
         self.add(
             self._found_kit,
-            Card(
+            Panel(
                 label("See what a participant sees", "heading"),
                 self._about_practice,
                 row(practice, self._models),
             ),
-            Card(
+            Panel(
                 label("I’m hosting sessions", "heading"),
                 label("Open the kit that the researcher gave you, or drag it onto this window."),
                 row(button("Open a kit…", partial(self._choose, "Choose the kit", "Kits (*.axlekit)"))),
             ),
-            Card(
+            Panel(
                 label("I’m a researcher", "heading"),
                 label(
                     "Make the lead vault, in which you edit the study, prepare laptops, merge and analyse."

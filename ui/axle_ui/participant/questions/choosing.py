@@ -8,7 +8,7 @@ from axle_desktop.study.kinds.choice import Choice as ChoiceQuestion
 from axle_ui.choices import Choice, Tick
 from axle_ui.participant.questions.base import Asking, Field
 from axle_ui.participant.textbox import Answer
-from axle_ui.widgets import Card
+from axle_ui.widgets import Panel
 
 _DECLINED = False
 """The value of the button that declines, which no option's id or number can be."""
@@ -99,7 +99,7 @@ class SeveralField(Field):
         self.add_prompt(asking, asking.words.questions.several)
         self.buttons = {each.value: Tick(each.label, meaning=each.meaning) for each in question.categories}
         self._declined = Tick(asking.decline)
-        ticks = Card(*self.buttons.values(), role="plain")
+        ticks = Panel(*self.buttons.values(), role="plain")
         ticks.body.setSpacing(0)
         self.body.addWidget(ticks)
         self.other = _Other(question, asking, self)

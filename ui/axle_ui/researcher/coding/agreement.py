@@ -11,10 +11,10 @@ from axle_ui import dialogs, tasks
 from axle_ui.researcher.coding.screens import Screen
 from axle_ui.researcher.coding.settling import SettlingScreen
 from axle_ui.table import Table
-from axle_ui.widgets import Button, Card, button, label, row
+from axle_ui.widgets import Button, Panel, button, label, row
 
 
-class AgreementPanel(Card):
+class AgreementPanel(Panel):
     def __init__(
         self,
         vault: Vault,

@@ -12,7 +12,7 @@ from axle_ui.choices import Choice, Tick
 from axle_ui.layouts import clear
 from axle_ui.researcher.coding.reader import Reader
 from axle_ui.researcher.coding.screens import Action, Key, KeyedScreen
-from axle_ui.widgets import Card, button, label, row
+from axle_ui.widgets import Panel, button, label, row
 
 W = TypeVar("W", bound=Walk)
 
@@ -22,7 +22,7 @@ class Bench(KeyedScreen, Generic[W]):
         super().__init__(walk)
         self.walk = walk
         self.text, self.beside = Reader("Unit"), Reader("Shown beside the unit")
-        left, self._codes = Card(role="plain"), Card(role="plain")
+        left, self._codes = Panel(role="plain"), Panel(role="plain")
         left.body.addWidget(self.text, 1)
         left.body.addWidget(self.beside, 1)
         left.body.addWidget(under_text)

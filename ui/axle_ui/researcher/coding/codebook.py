@@ -12,7 +12,7 @@ from axle_desktop.workflows import coding
 from axle_ui import dialogs
 from axle_ui.layouts import clear
 from axle_ui.researcher.coding.screens import Screen
-from axle_ui.widgets import Card, button, field, label, line, row
+from axle_ui.widgets import Panel, button, field, label, line, row
 
 Values = dict[str, Any]
 
@@ -37,7 +37,7 @@ class CodebookScreen(Screen):
         super().__init__()
         start, self._kinds = summary.codebook, {each.id: each.description for each in summary.kinds}
         self._vault, self._saved = vault, start.model_dump(mode="json")["dimensions"]
-        self._chooser, self._form = QComboBox(), Card()
+        self._chooser, self._form = QComboBox(), Panel()
         self._chooser.currentIndexChanged.connect(self._draw)
         self.setFocusProxy(self._chooser)
         about = (
@@ -100,7 +100,7 @@ class CodebookScreen(Screen):
         columns.addWidget(_text(code, "definition", f"Definition of code {key}"), 2)
         remove = button(f"Remove code {key}", partial(self._remove_code, codes, number), "link")
         ticks = _tick(code, "situated", "Counts as situated"), _tick(code, "alone", "Rules out the others")
-        panel = Card(top, row(*ticks, remove), role="plain")
+        panel = Panel(top, row(*ticks, remove), role="plain")
         panel.body.setSpacing(0)
         return panel
 

@@ -8,7 +8,7 @@ from axle_desktop.workflows.coding import Pass
 from axle_ui import theme
 from axle_ui.researcher.coding.bench import Bench
 from axle_ui.researcher.coding.screens import Action, Key
-from axle_ui.widgets import Card, label
+from axle_ui.widgets import Panel, label
 
 
 class _Memo(QPlainTextEdit):
@@ -31,7 +31,7 @@ class CoderScreen(Bench[Pass]):
         self.memo.setAccessibleName("Memo")
         self.memo.setFixedHeight(theme.px(72))
         self._so_far = label("", "quiet")
-        under = Card(self._so_far, self.memo, role="plain")
+        under = Panel(self._so_far, self.memo, role="plain")
         super().__init__(walk, under, {Key.Key_M: ("M: Memo", self.memo.setFocus)})
         self._unit = walk.unit
         self._saver = QTimer(self, singleShot=True, interval=1_000)

@@ -15,7 +15,7 @@ from axle_ui.researcher.coding.codebook import CodebookScreen
 from axle_ui.researcher.coding.coder import CoderScreen
 from axle_ui.researcher.coding.sample import SamplePanel
 from axle_ui.researcher.coding.screens import ScreensPage
-from axle_ui.widgets import Card, button, label, message, row, say
+from axle_ui.widgets import Panel, button, label, message, row, say
 
 
 class CodingPage(ScreensPage):
@@ -38,19 +38,19 @@ class CodingPage(ScreensPage):
             return [label("There is nothing to code here. The sample is drawn in the lead vault.", "notice")]
         return [self._code_panel(), *([] if self._role is Role.CODER else [self._agreement()])]
 
-    def _agreement(self) -> Card:
+    def _agreement(self) -> Panel:
         return AgreementPanel(self.vault, self._now, self.refresh, self.open)
 
-    def _codebook_panel(self) -> Card:
+    def _codebook_panel(self) -> Panel:
         book, problem = self._now.codebook, message()
         say(problem, book.problem)
         names = ", ".join(each.label for each in book.codebook.dimensions)
         about = label(f"Revision {book.revision}: {names}." if book.revision else f"{names}.")
         edit = button("Read or revise the codebook", lambda: self.open(CodebookScreen(self.vault, book)))
-        return Card(label("2. Codebook", "heading"), about, problem, edit)
+        return Panel(label("2. Codebook", "heading"), about, problem, edit)
 
-    def _code_panel(self) -> Card:
-        panel = Card(label("3. Code" if self._role is Role.LEAD else "Your coding", "heading"))
+    def _code_panel(self) -> Panel:
+        panel = Panel(label("3. Code" if self._role is Role.LEAD else "Your coding", "heading"))
         about = (
             "Units come shuffled, without arm, stratum or anyone else’s codes. Any text that would "
             "give away the arm waits for a later pass. Every key press is saved."
@@ -95,7 +95,7 @@ class CodingPage(ScreensPage):
         if not summary.fixes_blind_codes or dialogs.confirm(self, "Begin the later pass?", warning, "Begin"):
             self.open(CoderScreen(coding.start_pass(self.vault, self._coder, later=summary.later)))
 
-    def _second_panel(self) -> Card:
+    def _second_panel(self) -> Panel:
         about = (
             "Write a small vault that holds only the sample’s text and the codebook: no arms, strata or "
             "study key. Their codes come back as a bundle, which you merge. After a revision or a "
@@ -104,7 +104,7 @@ class CodingPage(ScreensPage):
         self._written, self._passphrase = message("notice"), message("code")
         write = button("Write a coder’s vault…", self._write_vault)
         title = label("4. A second coder on another computer", "heading")
-        return Card(title, label(about, "quiet"), write, self._written, self._passphrase)
+        return Panel(title, label(about, "quiet"), write, self._written, self._passphrase)
 
     def _write_vault(self) -> None:
         about = "Their codes are kept under this name."

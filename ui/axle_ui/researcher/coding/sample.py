@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QSpinBox
 from axle_desktop.vault.vault import Vault
 from axle_desktop.workflows.coding import Overview, draw_sample
 from axle_ui import dialogs, tasks
-from axle_ui.widgets import Card, button, label, row
+from axle_ui.widgets import Panel, button, label, row
 
 
 def _spin(name: str, value: int, least: int, most: int) -> QSpinBox:
@@ -17,7 +17,7 @@ def _spin(name: str, value: int, least: int, most: int) -> QSpinBox:
     return widget
 
 
-class SamplePanel(Card):
+class SamplePanel(Panel):
     def __init__(self, vault: Vault, overview: Overview, drawn: Callable[[], None]) -> None:
         super().__init__(label("1. Sample", "heading"))
         self._vault, self._sample, self._drawn = vault, overview.sample, drawn

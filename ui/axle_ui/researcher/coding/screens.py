@@ -13,7 +13,7 @@ from axle_desktop.workflows.coding import Walk
 from axle_desktop.workflows.releasing import Reviewer
 from axle_ui.layouts import clear
 from axle_ui.page import Page
-from axle_ui.widgets import Button, Card, button, label, message, say
+from axle_ui.widgets import Button, Panel, button, label, message, say
 
 Key = Qt.Key
 Action = Callable[[], object]
@@ -112,7 +112,7 @@ class ScreensPage(Page):
     def __init__(self, vault: Vault, title: str) -> None:
         super().__init__(vault, title, width=1_300)
         self.work: Screen | None = None
-        self.overview = Card(role="plain")
+        self.overview = Panel(role="plain")
         self.overview.body.setSpacing(14)
         self.add(self.overview, stretch=1)
 

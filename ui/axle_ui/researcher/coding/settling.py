@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 from axle_desktop.workflows.coding import Settling
 from axle_ui.researcher.coding.bench import Bench
 from axle_ui.researcher.coding.screens import Key
-from axle_ui.widgets import Card, label, message, say
+from axle_ui.widgets import Panel, label, message, say
 
 
 class SettlingScreen(Bench[Settling]):
@@ -18,7 +18,7 @@ class SettlingScreen(Bench[Settling]):
         columns = QHBoxLayout(both)
         columns.setContentsMargins(0, 0, 0, 0)
         for key, coder, side in zip("AB", coders, self._sides, strict=True):
-            panel = Card(label(f"{key}   {coder}", "strong"), *side, role="tinted")
+            panel = Panel(label(f"{key}   {coder}", "strong"), *side, role="tinted")
             panel.body.addStretch()
             columns.addWidget(panel, 1)
         takes = {Key.Key_A: "A: Take A’s", Key.Key_B: "B: Take B’s"}

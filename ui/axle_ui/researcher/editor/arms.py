@@ -9,7 +9,7 @@ from axle_desktop.study.terms import Place
 from axle_ui.researcher.editor import forms
 from axle_ui.researcher.editor.forms import Field, Group
 from axle_ui.researcher.editor.parts import Editing, Fold, Part, action
-from axle_ui.widgets import Card, label, row
+from axle_ui.widgets import Panel, label, row
 
 REFLEXIVITY: Place = ("design", "reflexivity")
 _ELSEWHERE: dict[str, dict[str, Place]] = {
@@ -24,12 +24,12 @@ def section(editing: Editing) -> list[QWidget]:
     arms = Part(editing, ARMS)
     arms.body.setSpacing(14)
     [arms.stop] = forms.adders(editing, ARMS)
-    cards = [_Arm(editing, (*ARMS, index)) for index in range(len(editing.draft.get(ARMS)))]
-    arms.add(*cards, arms.problems, arms.stop)
+    rows = [_Arm(editing, (*ARMS, index)) for index in range(len(editing.draft.get(ARMS)))]
+    arms.add(*rows, arms.problems, arms.stop)
     lead_in = (
         "Each person is put in one arm at random, and goes through its stages. Choose a stage to edit it."
     )
-    if any(card.shows_reflexivity for card in cards):
+    if any(arm.shows_reflexivity for arm in rows):
         return [label(lead_in, "quiet"), arms]
     cards_fold = Fold(editing, "Reflexivity’s cards", [REFLEXIVITY], lambda: [Group(editing, REFLEXIVITY)])
     return [label(lead_in, "quiet"), arms, cards_fold]
@@ -60,7 +60,7 @@ class _Arm(Part):
             chosen is not None and self.draft.get(stages)[chosen]["kind"] == "reflexivity"
         )
         if adding:
-            self.add(Card(row(*forms.adders(editing, stages)), role="tinted"))
+            self.add(Panel(row(*forms.adders(editing, stages)), role="tinted"))
         elif chosen is not None:
             self.add(self._detail((*stages, chosen)))
         self.add(row(label("Weight", "hint"), weight, self._share, forms.duplicator(editing, place, caption)))

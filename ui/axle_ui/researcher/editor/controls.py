@@ -11,7 +11,7 @@ from axle_desktop.study.fields import Shape, Spec
 from axle_ui import theme
 from axle_ui.choices import Tick
 from axle_ui.layouts import clear
-from axle_ui.widgets import Card
+from axle_ui.widgets import Panel
 
 Store = Callable[[Any], object]
 Choices = Mapping[str, str]
@@ -27,9 +27,9 @@ def control(spec: Spec, value: Any, choices: Choices | None, store: Store) -> QW
     elif spec.shape in (Shape.WHOLE, Shape.NUMBER):
         widget = _limit(spec, value, store) if spec.optional else _number(spec, value, store)
     elif spec.shape is Shape.PROSE:
-        widget = _Passage(value or "", store)
+        widget = _LongText(value or "", store)
     elif spec.shape is Shape.LINES:
-        widget = _Passage("\n".join(value), lambda text: store([x for x in text.split("\n") if x.strip()]))
+        widget = _LongText("\n".join(value), lambda text: store([x for x in text.split("\n") if x.strip()]))
     else:
         widget = box = QLineEdit(value or "", cursorPosition=0)
         box.textChanged.connect(store)
@@ -37,7 +37,7 @@ def control(spec: Spec, value: Any, choices: Choices | None, store: Store) -> QW
     return widget
 
 
-class _Passage(QTextEdit):
+class _LongText(QTextEdit):
     """Grows with its text, up to a point."""
 
     def __init__(self, text: str, store: Store) -> None:
@@ -93,7 +93,7 @@ class Picker(QComboBox):
             self.setCurrentIndex(self.findData(value))
 
 
-class Ticks(Card):
+class Ticks(Panel):
     """Any of some ids, kept in the order in which they were ticked."""
 
     def __init__(self, value: list[str], choices: Choices, store: Store) -> None:

@@ -23,7 +23,7 @@ from axle_ui.researcher.editor.parts import Editing, Part, panel, parts_of
 from axle_ui.researcher.editor.preview import Preview
 from axle_ui.researcher.editor.sections import SECTIONS, section_of
 from axle_ui.researcher.editor.trial import TrialPanel
-from axle_ui.widgets import Card, button, label, row
+from axle_ui.widgets import Panel, button, label, row
 
 TRY = "Try it"
 _PAUSE_MS = 300
@@ -61,7 +61,7 @@ class StudyEditor(QWidget):
             tab.setAccessibleName(name)
             tab.setCheckable(True)
             group.addButton(tab)
-        self._strip, self._content = row(*self._tabs.values()), Card(role="plain")
+        self._strip, self._content = row(*self._tabs.values()), Panel(role="plain")
         self._content.body.setSpacing(14)
         self._trial, self.preview = TrialPanel(self._sound_study), Preview()
         self._column = Column(900, margin=4)

@@ -15,7 +15,7 @@ from axle_ui import dialogs
 from axle_ui.researcher.editor import words
 from axle_ui.researcher.editor.controls import Picker, Ticks, control
 from axle_ui.researcher.editor.parts import Editing, Fold, Part, action
-from axle_ui.widgets import Card, field, label, message, row, say
+from axle_ui.widgets import Panel, field, label, message, row, say
 
 _SUMMARY = ("title", "label", "prompt", "theme", "id")
 _SUMMARY_LENGTH = 60
@@ -227,7 +227,7 @@ class _Line(Part):
         wide = sum(fields[key].shape is Shape.LINE for key in main)
         self.add(across(*inline, *tools, stretched=wide), self.problems)
         if editing.opened.get(place) == index and rest:
-            self.add(Card(*widgets_for(editing, rest), role="tinted"))
+            self.add(Panel(*widgets_for(editing, rest), role="tinted"))
 
     def _next(self) -> None:
         """Enter goes to the next line, which is added if there is none."""

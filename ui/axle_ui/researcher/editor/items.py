@@ -16,7 +16,7 @@ from axle_ui.researcher.editor.controls import Picker
 from axle_ui.researcher.editor.findings import listed
 from axle_ui.researcher.editor.parts import Editing, Part, action, panel
 from axle_ui.table import Table
-from axle_ui.widgets import Card, field, label, row
+from axle_ui.widgets import Panel, field, label, row
 
 LABELLING: Place = ("design", "labelling")
 _RARE = ("shuffle", "criteria")
@@ -56,7 +56,7 @@ class Items(Part):
         self._rows, self._count = _Rows(editing, keys), label("", "heading")
         self.stop = self._table = Table("Items", [key.capitalize() for key in keys], most_rows=5)
         self._table.setObjectName("items")
-        self._detail = Card(role="plain")
+        self._detail = Panel(role="plain")
         sources = [
             action("+ Add an item", "add item", self._add, "small", "Add an item"),
             action("Add from a spreadsheet…", "import", partial(self._import, replace=False), "small"),

@@ -9,7 +9,7 @@ from axle_ui.layouts import clear
 from axle_ui.page import Page
 from axle_ui.researcher.editor.editor import StudyEditor
 from axle_ui.researcher.editor.findings import listed
-from axle_ui.widgets import Card, button, label, message, row, say
+from axle_ui.widgets import Panel, button, label, message, row, say
 
 
 class StudyPage(Page):
@@ -18,7 +18,7 @@ class StudyPage(Page):
         clear(self.body)  # The editor's own bar says where this is, and its height is needed.
         self._margin = 8
         self.editor: StudyEditor | None = None
-        self._behind, self._holder = message("warning"), Card(role="plain")
+        self._behind, self._holder = message("warning"), Panel(role="plain")
         self.add(self._behind)
         self.add(self._holder, stretch=1)
         self.refresh()
@@ -48,14 +48,14 @@ class StudyPage(Page):
     def may_close(self) -> bool:
         return not self.editor or self.editor.may_close()
 
-    def _missing(self) -> Card:
+    def _missing(self) -> Panel:
         gone = f"The folder {studies.last_folder(self.vault)} isn’t there. The vault has the study itself."
         choices = row(
             button("Write it out again", self._write_out, "primary"), button("Find the folder…", self._find)
         )
-        card = Card(label(gone, "warning"), choices, role="plain")
-        card.body.addStretch()
-        return card
+        panel = Panel(label(gone, "warning"), choices, role="plain")
+        panel.body.addStretch()
+        return panel
 
     def _write_out(self) -> None:
         studies.write_out(self.vault)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from axle_desktop.study.problems import Problem
 from axle_desktop.study.terms import Place
 from axle_desktop.workflows.editing import Draft, nearest
-from axle_ui.widgets import Button, Card, button, label, message, say
+from axle_ui.widgets import Button, Panel, button, label, message, say
 
 _MOST_MESSAGES = 3
 
@@ -46,11 +46,11 @@ class Editing(QObject):
         self.looked_at.emit(entry)
 
 
-class Part(Card):
+class Part(Panel):
     """Edits some places. A problem is shown by the innermost part on show that holds its place."""
 
     def __init__(self, editing: Editing, *places: Place, boxed: bool = False) -> None:
-        super().__init__(role="card" if boxed else "plain")
+        super().__init__(role="boxed" if boxed else "plain")
         self.editing, self.draft, self.places = editing, editing.draft, places
         self.problems = message("warning")
         self.stop: QWidget = self
@@ -114,8 +114,8 @@ class Fold(Part):
         self.editing.redraw.emit(None)
 
 
-def panel(title: str, lead_in: str, *widgets: QWidget) -> Card:
+def panel(title: str, lead_in: str, *widgets: QWidget) -> Panel:
     """A box with a heading."""
-    card = Card(label(title, "heading"), *([label(lead_in, "quiet")] if lead_in else []), *widgets)
-    card.body.setSpacing(12)
-    return card
+    box = Panel(label(title, "heading"), *([label(lead_in, "quiet")] if lead_in else []), *widgets)
+    box.body.setSpacing(12)
+    return box

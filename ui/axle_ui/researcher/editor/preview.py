@@ -15,10 +15,10 @@ from axle_ui.participant import preview
 from axle_ui.participant.form import QuestionsPage
 from axle_ui.researcher.editor.controls import Picker
 from axle_ui.researcher.editor.forms import across
-from axle_ui.widgets import Card, label
+from axle_ui.widgets import Panel, label
 
 
-class Preview(Card):
+class Preview(Panel):
     def __init__(self) -> None:
         super().__init__(role="plain")
         self.setAccessibleName("Preview")
@@ -31,7 +31,7 @@ class Preview(Card):
         for picker, name in zip(self._pickers.values(), ("Arm", "Scenario", "Page"), strict=True):
             picker.setAccessibleName(name)
             picker.setToolTip(name)
-        self._frame = Card()
+        self._frame = Panel()
         self._frame.setProperty("role", "screen")
         self._frame.body.setContentsMargins(4, 4, 4, 4)
         self._frame.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)

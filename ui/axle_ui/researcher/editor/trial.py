@@ -15,21 +15,21 @@ from axle_ui import tasks
 from axle_ui.layouts import clear
 from axle_ui.researcher.editor.controls import Picker
 from axle_ui.table import Table
-from axle_ui.widgets import Card, button, field, label, row
+from axle_ui.widgets import Panel, button, field, label, row
 
 
 def _open(path: Path) -> None:
     QDesktopServices.openUrl(QUrl.fromLocalFile(str(path)))
 
 
-class TrialPanel(Card):
+class TrialPanel(Panel):
     def __init__(self, sound_study: Callable[[], Study | None]) -> None:
         """`sound_study` gives the study as it stands, or tells the researcher why it can't be run."""
         super().__init__()
         self._sound_study = sound_study
         self._people = QSpinBox(minimum=1, maximum=MOST_PEOPLE, value=24)
         self._people.setAccessibleName("Made-up participants")
-        self._result = Card(role="plain")
+        self._result = Panel(role="plain")
         about = "See the report and the exports that this study will give. Nothing is added to your data."
         play = button("Play the study", self._play, "primary")
         for widget in (
@@ -49,7 +49,7 @@ class TrialPanel(Card):
     def _show(self, result: trial.Trial) -> None:
         from axle_ui.researcher.results.blocks import Picture
 
-        sheets, holder = {sheet.name: sheet for sheet in result.sheets}, Card(role="plain")
+        sheets, holder = {sheet.name: sheet for sheet in result.sheets}, Panel(role="plain")
 
         def show_sheet(name: str) -> None:
             clear(holder.body)

@@ -13,7 +13,7 @@ from axle_ui.layouts import clear
 from axle_ui.researcher.coding.screens import ScreensPage
 from axle_ui.researcher.release.review import MARKS_MISS, ReviewScreen
 from axle_ui.table import Table
-from axle_ui.widgets import Card, button, label, row
+from axle_ui.widgets import Panel, button, label, row
 
 
 class ReleasePage(ScreensPage):
@@ -22,7 +22,7 @@ class ReleasePage(ScreensPage):
         self._practice = False
 
     def fill(self) -> list[QWidget]:
-        self._panels = panels = Card(role="plain")
+        self._panels = panels = Panel(role="plain")
         panels.body.setSpacing(14)
         offered = releasing.has_practice(self.vault)
         self._practice = practice = self._practice and offered
@@ -50,7 +50,7 @@ class ReleasePage(ScreensPage):
             f"People who agreed to be quoted: {reviewer.people}. Others, who didn’t or are excluded, "
             f"and are never in a release: {reviewer.others}."
         )
-        first = Card(label("1. Review", "heading"), label(about))
+        first = Panel(label("1. Review", "heading"), label(about))
         self._panels.body.addWidget(first)
         left, passed, withheld = map(
             reviewer.verdicts.count, (Verdict.OPEN, Verdict.RELEASE, Verdict.WITHHOLD)
@@ -75,9 +75,9 @@ class ReleasePage(ScreensPage):
             "withdrawal can’t reach it."
         )
         title = f"{3 if reviewer.candidates else 2}. Release"
-        self._panels.body.addWidget(Card(label(title, "heading"), label(holds, "quiet"), write))
+        self._panels.body.addWidget(Panel(label(title, "heading"), label(holds, "quiet"), write))
 
-    def _redactions(self) -> Card:
+    def _redactions(self) -> Panel:
         about = label(
             "The originals stay in the vault. Putting words back reopens the passages that hold them.",
             "quiet",
@@ -103,7 +103,7 @@ class ReleasePage(ScreensPage):
                 for (owner, _), each in self._listed
             ]
         )
-        return Card(label("2. Redactions", "heading"), about, table, actions)
+        return Panel(label("2. Redactions", "heading"), about, table, actions)
 
     def _change(self, change: Callable[[Scope], None]) -> None:
         if (place := self._table.current) is not None:

@@ -11,7 +11,7 @@ from axle_desktop.report.parts import Block, Chart, Finding, Heading, Paragraph
 from axle_desktop.report.parts import Table as TablePart
 from axle_ui import theme
 from axle_ui.table import Table
-from axle_ui.widgets import Card, label
+from axle_ui.widgets import Panel, label
 
 _WIDEST = 860
 
@@ -54,16 +54,16 @@ def widget(block: Block, pictures: Mapping[str, bytes]) -> QWidget:
         case Heading():
             return label(block.text, "heading")
         case Finding():
-            return Card(
+            return Panel(
                 label(block.headline, "strong"), *_said(block.evidence), *_said(block.caveat, quiet=True)
             )
         case Chart():
-            return Card(Picture(pictures[block.name], block.description), label(block.caption, "quiet"))
+            return Panel(Picture(pictures[block.name], block.description), label(block.caption, "quiet"))
         case TablePart():
             table = Table(block.caption, [name.replace("|", "\n") for name in block.shown], most_rows=12)
             table.fill(list(block.shown.itertuples(index=False)))
             table.setFixedHeight(table.height() + theme.px(24))  # Headings take two lines.
-            return Card(label(block.caption, "strong"), table, *_said(block.note, quiet=True), role="plain")
+            return Panel(label(block.caption, "strong"), table, *_said(block.note, quiet=True), role="plain")
     assert_never(block)
 
 

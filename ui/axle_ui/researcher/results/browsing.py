@@ -11,49 +11,49 @@ from axle_desktop.workflows import browsing
 from axle_desktop.workflows.browsing import Entry, Interview
 from axle_ui.layouts import clear
 from axle_ui.table import Table
-from axle_ui.widgets import Card, button, label
+from axle_ui.widgets import Panel, button, label
 
 _AT_ONCE = 20
 
 
-class Stack(Card):
+class Stack(Panel):
     """Cards one under another, made a few at a time since there may be thousands."""
 
-    def __init__(self, cards: Iterable[QWidget], count: int) -> None:
+    def __init__(self, panels: Iterable[QWidget], count: int) -> None:
         super().__init__(role="plain")
-        self._cards, self._left = iter(cards), count
+        self._panels, self._left = iter(panels), count
         self._more = button("Show more", self._grow)
         self.body.addWidget(self._more)
         self._grow()
 
     def _grow(self) -> None:
-        for card in islice(self._cards, _AT_ONCE):
-            self.body.insertWidget(self.body.count() - 1, card)
+        for panel in islice(self._panels, _AT_ONCE):
+            self.body.insertWidget(self.body.count() - 1, panel)
         self._left -= _AT_ONCE
         self._more.setVisible(self._left > 0)
 
 
-def _card(entry: Entry) -> Card:
-    card = Card(label(entry.heading, "strong"))
+def _panel(entry: Entry) -> Panel:
+    panel = Panel(label(entry.heading, "strong"))
     for name, text in entry.texts:
         if len(entry.texts) > 1:
-            card.body.addWidget(label(name, "quiet"))
-        card.body.addWidget(label(text))
-    return card
+            panel.body.addWidget(label(name, "quiet"))
+        panel.body.addWidget(label(text))
+    return panel
 
 
 def stacked(entries: Sequence[Entry]) -> Stack:
-    return Stack(map(_card, entries), len(entries))
+    return Stack(map(_panel, entries), len(entries))
 
 
-class Browser(Card):
+class Browser(Panel):
     """A table, and under it whatever belongs to the chosen row."""
 
     def __init__(
         self, name: str, headers: list[str], hint: str, detail: Callable[[int], Iterable[QWidget]]
     ) -> None:
         self.table = Table(name, headers, most_rows=6)
-        self._detail = Card(role="plain")
+        self._detail = Panel(role="plain")
         self._hint, self._detail_of = hint, detail
         super().__init__(self.table, self._detail, role="plain")
         self.table.chosen.connect(self._open)
@@ -74,7 +74,7 @@ class Items(Browser):
     def _widgets(self, index: int) -> Iterator[QWidget]:
         count, entries = browsing.item_entries(self._tables, self._listing.ids[index])
         yield label(self._listing.rows[index][-1], "notice")
-        yield Stack(map(_card, entries), count)
+        yield Stack(map(_panel, entries), count)
 
 
 class Sessions(Browser):
@@ -89,11 +89,11 @@ class Sessions(Browser):
             pair = QWidget()
             layout = QHBoxLayout(pair)
             layout.setContentsMargins(0, 0, 0, 0)
-            for card in (Card(*_transcript(interview)), Card(*_narrative(interview), role="tinted")):
-                card.body.setAlignment(Qt.AlignmentFlag.AlignTop)
-                layout.addWidget(card, 1)
+            for panel in (Panel(*_transcript(interview)), Panel(*_narrative(interview), role="tinted")):
+                panel.body.setAlignment(Qt.AlignmentFlag.AlignTop)
+                layout.addWidget(panel, 1)
             yield pair
-        yield from map(_card, browsing.form_entries(self._tables, session))
+        yield from map(_panel, browsing.form_entries(self._tables, session))
         if labels := browsing.label_entries(self._tables, session):
             yield label("Items", "heading")
             yield stacked(labels)

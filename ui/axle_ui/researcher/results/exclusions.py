@@ -13,7 +13,7 @@ from axle_ui import dialogs, tasks
 from axle_ui.layouts import clear
 from axle_ui.page import Page
 from axle_ui.researcher.results.browsing import Browser, stacked
-from axle_ui.widgets import Card, button, label
+from axle_ui.widgets import Panel, button, label
 
 _LEAD_IN = (
     "Nobody is dropped unless the plan says so or you decide it here, and the report then gives the main "
@@ -57,7 +57,7 @@ class _Sessions(Browser):
 class ExclusionsPage(Page):
     def __init__(self, vault: Vault) -> None:
         super().__init__(vault, "Exclusions", _LEAD_IN)
-        self._content = Card(role="plain")
+        self._content = Panel(role="plain")
         self._chosen: str | None = None
         self.add(self._content)
         self.body.addStretch()

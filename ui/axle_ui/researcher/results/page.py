@@ -19,7 +19,7 @@ from axle_ui.layouts import clear
 from axle_ui.page import Page
 from axle_ui.researcher.results import blocks, browsing
 from axle_ui.researcher.results.source import Box, FilterBox, SourceBox
-from axle_ui.widgets import Card, button, field, label, row
+from axle_ui.widgets import Panel, button, field, label, row
 
 _VIEWS = ("Findings and figures", "Sections and tables", "Answers by item", "Sessions")
 _OVERVIEW, _SECTIONS, _ITEMS, _SESSIONS = _VIEWS
@@ -38,13 +38,13 @@ class ResultsPage(Page):
             FilterBox("Any value"),
             FilterBox("Arm only"),
         )
-        self._conditions = Card(role="plain")
+        self._conditions = Panel(role="plain")
         self._view = Choice("Show", [(view, view) for view in _VIEWS], across=True)
         self._view.choose(_OVERVIEW)
         self._section = Box()
         self._section_field = field("Section", self._section)
         self._section_field.hide()
-        self._content = Card(role="plain")
+        self._content = Panel(role="plain")
         self._content.body.setSpacing(14)
         self._saving = button("", self._save, "primary")
         self.add(

@@ -11,7 +11,7 @@ from axle_desktop.study.schema import Study
 from axle_ui import dialogs, tasks
 from axle_ui.layouts import clear
 from axle_ui.table import Table
-from axle_ui.widgets import Card, button, field, label, message, row, say
+from axle_ui.widgets import Panel, button, field, label, message, row, say
 
 if TYPE_CHECKING:
     from axle_desktop.workflows.planning import Power
@@ -22,7 +22,7 @@ _ABOUT = (
 )
 
 
-class PowerPanel(Card):
+class PowerPanel(Panel):
     """It imports its workflow only when used, since that brings pandas and SciPy."""
 
     def __init__(self, sound_study: Callable[[], Study | None]) -> None:
@@ -32,7 +32,7 @@ class PowerPanel(Card):
         self._people = QSpinBox(
             minimum=0, maximum=MOST_SIMULATED, singleStep=10, specialValueText="The plan’s"
         )
-        self._result, self._saved = Card(role="plain"), message("notice")
+        self._result, self._saved = Panel(role="plain"), message("notice")
         super().__init__(
             label("How many people?", "heading"),
             label(_ABOUT, "quiet"),

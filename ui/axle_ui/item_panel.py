@@ -2,12 +2,12 @@
 
 from axle_desktop.study.item import Item
 from axle_desktop.study.wording import Items
-from axle_ui.widgets import Card, label
+from axle_ui.widgets import Panel, label
 
 
-class ItemCard(Card):
+class ItemPanel(Panel):
     def __init__(self, item: Item, words: Items) -> None:
         super().__init__()
         if item.context:
-            self.body.addWidget(Card(label(words.context, "quiet"), label(item.context), role="tinted"))
+            self.body.addWidget(Panel(label(words.context, "quiet"), label(item.context), role="tinted"))
         self.body.addWidget(label(item.text, "large"))
