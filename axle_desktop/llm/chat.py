@@ -14,6 +14,7 @@ Piece = tuple[str, bool]
 """A stretch of a prompt, and whether the template wrote it. Only its markers become special tokens."""
 
 _SLOT = re.compile("\ue000(\\d+)\ue001")
+_GENERATION = re.compile(r"(\{%[-+]?\s*)(end)?generation(\s*[-+]?%\})")
 _THINKING = re.compile(r"<think>.*?(?:</think>\s*|\Z)|\A(?:(?!<think>).)*?</think>\s*", re.DOTALL)
 
 
@@ -32,6 +33,8 @@ class Template:
         )
         # A date that never changes keeps the prompt the same on every day and laptop.
         names = {"bos_token": bos, "eos_token": eos, "strftime_now": datetime(2025, 1, 1).strftime}
+        # A generation block only marks the assistant's words for training.
+        source = _GENERATION.sub(lambda tag: f"{tag[1]}{'endif' if tag[2] else 'if true'}{tag[3]}", source)
         self._template = environment.from_string(source, {**names, "raise_exception": _refuse})
 
     def pieces(self, messages: Sequence[Message], start: str | None) -> list[Piece]:

@@ -1,10 +1,12 @@
-"""Turning a SmolLM2 checkpoint into a Q4_K_M GGUF, without PyTorch."""
+"""Turning a SmolLM2 or SmolLM3 checkpoint into a Q4_K_M GGUF, without PyTorch."""
 
 import ctypes
 import json
 import multiprocessing
 import os
+from contextlib import ExitStack
 from pathlib import Path
+from typing import Any
 
 from axle_desktop import files
 from axle_desktop.errors import AxleError
@@ -14,11 +16,12 @@ SOURCE_KEY = "axle.source_sha256"
 """The GGUF metadata key that holds the checkpoint's hash, by which a copy of the file is recognised."""
 ROOM = 1.5
 """The space that conversion needs, as a multiple of the checkpoint's size."""
+_PRE_TOKENISERS = {"llama": "smollm", "smollm3": "smaug-bpe"}
 
 
 def convert(folder: Path, target: Path, source_hash: str, progress: Progress) -> None:
-    """Convert the checkpoint in `folder` to `target`, in a process of its own so that it can be cancelled."""
-    expected = int((folder / "model.safetensors").stat().st_size * 1.35)
+    """Runs in a process of its own, so that it can be cancelled."""
+    expected = int(sum(shard.stat().st_size for shard in _shards(folder)) * 1.35)
     with files.replacing(target) as small:
         full = folder / "unquantised.part"
         process = multiprocessing.get_context("spawn").Process(
@@ -50,18 +53,19 @@ def _convert(folder: Path, full: Path, small: Path, source_hash: str) -> None:
     )
 
 
+def _shards(folder: Path) -> list[Path]:
+    return sorted(folder.glob("model*.safetensors"))
+
+
 def _write_unquantised(folder: Path, target: Path, source_hash: str) -> None:
     import gguf
     import ml_dtypes  # noqa: F401 (teaches NumPy bfloat16)
     import numpy as np
     from safetensors import safe_open
 
-    config, tokeniser, chat = (
-        json.loads((folder / f"{name}.json").read_bytes())
-        for name in ("config", "tokenizer", "tokenizer_config")
-    )
+    config = json.loads((folder / "config.json").read_bytes())
     heads = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
-    writer = gguf.GGUFWriter(target, "llama")
+    writer = gguf.GGUFWriter(target, config["model_type"])
     writer.add_string(SOURCE_KEY, source_hash)
     writer.add_block_count(config["num_hidden_layers"])
     writer.add_context_length(config["max_position_embeddings"])
@@ -71,37 +75,49 @@ def _write_unquantised(folder: Path, target: Path, source_hash: str) -> None:
     writer.add_head_count_kv(heads["k_proj"])
     writer.add_rope_freq_base(config["rope_theta"])
     writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
-
-    vocabulary = tokeniser["model"]["vocab"]
-    special = {token["id"] for token in tokeniser["added_tokens"]}
-    writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre("smollm")
-    writer.add_token_list(sorted(vocabulary, key=vocabulary.get))
-    writer.add_token_types(
-        [gguf.TokenType.CONTROL if n in special else gguf.TokenType.NORMAL for n in range(len(vocabulary))]
-    )
-    writer.add_token_merges(tokeniser["model"]["merges"])
-    writer.add_bos_token_id(config["bos_token_id"])
-    writer.add_eos_token_id(config["eos_token_id"])
-    writer.add_add_bos_token(False)
-    writer.add_chat_template(chat["chat_template"])
+    _add_tokeniser(writer, folder, config)
 
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
-    with safe_open(folder / "model.safetensors", "np") as weights:
+    with ExitStack() as stack:
+        shards = [stack.enter_context(safe_open(path, "np")) for path in _shards(folder)]
         # Shapes first and then one tensor at a time, so that the checkpoint is never in memory whole.
-        kinds = {}
-        for name in weights.keys():  # noqa: SIM118 (not a dict)
-            shape = weights.get_slice(name).get_shape()
-            kinds[name] = kind = np.dtype(np.float32 if len(shape) == 1 else np.float16)
-            renamed = names.get_name(name, try_suffixes=(".weight",)) or name
-            writer.add_tensor_info(renamed, shape, kind, int(np.prod(shape)) * kind.itemsize)
+        tensors = []
+        for shard in shards:
+            for name in shard.keys():  # noqa: SIM118 (not a dict)
+                shape = shard.get_slice(name).get_shape()
+                kind = np.dtype(np.float32 if len(shape) == 1 else np.float16)
+                tensors.append((shard, name, kind))
+                renamed = names.get_name(name, try_suffixes=(".weight",)) or name
+                writer.add_tensor_info(renamed, shape, kind, int(np.prod(shape)) * kind.itemsize)
         writer.write_header_to_file()
         writer.write_kv_data_to_file()
         writer.write_ti_data_to_file()
-        for name, kind in kinds.items():
-            tensor = weights.get_tensor(name).astype(kind)
+        for shard, name, kind in tensors:
+            tensor = shard.get_tensor(name).astype(kind)
             if count := heads.get(name.split(".")[-2]):
                 # llama.cpp rotates neighbouring rows, where the checkpoint rotates the two halves of a head.
                 tensor = tensor.reshape(count, 2, -1, tensor.shape[1]).swapaxes(1, 2).reshape(tensor.shape)
             writer.write_tensor_data(tensor)
     writer.close()
+
+
+def _add_tokeniser(writer: Any, folder: Path, config: dict[str, Any]) -> None:
+    from gguf import TokenType
+
+    tokeniser = json.loads((folder / "tokenizer.json").read_bytes())
+    added = tokeniser["added_tokens"]
+    vocabulary = tokeniser["model"]["vocab"] | {token["content"]: token["id"] for token in added}
+    kinds = {token["id"]: TokenType.CONTROL if token["special"] else TokenType.USER_DEFINED for token in added}
+    writer.add_tokenizer_model("gpt2")
+    writer.add_tokenizer_pre(_PRE_TOKENISERS[config["model_type"]])
+    writer.add_token_list(sorted(vocabulary, key=vocabulary.get))
+    writer.add_token_types([kinds.get(n, TokenType.NORMAL) for n in range(len(vocabulary))])
+    merges = tokeniser["model"]["merges"]
+    writer.add_token_merges([each if isinstance(each, str) else " ".join(each) for each in merges])
+    writer.add_bos_token_id(config["bos_token_id"])
+    writer.add_eos_token_id(config["eos_token_id"])
+    writer.add_add_bos_token(False)
+    if (template := folder / "chat_template.jinja").exists():
+        writer.add_chat_template(template.read_text(encoding="utf-8"))
+    else:
+        writer.add_chat_template(json.loads((folder / "tokenizer_config.json").read_bytes())["chat_template"])

@@ -36,7 +36,7 @@ class Pin(BaseModel):
     @property
     def sha256(self) -> str:
         """The model's hash. A converted model has its source's, since conversion may differ between CPUs."""
-        return self.files[0].sha256 if self.converted else joint_hash(self.files)
+        return joint_hash([file for file in self.files if file.name.endswith((".gguf", ".safetensors"))])
 
     @property
     def size(self) -> int:
