@@ -19,6 +19,11 @@ _TOKEN = regex.compile(rf"{_CHARACTER}|{_LETTERS}(?:'{_LETTERS})*", regex.V1)
 _WORD = regex.compile(rf"{_CHARACTER}|[^\s{_UNSPACED}]+")
 # Arabic is mostly typed without vowel signs and tatweel, and with any of several forms of some letters.
 _AS_TYPED = str.maketrans("’أإآٱىة", "'اااايه", "".join(map(chr, [0x640, *range(0x64B, 0x653), 0x670])))
+_APOSTROPHES = str.maketrans(dict.fromkeys("’‘´`ʼʻ′＇", "'"))
+# Letters that keyboards for different languages give for one sound, and that Unicode doesn't fold.
+_VARIANTS = str.maketrans("ıکیىےةەہھٱłøđ", "iكيييههههاlod")
+_ACCENT = regex.compile(r"\p{Default_Ignorable_Code_Point}|(?<=[\p{Latn}\p{Grek}\p{Cyrl}\p{Arab}\p{Hebr}])\p{Mn}+")
+"""In other scripts, such as Devanagari, a mark is a vowel and tells words apart."""
 _CLOSERS = "\"'”’»)」』）"
 _SENTENCE_BREAK = regex.compile(
     rf"(?<=[.!?؟…।۔][{_CLOSERS}]*)(?<!\b(?:\p{{L}}\.\p{{L}}|Mrs?|Ms|Dr|St|vs)\.)\s+"
@@ -53,14 +58,24 @@ def tokens(text: str) -> list[str]:
     return _TOKEN.findall(unicodedata.normalize("NFKC", text).casefold().translate(_AS_TYPED))
 
 
+def folded(text: str) -> list[str]:
+    """The words of `text` without what people vary in typing: case, accents, apostrophes, forms of a letter."""
+    plain = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", text.translate(_APOSTROPHES)).casefold())
+    plain = _ACCENT.sub("", plain.replace("\u0640", "")).translate(_VARIANTS)
+    return [word.replace("'", "") for word in _TOKEN.findall(unicodedata.normalize("NFC", plain))]
+
+
 @lru_cache(maxsize=4096)
 def _pattern(phrase: str) -> str:
-    return " " * (not phrase.startswith("*")) + " ".join(tokens(phrase)) + " " * (not phrase.endswith("*"))
+    return " " * (not phrase.startswith("*")) + " ".join(folded(phrase)) + " " * (not phrase.endswith("*"))
 
 
 def find_phrases(text: str, phrases: Iterable[str]) -> list[str]:
-    """The phrases that `text` holds as whole words. A `*` at either end of one stands for any letters."""
-    spaced = f" {' '.join(tokens(text))} "
+    """The phrases that `text` holds as whole words, once both are `folded`.
+
+    A `*` at either end of a phrase stands for any letters.
+    """
+    spaced = f" {' '.join(folded(text))} "
     return [phrase for phrase in phrases if _pattern(phrase).strip() and _pattern(phrase) in spaced]
 
 

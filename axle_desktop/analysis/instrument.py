@@ -44,7 +44,7 @@ class Instrument:
         self.study = study
         self.questions = {True: design.item_questions(), False: design.form_questions()}
         self.typed = [question for question in design.labelling.questions if question.typed]
-        self.function_words = frozenset(text.tokens(" ".join(study.interview.grammar.function)))
+        self.function_words = frozenset(text.tokens(" ".join(study.interview.common_words)))
         self.sources = {source.column.name: source for source in self._asked()}
         own = {each.id for each in design.plan.derived}
         for derived in (*design.plan.derived, *(each for each in latest.derived if each.id not in own)):

@@ -26,6 +26,7 @@ _MODULES = {
     "power": "analysis",
     "plan": "analysis",
     "rehearse": "rehearse",
+    "judge": "judge",
     "models": "models",
     "doctor": "doctor",
     "diagnose": "doctor",

@@ -1,96 +1,106 @@
 """Telling what a person says about their life from what they say to the interviewer."""
 
 from dataclasses import dataclass
+from enum import StrEnum
+
+import regex
 
 from axle_desktop import text
-from axle_desktop.interview.language import Language, asks, clauses
+from axle_desktop.interview.verdicts import Checker
+from axle_desktop.llm.model import Complete, Lane, Request
+from axle_desktop.study.schema import Study
 
-_ASIDE_WORDS = 2
-"""A refusal with more content words than this around it is a story: "I'd rather not speak up at work"."""
+ASIDE_WORDS = 22
+"""A longer sentence is never taken to be said to the interviewer."""
+SURE = 0.7
+"""How likely the model must find that a sentence is said to the interviewer."""
+_AROUND_A_PHRASE = 3
+_BROKEN_LINE = regex.compile(r"(?<=[\p{L}\p{N},;:])[^\S\n]*\n\s*(?=\p{Ll})")
+
+
+class Kind(StrEnum):
+    STORY = "story"
+    REPLY = "reply"
+    """It tells something, but is unclear without its question."""
+    REFUSAL = "refusal"
+    CONFUSED = "confused"
+    CHAT = "chat"
+    """A greeting, an insult or an order."""
+
+    @property
+    def is_aside(self) -> bool:
+        return self not in (Kind.STORY, Kind.REPLY)
 
 
 @dataclass(frozen=True, repr=False)
-class Reading:
-    told: tuple[str, ...] = ()
-    """The sentences about themselves or the passage, as they were typed."""
-    refused: bool = False
-    confused: bool = False
+class Heard:
+    """An answer, sentence by sentence. A declined one has none."""
+
+    sentences: tuple[tuple[str, Kind], ...] = ()
     distressed: bool = False
 
     @property
-    def text(self) -> str:
-        return text.join_sentences(self.told)
+    def told(self) -> str:
+        """What isn't said to the interviewer."""
+        return text.join_sentences(sentence for sentence, kind in self.sentences if not kind.is_aside)
+
+    @property
+    def refused(self) -> bool:
+        return not self.sentences or any(kind is Kind.REFUSAL for _, kind in self.sentences)
+
+    @property
+    def confused(self) -> bool:
+        return any(kind is Kind.CONFUSED for _, kind in self.sentences)
 
 
-def read(language: Language, answer: str | None) -> Reading:
-    if answer is None:
-        return Reading(refused=True)
-    signals = language.interview.signals
-    told = []
-    refused = confused = ordering = False
-    for sentence in text.sentences(answer):
-        words = set(language.words(sentence))
-        personal = bool(words & language.first_person)
-        if _is_order(language, sentence) or (ordering and not personal):
-            ordering = True  # What follows an order is the rest of it, until the person speaks of themselves.
-            continue
-        ordering = False
-        if not words or text.find_phrases(sentence, signals.distress):
-            continue
-        parts = clauses(sentence)
-        kept = []
-        for clause in parts:
-            if _said_outright(language, sentence, signals.abuse, clause) or _is_aside(
-                language, sentence, clause, signals.refusals
-            ):
-                refused = True
-            elif _is_aside(language, sentence, clause, signals.confusion):
-                confused = True
+def sentences(answer: str) -> list[str]:
+    """An answer's sentences. A line that is broken in the middle of one doesn't end it."""
+    return text.sentences(_BROKEN_LINE.sub(" ", answer))
+
+
+def shows_distress(study: Study, answer: str) -> bool:
+    return bool(text.find_phrases(answer, study.interview.distress))
+
+
+class Listener:
+    def __init__(self, study: Study) -> None:
+        self._study = study
+        self.checker = Checker(study, Lane.KIND)
+
+    def hear(self, answer: str | None, complete: Complete, *, finished: bool = True) -> Heard:
+        """Without a model that is able to, the study's lists decide. An unfinished sentence counts as a story."""
+        able = self.checker.is_able(complete)
+        said, kinds = sentences(answer or ""), list[Kind]()
+        for place, sentence in enumerate(said):
+            opens = all(kind.is_aside for kind in kinds)
+            if shows_distress(self._study, sentence) or (not finished and place == len(said) - 1):
+                kinds.append(Kind.STORY)
             else:
-                kept.append(clause)
-        rest = "".join(kept).strip(" ,;:،，")
-        if len(kept) < len(parts) and len(language.content(rest)) < _ASIDE_WORDS:
-            continue
-        if _asks_back(language, rest):
-            confused = True
-        else:
-            told.append(rest)
-    return Reading(tuple(told), refused, confused, bool(text.find_phrases(answer, signals.distress)))
+                judged = self._judged(sentence, complete, opens=opens) if able else None
+                kinds.append(judged or self._listed(sentence, alone=len(said) == 1, last=place == len(said) - 1))
+        return Heard(tuple(zip(said, kinds, strict=True)), shows_distress(self._study, answer or ""))
 
+    def reading(self, draft: str) -> Request:
+        """Has the model read the sentence that is being typed."""
+        last = "".join(sentences(draft)[-1:])
+        return self.checker.reading(last if text.count_words(last) <= ASIDE_WORDS else "")
 
-def _is_order(language: Language, sentence: str) -> bool:
-    signals = language.interview.signals
-    for clause in clauses(sentence):
-        words = language.words(clause)
-        while count := language.leading(words, signals.before_orders):
-            del words[:count]
-        if language.leading(words, signals.orders) and _said_outright(language, sentence, signals.orders):
-            return True
-    return _said_outright(language, sentence, signals.instructions)
+    def _judged(self, sentence: str, complete: Complete, *, opens: bool) -> Kind | None:
+        if text.count_words(sentence) > ASIDE_WORDS:
+            return Kind.STORY
+        chances = self.checker.chances(sentence, complete)
+        if not chances:
+            return None
+        asides = {kind: chances[kind] for kind in Kind if kind.is_aside}
+        if sum(asides.values()) >= SURE:
+            return max(asides, key=asides.__getitem__)
+        return Kind.REPLY if opens and chances[Kind.STORY] < 0.5 else Kind.STORY
 
-
-def _said_outright(language: Language, sentence: str, phrases: tuple[str, ...], clause: str = "") -> bool:
-    """Whether a phrase is said to the interviewer, and not reported: "he told me to shut up"."""
-    reporting = language.interview.signals.reporting
-    spaced = " ".join(text.tokens(sentence))
-    return any(
-        not text.find_phrases(spaced.partition(" ".join(text.tokens(phrase)))[0], reporting)
-        for phrase in text.find_phrases(clause or sentence, phrases)
-    )
-
-
-def _is_aside(language: Language, sentence: str, clause: str, phrases: tuple[str, ...]) -> bool:
-    if not _said_outright(language, sentence, phrases, clause):
-        return False
-    phrase = max(text.find_phrases(clause, phrases), key=len)
-    # A one-word signal such as "pass" counts only when it is all that the clause says.
-    if text.count_words(phrase) == 1:
-        return len(language.content(clause)) == 1 and len(language.words(clause)) <= 3
-    return len(set(language.content(clause)) - set(language.words(phrase))) <= _ASIDE_WORDS
-
-
-def _asks_back(language: Language, sentence: str) -> bool:
-    words = language.words(sentence)
-    reported = text.find_phrases(sentence, language.interview.signals.reporting)
-    to_us = language.second_person.intersection(words) or len(language.content(sentence)) < _ASIDE_WORDS
-    return asks(sentence) and bool(to_us) and not reported and len(words) <= 2 * language.interview.thin_words
+    def _listed(self, sentence: str, *, alone: bool, last: bool) -> Kind:
+        """Only a last sentence can be an aside here: what follows any other might lean on it."""
+        interview, words = self._study.interview, text.count_words(sentence)
+        for kind, phrases in ((Kind.REFUSAL, interview.refusals), (Kind.CONFUSED, interview.confusion)):
+            lengths = map(text.count_words, text.find_phrases(sentence, phrases))
+            if last and any(words - length <= (_AROUND_A_PHRASE if length > 1 else 0) for length in lengths):
+                return kind
+        return Kind.REPLY if alone and words <= interview.thin_words else Kind.STORY

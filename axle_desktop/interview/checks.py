@@ -1,116 +1,95 @@
-"""The rules that a model's question must keep before anyone sees it."""
+"""The rules of form that a model's question must keep. They hold in any language, and need no model."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 
 import regex
 from rapidfuzz import fuzz
 
 from axle_desktop import text
-from axle_desktop.interview.language import Language
-from axle_desktop.study.interview import Axis
+from axle_desktop.study import templates
+from axle_desktop.study.interview import ASKING_MOVES, dialogue
+from axle_desktop.study.places import strings
+from axle_desktop.study.schema import Study
 
-MARKUP = regex.compile(r"[<>*#_|\[\]{}()\n\ufffd]")
+_MARKUP = regex.compile(r"[<>*#_|\[\]{}()\n\ufffd]")
+_QUOTED = regex.compile(r"[\"“«「]([^\"”»」]+)[\"”»」]")
 _LONGEST_ECHO = 10
-_NEAR = 3
+_ROOT = 5
+_FAMILIAR = 0.35
+"""The least share of a question's words that the study's own text must hold."""
 
 
-@dataclass(frozen=True, repr=False)
-class Setting:
-    """What a question is judged against."""
-
-    said: str
-    """The answer that the question draws on."""
-    earlier: tuple[str, ...] = ()
-    axis: Axis | None = None
-    quote: str = ""
+def roots(passages: Iterable[str]) -> set[str]:
+    """The first letters of each word, by which most forms of one word match."""
+    return {word[:_ROOT] for passage in passages for word in text.folded(passage)}
 
 
-def forbidden(language: Language) -> dict[str, tuple[str, ...]]:
-    """The phrases that the model's own words may never hold, by the fault that each would be."""
-    words = language.interview.questions
-    return {
-        "never ask": words.never_ask,
-        "praise": words.praise,
-        "framework": words.framework,
-        "opinion": words.opinion,
-        "identity": words.identities,
-        "two questions": words.second_question,
-        "unquotable": language.interview.signals.unquotable,
-    }
+def _scripts(study: Study) -> list[str]:
+    """What the interviewer says when the model doesn't word it."""
+    interview = study.interview
+    scripted = [*(interview.moves.of(move) for move in ASKING_MOVES), *interview.axes]
+    return [
+        interview.closing,
+        *interview.after_distress,
+        *interview.after_confusion,
+        *(line for each in scripted for line in each.scripted),
+        *(study.scenario(each).opening_question for each in study.scenario_ids),
+    ]
 
 
-def lexicon(language: Language, setting: Setting) -> frozenset[str]:
-    """The words that a question may be made of, and their stems; empty if the study allows any."""
-    interview = language.interview
-    if not interview.questions.vocabulary:
-        return frozenset()
-    topic = (setting.axis.topic, *setting.axis.cues) if setting.axis else ()
-    return language.neutral | language.forms((*topic, setting.said))
+def _own_words(study: Study) -> set[str]:
+    """The roots of the words that a study's participants read."""
+    pages = (each for _, each in strings(study.text.model_dump(exclude={"checks"})))
+    vignettes = (study.scenario(each).vignette for each in study.scenario_ids)
+    return roots([*_scripts(study), *pages, *vignettes])
 
 
-def faults(language: Language, question: str, setting: Setting, opening: str = "") -> list[str]:
-    """Every rule that `question` breaks. It begins with `opening`, which is the study's own wording."""
-    own = question.replace(setting.quote, " ", 1) if setting.quote else question
-    asking = question.rpartition(setting.quote or "\n")[2]
-    written = question.removeprefix(opening)
-    words = text.tokens(written)
-    allowed = lexicon(language, setting)
-    echo = SequenceMatcher(None, text.tokens(question), text.tokens(setting.said), autojunk=False)
-    one_question = sum(map(question.count, text.QUESTION_MARKS)) == 1 and question[-1] in text.QUESTION_MARKS
-    broken = {
-        "not one question": not one_question,
-        "too long": len(text.sentences(question)) > 2
-        or text.count_words(question) > language.interview.question_words,
-        "too short": len(words) < 3,
-        "markup": MARKUP.search(question),
-        "stutters": _stutters(words),
-        "parrots": echo.find_longest_match().size > max(_LONGEST_ECHO, language.interview.quote_words),
-        "repeats": any(fuzz.ratio(written, each[-len(written) :]) > 90 for each in setting.earlier),
-        "unanchored": not setting.quote and not language.stems(question) & language.stems(setting.said),
-        "invents": allowed and any(language.stem(word) not in allowed for word in words),
-        "presumes": any(_presumptions(language, asking, setting)),
-        "speaks as the person": language.first_person.intersection(language.words(written))
-        - language.listed(language.interview.questions.vocabulary),
-        "speaks past the person": setting.axis and _speaks_past(language, asking),
-        "off the axis": setting.axis and setting.axis.cues and not text.find_phrases(own, setting.axis.cues),
-    }
-    broken |= {fault: text.find_phrases(own, phrases) for fault, phrases in forbidden(language).items()}
-    return [fault for fault, found in broken.items() if found]
+class Rules:
+    def __init__(self, study: Study) -> None:
+        self._interview = study.interview
+        examples = [roots([content]) for _, content in dialogue(study.prompts["interviewer"])[1:]]
+        echoed = (answer & reply for answer, reply in zip(examples[::2], examples[1::2], strict=True))
+        self._familiar = _own_words(study)
+        self._from_examples = set[str]().union(*echoed) - self._familiar
+        # The prompts are in English, as are the pages that a study hasn't translated.
+        self._english: set[str] = set()
+        if regex.split("[-_]", study.design.language.lower())[0] != "en":
+            self._english = _own_words(templates.study()) - roots(_scripts(study))
+            self._familiar -= self._english
 
+    def faults(self, question: str, said: str, earlier: Sequence[str] = ()) -> list[str]:
+        """Every rule that `question` breaks, given all that the person has said and was asked."""
+        interview = self._interview
+        words, theirs = text.folded(question), text.folded(said)
+        *lead, _ = text.sentences(question) or [""]
+        quoted = _QUOTED.findall(question)
+        new = roots([question]) - roots([said])
+        marks = sum(map(question.count, text.QUESTION_MARKS))
+        triples = list(zip(words, words[1:], words[2:], strict=False))
+        echo = SequenceMatcher(None, words, theirs, autojunk=False).find_longest_match().size
+        broken = {
+            "not one question": marks != 1 or question[-1] not in text.QUESTION_MARKS,
+            # Praise, thanks and summing up come in a sentence of their own.
+            "comments": len(lead) > 1 or (lead and not _QUOTED.search(lead[0])),
+            "too long": text.count_words(question) > interview.question_words,
+            "too short": len(words) < 3,
+            "markup": _MARKUP.search(question),
+            "stutters": len(set(triples)) < len(triples),
+            "parrots": echo > _LONGEST_ECHO,
+            "repeats": any(fuzz.ratio(words, text.folded(each)) > 80 for each in earlier),
+            "misquotes": len(text.find_phrases(said, quoted)) < len(quoted),
+            "invents a number": any(word.isdecimal() for word in new),
+            "from the examples": new & self._from_examples,
+            "another language": self._is_foreign(words, roots([said])),
+            "never ask": text.find_phrases(question, (*interview.never_ask, *interview.never_say)),
+        }
+        return [fault for fault, found in broken.items() if found]
 
-def _stutters(words: Sequence[str]) -> bool:
-    triples = list(zip(words, words[1:], words[2:], strict=False))
-    return len(set(triples)) < len(triples)
-
-
-def _speaks_past(language: Language, asking: str) -> bool:
-    """A small model copies the prompt's "their upbringing", and so seems to ask about someone else."""
-    words = set(language.words(asking))
-    return bool(words & language.third_person) and not words & language.second_person
-
-
-def _presumptions(language: Language, asking: str, setting: Setting) -> Iterator[str]:
-    """Words put down to the person ("your church", "when you left") that they didn't say of themselves."""
-    rules = language.interview.questions
-    owned: set[str] = set()
-    denied: set[str] = set()
-    said = language.words(setting.said)
-    for n, word in enumerate(said):
-        near = said[max(n - _NEAR, 0) : n]
-        if language.first_person.intersection(near):
-            (denied if language.negations.intersection(near) else owned).add(language.stem(word))
-    anyones = map(language.stem, language.listed(rules.anyones))
-    # By prefix, as the stemmer cuts "experience" shorter than "experienced".
-    theirs = owned | {stem for stem in anyones if not any(each.startswith(stem) for each in denied)}
-    spaced = f" {' '.join(language.words(asking))} "
-    for supposing in rules.supposing:
-        spaced = spaced.replace(f" {' '.join(language.words(supposing))} ", " ")
-    words = spaced.split()
-    for phrase in map(language.words, rules.presuming):
-        for n in range(len(words)):
-            if words[n : n + len(phrase)] == phrase:
-                claim = next((word for word in words[n + len(phrase) :] if word not in language.function), "")
-                if claim and language.stem(claim) not in theirs:
-                    yield claim
+    def _is_foreign(self, words: list[str], theirs: set[str]) -> bool:
+        """Words that the person used count neither way, since people mix languages."""
+        asked = [word[:_ROOT] for word in words]
+        familiar = sum(root in self._familiar for root in asked)
+        strange = sum(root not in self._familiar and root not in theirs for root in asked)
+        english = sum(root in self._english for root in asked)
+        return familiar <= english or familiar < max(_FAMILIAR * (familiar + strange), len(asked) / 5)

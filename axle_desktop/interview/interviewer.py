@@ -1,7 +1,7 @@
 """One person's interview. The model works while they read and type, so that they seldom wait for it.
 
-A background thread keeps asking what would be most useful now, given the talk so far and the draft.
-Results are kept by the exact text that they came from: a deleted draft can't reach a question.
+A background thread has a question ready from what has been typed so far. After Send, that question is asked
+only if every word that it came from is still there, and the model finds that it suits the whole answer.
 """
 
 import threading
@@ -10,28 +10,29 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-import regex
-
 from axle_desktop.errors import Cancelled
-from axle_desktop.interview.narrative import Narrator
-from axle_desktop.interview.questions import Questioner
-from axle_desktop.interview.standalone import Passage
-from axle_desktop.llm.model import Model, Request
+from axle_desktop.interview import drafts
+from axle_desktop.interview.narrative import Narrator, Retold
+from axle_desktop.interview.questions import Candidate, Questioner
+from axle_desktop.llm.model import Complete, Completion, Model, Request
 from axle_desktop.records import events as ev
 from axle_desktop.records.session import Turn
 from axle_desktop.study.schema import Study
 from axle_desktop.study.terms import Move
 
-PAUSE_SECONDS = 0.4
-PAUSE_AFTER_SENTENCE = 0.1
-"""The end of a sentence may be the end of the answer, so work on the question begins sooner there."""
-FEED_CHARACTERS = 16
-"""The draft is read in steps of about this much: four tokens cost only twice as much as one."""
-_SENTENCE_END = regex.compile(r"\p{Sentence_Terminal}")
+PAUSE_SECONDS = 0.5
+"""After so long without a key, the draft is treated as the finished answer."""
 
 Turns = tuple[Turn, ...]
-Job = Turns | Request | str
-"""Word the question after these turns, read this prompt, or edit this sentence."""
+
+
+@dataclass(frozen=True, repr=False)
+class _Job:
+    """A method of the interviewer, to be run on the background thread."""
+
+    work: Callable[[Turns, Complete], object]
+    about: Turns = ()
+    """The turns that it works on. The last one's answer may be a draft."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -40,12 +41,12 @@ class _Scene:
     question: ev.Asked | None = None
     draft: str = ""
     edited_at: float = 0.0
-    awaited: tuple[Job, ...] = ()
+    awaited: tuple[_Job, ...] = ()
     """What the participant is waiting for right now."""
 
-    @property
-    def if_sent(self) -> Turns:
-        return (*self.turns, Turn(self.question, self.draft)) if self.question and self.draft else ()
+    def answered(self, answer: str) -> Turns:
+        assert self.question is not None
+        return (*self.turns, Turn(self.question, answer))
 
 
 class Interviewer:
@@ -58,9 +59,11 @@ class Interviewer:
         self._changed = threading.Condition()
         self._scene = _Scene()
         self._skipped = 0.0
-        self._done: dict[Job, ev.Asked | str | None] = {}
-        self._failed: set[Job] = set()
-        self._passages: dict[Turn, Passage] = {}
+        self._done: dict[_Job, object] = {}
+        self._failed: set[_Job] = set()
+        self._completions: dict[Request, Completion] = {}
+        self._ready: list[Candidate] = []
+        """Questions that were written from drafts, the latest first."""
         self._idle = True
         self._closed = False
         self._thread: threading.Thread | None = None
@@ -75,17 +78,17 @@ class Interviewer:
     def typing(self, turns: Sequence[Turn], question: ev.Asked | None, draft: str) -> None:
         """Call on every edit. Returns at once."""
         shown = _bare(question) if question and question.move != Move.CLOSE else None
-        self._show(_Scene(_plain(turns), shown, draft.strip(), self._now()))
+        self._show(_Scene(_plain(turns), shown, draft.lstrip(), self._now()))
 
     def reply(self, turns: Sequence[Turn]) -> ev.Asked:
         """The next question or the closing line, within the study's patience whatever the model does."""
         began = time.monotonic()
         plain = _plain(turns)
-        asked = self._questioner.scripted(plain)
-        if asked.move != Move.CLOSE:
-            self._await(plain, (plain,))
-            worded = self._done.get(plain)
-            asked = worded if isinstance(worded, ev.Asked) else asked
+        asked = None
+        if len(plain) < self._study.interview.answers:
+            [asked] = self._await(plain, _Job(self._ask, plain))
+        if not isinstance(asked, ev.Asked):
+            asked = self._questioner.scripted(self._questioner.situation(plain, self._recall))
         self.prepare(plain, asked)
         return asked.model_copy(update={"wait_s": time.monotonic() - began})
 
@@ -93,11 +96,13 @@ class Interviewer:
         """Sentences that the model hasn't edited within the study's patience stand as they were typed."""
         began = time.monotonic()
         plain = _plain(turns)
-        sentences = tuple(self._sentences(plain))
-        self._await(plain, sentences)
-        edits = {each: edit for each in sentences if isinstance(edit := self._done.get(each), str)}
+        results = self._await(plain, *(_Job(self._retell, (turn,)) for turn in plain))
         self._show(_Scene())
-        drafted = self._narrator.assemble(plain, edits)
+        retold = [
+            result if isinstance(result, list) else self._narrator.retell(turn, self._recall)
+            for turn, result in zip(plain, results, strict=True)
+        ]
+        drafted = self._narrator.assemble(plain, retold)
         return drafted.model_copy(update={"wait_s": time.monotonic() - began})
 
     def wait_idle(self, timeout: float) -> bool:
@@ -125,13 +130,120 @@ class Interviewer:
         if self._thread:
             self._thread.join(2)  # Past that the model is stuck, and the thread wipes when it comes free.
 
+    def _wanted(self, scene: _Scene, paused: bool) -> Iterator[_Job]:
+        """The jobs worth doing, most urgent first."""
+        if scene.awaited:
+            yield from scene.awaited
+            return
+        last = len(scene.turns) + 1 >= self._study.interview.answers
+        draft = scene.draft.strip() if scene.question else ""
+        settled = drafts.settled(scene.draft) if draft else ""
+        if not last:
+            yield _Job(self._warm_questioner)
+        if draft and not last:
+            basis = drafts.basis(scene.draft, self._study.interview.thin_words)
+            if paused:
+                yield _Job(self._confirm, scene.answered(draft))
+                yield _Job(self._write, scene.answered(draft))
+            elif basis:
+                yield _Job(self._write, scene.answered(basis))
+            if settled and not paused:
+                yield _Job(self._follow, scene.answered(settled))
+        yield _Job(self._warm_narrator)
+        yield from (_Job(self._retell, (turn,)) for turn in scene.turns)
+        if last and draft and paused:
+            yield _Job(self._retell, scene.answered(draft)[-1:])
+        elif last and settled:
+            yield _Job(self._follow_last, scene.answered(settled)[-1:])
+
+    def _warm_questioner(self, _: Turns, complete: Complete) -> None:
+        complete(self._questioner.reading())
+        self._questioner.listener.checker.is_able(complete)
+        self._questioner.checker.is_able(complete)
+
+    def _warm_narrator(self, _: Turns, complete: Complete) -> None:
+        complete(self._narrator.reading())
+        self._narrator.checker.is_able(complete)
+
+    def _write(self, turns: Turns, complete: Complete) -> None:
+        """Make a question ready from a draft."""
+        situation = self._questioner.situation(turns, complete, finished=drafts.ends_a_sentence(turns[-1].answer))
+        for candidate in self._questioner.candidates(situation, complete):
+            # It is on offer while it is checked, since Send would have it checked in any case.
+            self._ready = [candidate, *(each for each in self._ready if each != candidate)]
+            if self._questioner.fits(candidate, situation, complete):
+                return
+            self._ready.remove(candidate)
+
+    def _follow(self, turns: Turns, complete: Complete) -> None:
+        """Read a draft as it grows, so that little is left to read after Send."""
+        questioner, draft = self._questioner, turns[-1].answer or ""
+        situation = questioner.situation(turns, complete, finished=False)
+        complete(questioner.listener.reading(draft))
+        if candidate := next((each for each in self._ready if each.outlives(situation)), None):
+            complete(questioner.checker.reading(questioner.case(candidate, situation.subject)))
+        else:
+            complete(questioner.reading(situation.subject))
+
+    def _confirm(self, turns: Turns, complete: Complete) -> ev.Asked | None:
+        """A ready question, if one suits the whole answer: one that is known to, or else the latest."""
+        questioner = self._questioner
+        situation = questioner.situation(turns, complete)
+        standing = [each for each in self._ready if each.outlives(situation)]
+        known = (each for each in standing if questioner.fits(each, situation, self._recall))
+        tried = (each for each in standing[:1] if questioner.fits(each, situation, complete))
+        chosen = next(known, None) or next(tried, None)
+        return chosen.asked if chosen else None
+
+    def _ask(self, turns: Turns, complete: Complete) -> ev.Asked:
+        questioner = self._questioner
+        return self._confirm(turns, complete) or questioner.worded(questioner.situation(turns, complete), complete)
+
+    def _retell(self, turns: Turns, complete: Complete) -> list[Retold]:
+        return self._narrator.retell(turns[-1], complete)
+
+    def _follow_last(self, turns: Turns, complete: Complete) -> None:
+        """Retell the last answer's finished sentences, and read the one that is being typed."""
+        [turn] = turns
+        self._narrator.retell(turn, complete, finished=False)
+        complete(self._questioner.listener.reading(turn.answer or ""))
+        complete(self._narrator.reading(turn.answer or ""))
+
+    def _recall(self, request: Request) -> Completion:
+        """What the model has already replied to a request, without asking it."""
+        return self._completions.get(request, Completion(whole=False))
+
+    def _complete(self, model: Model, job: _Job, request: Request) -> Completion:
+        if request in self._completions:
+            return self._completions[request]
+        if self._is_stale(job) or self._gives_way(job):
+            raise Cancelled
+        completion = model.complete(request, partial(self._is_stale, job))
+        if request.choices or request.max_tokens:
+            self._completions[request] = completion
+        return completion
+
+    def _gives_way(self, job: _Job) -> bool:
+        """Whether retelling should stop between two requests, because the next question needs work."""
+        if job.work != self._retell:
+            return False
+        wanted = self._wanted(self._scene, not self._until_pause())
+        return job != next((each for each in wanted if not self._is_over(each)), None)
+
+    def _is_stale(self, job: _Job) -> bool:
+        scene = self._scene
+        if self._closed or scene.awaited:
+            return job not in scene.awaited
+        if job.work == self._write:
+            return job.about[:-1] != scene.turns or not scene.draft.startswith(job.about[-1].answer or "")
+        return False
+
     def _now(self) -> float:
         return time.monotonic() + self._skipped
 
     def _until_pause(self) -> float:
         scene = self._scene
-        pause = PAUSE_AFTER_SENTENCE if _SENTENCE_END.match(scene.draft[-1:]) else PAUSE_SECONDS
-        return max(scene.edited_at + pause - self._now(), 0) if scene.draft else 0
+        return max(scene.edited_at + PAUSE_SECONDS - self._now(), 0) if scene.draft else 0
 
     def _wake(self) -> None:
         self._idle = False
@@ -147,17 +259,17 @@ class Interviewer:
                 self._thread = threading.Thread(target=self._work, args=(self._model,), daemon=True)
                 self._thread.start()
 
-    def _await(self, turns: Turns, jobs: tuple[Job, ...]) -> None:
-        if self._model is None:
-            return
+    def _await(self, turns: Turns, *jobs: _Job) -> list[object]:
+        """Each job's result, or `None` if it failed or the study's patience ran out."""
         with self._changed:
-            self._failed.clear()
-            self._show(_Scene(turns, awaited=jobs))
-            self._changed.wait_for(
-                lambda: self._closed or all(map(self._is_over, jobs)), self._study.interview.patience_seconds
-            )
+            if self._model is not None:
+                self._failed.clear()
+                self._show(_Scene(turns, awaited=jobs))
+                patience = self._study.interview.patience_seconds
+                self._changed.wait_for(lambda: self._closed or all(map(self._is_over, jobs)), patience)
+            return [self._done.get(job) for job in jobs]
 
-    def _is_over(self, job: Job) -> bool:
+    def _is_over(self, job: _Job) -> bool:
         return job in self._done or job in self._failed
 
     def _work(self, model: Model) -> None:
@@ -171,72 +283,23 @@ class Interviewer:
                 if scene is self._scene and not self._closed and paused == (not self._until_pause()):
                     self._idle = True
                     self._changed.notify_all()
-                    self._changed.wait_for(
-                        lambda: self._closed or not self._idle, self._until_pause() or None
-                    )
+                    self._changed.wait_for(lambda: self._closed or not self._idle, self._until_pause() or None)
                     self._idle = False
         model.forget()
         with self._changed:
-            for kept in (self._done, self._failed, self._passages):
+            for kept in (self._done, self._failed, self._completions, self._ready):
                 kept.clear()
             self._idle = True
             self._changed.notify_all()
 
-    def _wanted(self, scene: _Scene, paused: bool) -> Iterator[Job]:
-        """The jobs worth doing, most urgent first."""
-        yield from scene.awaited
-        if scene.awaited:
-            return
-        last = len(scene.turns) + 1 >= self._study.interview.answers
-        if not last and (scene.question or not scene.turns):
-            if paused and scene.if_sent:
-                yield scene.if_sent
-            else:
-                settled = scene.draft[: len(scene.draft) // FEED_CHARACTERS * FEED_CHARACTERS]
-                yield self._questioner.reading(
-                    scene.turns, scene.question, settled.rpartition(" ")[0] or settled
-                )
-        yield self._narrator.reading()
-        yield from self._sentences(scene.turns)
-        if last and scene.if_sent:
-            typed = self._narrator.passage(scene.if_sent[-1]).sentences
-            yield from typed if paused else typed[:-1]
-
-    def _sentences(self, turns: Turns) -> Iterator[str]:
-        for turn in turns:
-            if turn not in self._passages:
-                self._passages[turn] = self._narrator.passage(turn)
-            yield from self._passages[turn].sentences
-
-    def _is_stale(self, job: Job) -> bool:
-        scene = self._scene
-        if self._closed or scene.awaited:
-            return job not in scene.awaited
-        return isinstance(job, tuple) and job != scene.if_sent
-
-    def _run(self, job: Job, model: Model) -> None:
-        stale: Callable[[], bool] = partial(self._is_stale, job)
-        complete = partial(model.complete, cancelled=stale)
-        result: ev.Asked | str | None = None
-        failed = False
+    def _run(self, job: _Job, model: Model) -> None:
         try:
-            if isinstance(job, Request):
-                complete(job)
-            elif isinstance(job, str):
-                result = self._narrator.edit(job, complete)
-            else:
-                result = self._questioner.worded(job, complete)
+            self._done[job] = job.work(job.about, partial(self._complete, model, job))
         except Cancelled:
             return
-        except (
-            Exception
-        ):  # Whatever went wrong, the scripted question or the person's own sentence stands in.
-            failed = True
+        except Exception:  # Whatever went wrong, a scripted question or the person's own sentence stands in.
+            self._failed.add(job)
         with self._changed:
-            if failed:
-                self._failed.add(job)
-            else:
-                self._done[job] = result
             self._changed.notify_all()
 
 

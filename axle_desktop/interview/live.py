@@ -3,30 +3,36 @@
 from collections import Counter
 from itertools import pairwise
 
+import snowballstemmer
+
 from axle_desktop import text
-from axle_desktop.interview.language import Language
+from axle_desktop.study.places import strings
 from axle_desktop.study.schema import Study
 
 
 def best_sentence(study: Study, narrative_text: str, item_text: str) -> str | None:
     """The sentence that shares the most telling words with the item, or `None` if none shares any."""
-    language = Language(study.interview)
-    everyday = {language.stem(word) for word in language.listed(study.interview.questions.vocabulary)}
-    wanted = _terms(language, item_text)
-    shared = {sentence: _terms(language, sentence) & wanted for sentence in text.sentences(narrative_text)}
-    spread = Counter(term for terms in shared.values() for term in terms)
+    common = set(text.tokens(" ".join(study.interview.common_words)))
+    # A stemmer keeps its last word, and isn't safe to share between threads: make one each time.
+    stemmer = study.interview.stemmer and snowballstemmer.stemmer(study.interview.stemmer.lower())
+
+    def terms(passage: str) -> set[str]:
+        """Stems; and in a script without spaces, where one character says little, pairs of characters."""
+        words = text.tokens(passage)
+        content = [word for word in set(words) - common if len(word) > 1]
+        pairs = (pair for pair in pairwise(words) if not common.issuperset(pair))
+        return {*(stemmer.stemWords(content) if stemmer else content)} | {
+            a + b for a, b in pairs if text.count_words(a + b) == 2
+        }
+
+    # The words of the app's own pages stand for the everyday words of the study's language.
+    everyday = terms(" ".join(each for _, each in strings(study.text.model_dump(exclude={"checks"}))))
+    wanted = terms(item_text)
+    shared = {sentence: terms(sentence) & wanted for sentence in text.sentences(narrative_text)}
+    spread = Counter(term for each in shared.values() for term in each)
 
     def weight(sentence: str) -> float:
         return sum((0.3 if term in everyday else 1) / spread[term] for term in sorted(shared[sentence]))
 
-    telling = [sentence for sentence, terms in shared.items() if terms - everyday or len(terms) > 1]
+    telling = [sentence for sentence, each in shared.items() if each - everyday or len(each) > 1]
     return max(telling, key=weight, default=None)
-
-
-def _terms(language: Language, passage: str) -> set[str]:
-    """Stems; and in a script without spaces, where one character says little, pairs of characters."""
-    terms = {stem for stem in language.stems(passage) if len(stem) > 1}
-    pairs = pairwise(text.tokens(passage))
-    return terms | {
-        a + b for a, b in pairs if text.count_words(a + b) == 2 and not language.function.issuperset((a, b))
-    }

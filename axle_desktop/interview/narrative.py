@@ -1,106 +1,133 @@
-"""The narrative: the person's sentences, freed from the questions, copy-edited one at a time and checked."""
+"""The narrative: the person's sentences in their order, each mended by the model and checked for its meaning."""
 
-from collections.abc import Mapping, Sequence
-from difflib import SequenceMatcher
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import regex
-from rapidfuzz.distance import OSA
 
 from axle_desktop import text
-from axle_desktop.interview import standalone
-from axle_desktop.interview.fidelity import Fidelity
-from axle_desktop.interview.language import Language
-from axle_desktop.interview.questions import Complete
-from axle_desktop.interview.standalone import Passage
-from axle_desktop.llm.model import Lane, Request
+from axle_desktop.interview import answers, fidelity
+from axle_desktop.interview.answers import Heard, Kind, Listener
+from axle_desktop.interview.verdicts import Checker
+from axle_desktop.llm.model import Complete, Lane, Request
 from axle_desktop.records import events as ev
 from axle_desktop.records.session import Turn
 from axle_desktop.study.interview import dialogue
 from axle_desktop.study.schema import Study
 
-LONGEST_EDIT = 700
-"""In characters. A longer sentence is left as it was typed."""
 PARAGRAPH_WORDS = (35, 130)
 """A new answer begins a paragraph once the last has the first many words; any sentence, past the second."""
-_WORD = regex.compile(r"[\w'’]+")
+SAME = 0.5
+"""How likely the model must find that an edit means what was typed."""
+_SPARE_TOKENS = 12
 _OPEN_END = regex.compile(r"[\p{L}\p{N}\p{M})%]$")
+_FULL_STOP = regex.compile(r"\p{Sentence_Terminal}(?=\W*$)")
+
+
+@dataclass(frozen=True, repr=False)
+class Retold:
+    """What becomes of one typed sentence."""
+
+    said: str
+    edit: str = ""
+    """The model's version, if it passed the checks."""
+    left_out: bool = False
+    needs_question: bool = False
 
 
 class Narrator:
     def __init__(self, study: Study) -> None:
         self._interview = study.interview
-        self._language = Language(study.interview)
-        self._fidelity = Fidelity(self._language)
+        self._listener = Listener(study)
+        self.checker = Checker(study, Lane.MEANING)
         self._fixed = tuple(dialogue(study.prompts["narrative"]))
+        self._full_stop = "".join(_FULL_STOP.findall(study.interview.closing)[-1:]).strip("!！") or "."
 
-    def reading(self) -> Request:
-        return Request(Lane.NARRATIVE, self._fixed, (("user", ""),))
+    def reading(self, draft: str = "") -> Request:
+        """Has the model read the instruction, and the sentence of a draft that is being typed."""
+        return Request(Lane.EDIT, self._fixed, "".join(answers.sentences(draft)[-1:]))
 
-    def passage(self, turn: Turn) -> Passage:
-        return standalone.passage(self._language, turn)
+    def retell(self, turn: Turn, complete: Complete, *, finished: bool = True) -> list[Retold]:
+        """Each sentence of an answer. Where the model gives no reply, it stays as it was typed."""
+        heard = self._listener.hear(turn.answer, complete, finished=finished)
+        leave = finished and self._may_leave_out(heard, complete)
+        retold = []
+        for said, kind in heard.sentences if finished else heard.sentences[:-1]:
+            if kind.is_aside:
+                retold.append(Retold(said, left_out=leave))
+            elif kind is Kind.REPLY and (alone := self._edit(said, complete, turn.question.text)):
+                retold.append(Retold(said, alone))
+            else:
+                edit = self._edit(said, complete)
+                retold.append(Retold(said, edit, needs_question=kind is Kind.REPLY))
+        return retold
 
-    def edit(self, sentence: str, complete: Complete) -> str | None:
-        """The model's copy-edit, as far as it is faithful."""
-        if len(sentence) > LONGEST_EDIT or self._language.is_foreign(sentence):
-            return None
-        most = len(sentence.encode(errors="replace")) // 2 + 12
-        talk = (("user", sentence),)
-        written = complete(
-            Request(Lane.NARRATIVE, self._fixed, talk, "", most, expected=self._tidy(sentence))
-        )
-        edit = written.text.strip()
-        if not (written.whole and edit):
-            return None
-        return self._mended(sentence, edit) if self._fidelity.faults(sentence, edit) else edit
-
-    def _mended(self, sentence: str, edit: str) -> str | None:
-        """The person's sentence, with only those of an unfaithful edit's words that mend a slip."""
-        said, edited = list(_WORD.finditer(sentence)), _WORD.findall(edit)
-        matcher = SequenceMatcher(None, [word[0].lower() for word in said], [word.lower() for word in edited])
-        mended = sentence
-        for kind, start, end, first, last in reversed(matcher.get_opcodes()):
-            if kind == "replace" and end - start == last - first:
-                for old, new in reversed(list(zip(said[start:end], edited[first:last], strict=True))):
-                    trial = mended[: old.start()] + new + mended[old.end() :]
-                    slip = OSA.distance(old[0].lower(), new.lower()) < len(new) / 2
-                    if slip and not self._fidelity.faults(sentence, trial):
-                        mended = trial
-        return mended if mended != sentence else None
-
-    def assemble(self, turns: Sequence[Turn], edits: Mapping[str, str | None]) -> ev.NarrativeDrafted:
-        """A sentence with no faithful edit stands as the person typed it."""
+    def assemble(self, turns: Sequence[Turn], retold: Sequence[Sequence[Retold]]) -> ev.NarrativeDrafted:
+        """`retold` has an entry for each turn."""
         sentences: list[ev.Sentence] = []
-        seen = set()
+        left_out: list[ev.LeftOut] = []
         paragraph = length = 0
-        for number, turn in enumerate(turns):
-            passage = self.passage(turn)
-            for place, said in enumerate(passage.sentences):
-                if (words := tuple(text.tokens(said))) in seen:
+        for number, (turn, parts) in enumerate(zip(turns, retold, strict=True)):
+            for part in parts:
+                if part.left_out:
+                    left_out.append(ev.LeftOut(text=part.said, answer=number, before=len(sentences)))
                     continue
-                seen.add(words)
-                new_subject = place == 0 and not passage.goes_on
-                if length >= PARAGRAPH_WORDS[0 if new_subject else 1]:
+                opens = not sentences or sentences[-1].answer != number
+                if length >= (1 if part.needs_question else PARAGRAPH_WORDS[0 if opens else 1]):
                     paragraph, length = paragraph + 1, 0
-                edit = edits.get(said)
-                length += text.count_words(said)
+                length += text.count_words(part.said)
                 sentences += [
                     ev.Sentence(
                         text=self._tidy(each),
                         answer=number,
-                        source="model" if edit else "verbatim",
+                        source="model" if part.edit else "verbatim",
                         paragraph=paragraph,
+                        question=turn.question.text if part.needs_question and not place else "",
                     )
-                    for each in (text.sentences(edit) if edit else [said])
+                    for place, each in enumerate(text.sentences(part.edit) or [part.said])
                 ]
         total = sum(text.count_words(sentence.text) for sentence in sentences)
-        return ev.NarrativeDrafted(sentences=tuple(sentences), short=total < self._interview.narrative_words)
+        short = total < self._interview.narrative_words
+        return ev.NarrativeDrafted(sentences=tuple(sentences), left_out=tuple(left_out), short=short)
+
+    def _may_leave_out(self, heard: Heard, complete: Complete) -> bool:
+        """Whether the whole answer means the same without its asides. Only later words can lean on one."""
+        asides = [kind.is_aside for _, kind in heard.sentences]
+        if asides == sorted(asides):
+            return True
+        typed = text.join_sentences(said for said, _ in heard.sentences)
+        return self._means_the_same(typed, heard.told, complete)
+
+    def _edit(self, said: str, complete: Complete, question: str = "") -> str:
+        """The model's edit, as far as it is faithful. With a `question`, it is to stand without that."""
+        message = f"[{question}]\n{said}" if question else said
+        written = complete(
+            Request(
+                Lane.EDIT,
+                self._fixed,
+                message,
+                max_tokens=_SPARE_TOKENS,
+                room_for=message,
+                expected=self._tidy(said),
+            )
+        )
+        edit = written.text.strip()
+        if not (written.whole and edit):
+            return ""
+        if question and text.folded(edit) == text.folded(said):
+            return ""
+        mended = fidelity.respelled(said, edit)
+        if not fidelity.faults(said, edit, question) and (
+            text.folded(mended) == text.folded(edit) or self._means_the_same(message.replace("\n", " "), edit, complete)
+        ):
+            return edit
+        return "" if question or mended == said else mended
+
+    def _means_the_same(self, typed: str, edited: str, complete: Complete) -> bool:
+        case = f"Typed: {typed}\nEdited: {edited}"
+        return self.checker.is_able(complete) and self.checker.chances(case, complete).get("same", 0) >= SAME
 
     def _tidy(self, sentence: str) -> str:
-        """Capitals, spacing and a full stop: what can be mended without reading."""
-        edits = self._interview.edits
-        capitals = {word.casefold(): word for word in edits.capitals}
-        tidy = regex.sub(r" +(?=[,.](?: |$))", "", " ".join(sentence.split())).rstrip(",;: ")
-        tidy = regex.sub(
-            r"(?<!\S)[\p{L}'’]+(?!\S)", lambda word: capitals.get(word[0].replace("’", "'"), word[0]), tidy
-        )
-        return tidy[:1].upper() + tidy[1:] + (edits.full_stop if _OPEN_END.search(tidy) else "")
+        """A first capital, spacing and a full stop: what can be mended without reading."""
+        tidy = regex.sub(r" +(?=[,.](?: |$))", "", " ".join(sentence.split())).rstrip(",;: ") or sentence
+        return tidy[:1].upper() + tidy[1:] + (self._full_stop if _OPEN_END.search(tidy) else "")

@@ -1,166 +1,171 @@
-"""Wording the next question: the model's prompt, its bounded tries, and the scripted stand-in."""
+"""The next question: the model words it freely, it is checked, and a scripted one stands in if none passes."""
 
 import zlib
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
-from itertools import cycle, islice
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from axle_desktop import text
-from axle_desktop.interview import answers, checks, guides, policy, quotes
-from axle_desktop.interview.language import Language
-from axle_desktop.llm.model import Completion, Lane, Message, Request
+from axle_desktop.interview import policy
+from axle_desktop.interview.answers import Heard, Listener
+from axle_desktop.interview.checks import Rules
+from axle_desktop.interview.verdicts import Checker
+from axle_desktop.llm.model import Complete, Lane, Request
 from axle_desktop.records import events as ev
 from axle_desktop.records.session import Turn
-from axle_desktop.study.interview import QUOTE, TOPIC, dialogue
+from axle_desktop.study.interview import Axis, dialogue
 from axle_desktop.study.schema import Study
 from axle_desktop.study.terms import Move
 
-Complete = Callable[[Request], Completion]
+FITS = 0.5
+"""How likely the model must find that a question suits the answer."""
+_WARY = 0.1
+"""A sensitive axis is raised only if it follows far better than any other."""
+_FREER = 0.3
+_SHORTEST_LIMIT = 16
 
-HEARD_CHARACTERS = 1200
-"""The model reads this much of an answer, so that a very long one costs no more time than a long one."""
-LEAST_EASE = 0.02
-"""Below this the guide has forced a word on the model, and such sentences tend to be garbled."""
-_TOKENS_PER_WORD = 2
+
+@dataclass(frozen=True, repr=False)
+class Situation:
+    """Where an interview stands after an answer, or after as much of one as has been typed."""
+
+    turns: tuple[Turn, ...]
+    plan: policy.Plan
+    subject: str
+    """The person's words that the next question takes up. Empty if it must be scripted."""
+
+
+@dataclass(frozen=True, repr=False)
+class Candidate:
+    """A question that keeps the rules of form."""
+
+    asked: ev.Asked
+    situation: Situation
+
+    def outlives(self, later: Situation) -> bool:
+        """Whether the move is still the same, and every word that it was written from is still there."""
+        then, now = text.folded(self.situation.subject), text.folded(later.subject)
+        return (
+            self.situation.turns[:-1] == later.turns[:-1]
+            and (self.asked.move, self.situation.plan.simpler) == (later.plan.move, later.plan.simpler)
+            and self.asked.axis in ([axis.id for axis in later.plan.axes] or [None])
+            and now[: len(then)] == then
+        )
 
 
 class Questioner:
     def __init__(self, study: Study, scenario_id: str) -> None:
         self._study = study
         self._scenario_id = scenario_id
-        self._language = Language(study.interview)
-        self._quoter = quotes.Quoter(self._language)
-        self._fixed = tuple(dialogue(study.prompts["interviewer"]))
+        self._rules = Rules(study)
+        self.listener = Listener(study)
+        self.checker = Checker(study, Lane.FIT)
+        language = f"the language ({study.design.language}) of this sentence: “{study.interview.closing}”"
+        self._fixed = tuple(dialogue(text.fill(study.prompts["interviewer"], language=language)))
 
-    def plan(self, turns: Sequence[Turn]) -> policy.Plan:
-        return policy.plan(self._study, self._scenario_id, turns)
+    def reading(self, draft: str = "") -> Request:
+        """Has the model read the instruction, and what has been typed of the answer."""
+        return Request(Lane.QUESTION, self._fixed, draft)
 
-    def scripted(self, turns: Sequence[Turn]) -> ev.Asked:
-        plan = self.plan(turns)
+    def situation(self, turns: Sequence[Turn], complete: Complete, *, finished: bool = True) -> Situation:
+        heard = [self.listener.hear(turn.answer, complete) for turn in turns[:-1]]
+        heard.append(self.listener.hear(turns[-1].answer, complete, finished=finished))
+        plan = policy.plan(self._study, self._scenario_id, turns, heard)
+        return Situation(tuple(turns), plan, "" if plan.lines else self._subject(turns, heard, plan))
+
+    def scripted(self, situation: Situation) -> ev.Asked:
+        plan, interview = situation.plan, self._study.interview
         if plan.move == Move.CLOSE:
             return ev.Asked(text=plan.lines[0], move=plan.move, source="fixed")
-        lines = (
-            plan.lines
-            or (plan.axis and plan.axis.scripted)
-            or self._study.interview.moves.of(plan.move).scripted
-        )
-        asked = [turn.question.text for turn in turns]
-        return _asked(min(lines, key=asked.count), plan, "scripted")
+        axis = plan.axes[0] if plan.axes else None
+        own = interview.after_confusion if plan.simpler else axis.scripted if axis else ()
+        asked = [turn.question.text for turn in situation.turns]
+        line = min(plan.lines or own or interview.moves.of(plan.move).scripted, key=asked.count)
+        return ev.Asked(text=line, move=plan.move, axis=axis.id if axis else None, source="scripted")
 
-    def reading(self, turns: Sequence[Turn], question: ev.Asked | None, draft: str) -> Request:
-        """Has the model read the talk so far, and the part of the next answer that has been typed."""
-        talk = self._history(turns, question) if question else ()
-        return Request(Lane.QUESTION, self._fixed, (*talk, ("user", text.join_sentences(self._heard(draft)))))
+    def worded(self, situation: Situation, complete: Complete) -> ev.Asked:
+        """The model's first question that passes every check, or else the scripted one."""
+        passing = (each.asked for each in self.candidates(situation, complete) if self.fits(each, situation, complete))
+        return next(passing, None) or self.scripted(situation)
 
-    def worded(self, turns: Sequence[Turn], complete: Complete) -> ev.Asked:
-        """The model's question if a try passes the checks, and otherwise the scripted one."""
-        plan = self.plan(turns)
-        for attempt, (question, problems) in enumerate(self.tries(turns, plan, complete)):
-            if not problems:
-                return _asked(question, plan, "retry" if attempt else "model")
-        return self.scripted(turns)
-
-    def tries(
-        self, turns: Sequence[Turn], plan: policy.Plan, complete: Complete
-    ) -> Iterator[tuple[str, list[str]]]:
-        """Each try with its faults. A retry begins differently: the same beginning gives the same fault."""
-        interview = self._study.interview
-        earlier = tuple(turn.question.text for turn in turns)
-        heard, offered = self._subject(turns, plan, earlier)
-        if plan.lines or not offered:
+    def candidates(self, situation: Situation, complete: Complete) -> Iterator[Candidate]:
+        """Of the study's number of tries, those that keep the rules of form. Each is written when asked for."""
+        if not situation.subject:
             return
-        seed = zlib.crc32(heard.encode(errors="replace"))
-        message = ("user", f"{heard}\n\n{self._aim(plan.move, plan.axis.id if plan.axis else None)}")
-        talk = (*self._history(turns[:-1], turns[-1].question), message)
-        request = Request(Lane.QUESTION, self._fixed, talk, temperature=interview.temperature)
-        for attempt, opening in enumerate(self._openings(plan.move, earlier, seed)):
-            request = replace(request, seed=seed + attempt)
-            setting = checks.Setting(heard, earlier, plan.axis)
-            lead = opening
-            if QUOTE in opening:
-                before, _, lead = opening.partition(QUOTE)
-                quote = _choose(offered, replace(request, start=before), lead[:1], complete)
-                offered = [each for each in offered if each != quote] or offered
-                setting = replace(setting, quote=quote.text)
-                opening = before + quote.text + lead
-            guide = guides.Question(
-                lead,
-                tuple(sorted(checks.lexicon(self._language, setting))),
-                interview.stemmer,
-                sum(checks.forbidden(self._language).values(), ()),
-            )
-            most = _TOKENS_PER_WORD * max(interview.question_words - text.count_words(opening), 1)
-            written = complete(
-                replace(request, start=opening, guide=guide, max_tokens=most, least_ease=LEAST_EASE)
-            )
-            question = (opening + written.text).strip()
-            forced = [] if written.whole and question else ["forced"]
-            yield question, forced or checks.faults(self._language, question, setting, opening)
+        interview, turns = self._study.interview, situation.turns
+        axes = self._nearest(situation, complete)
+        said = "\n".join(turn.answer or "" for turn in turns)
+        earlier = [turn.question.text for turn in turns]
+        if situation.plan.simpler:
+            said += f"\n{earlier[-1]}"
+        for attempt in range(interview.tries):
+            # The last try turns to the next nearest axis, since the nearest may be what trips the model.
+            axis = axes[:2][-1 if 0 < attempt == interview.tries - 1 else 0] if axes else None
+            written = complete(self.request(situation, axis, attempt))
+            question = written.text.strip().lstrip('"“')
+            if written.whole and not self._rules.faults(question, said, earlier):
+                asked = ev.Asked(
+                    text=question,
+                    move=situation.plan.move,
+                    axis=axis.id if axis else None,
+                    source="retry" if attempt else "model",
+                )
+                yield Candidate(asked, situation)
+            earlier.append(question)
 
-    def _openings(self, move: Move, earlier: Sequence[str], seed: int) -> Iterator[str]:
-        openings = self._study.interview.moves.of(move).openings or ("",)
-        turned = [openings[(seed + n) % len(openings)] for n in range(len(openings))]
-        turned.sort(key=lambda opening: sum(each.startswith(opening.partition(QUOTE)[0]) for each in earlier))
-        return islice(cycle(turned), self._study.interview.tries)
-
-    def _subject(
-        self, turns: Sequence[Turn], plan: policy.Plan, earlier: Sequence[str]
-    ) -> tuple[str, list[quotes.Quote]]:
-        """The latest answer that has something to pick up. A repair stays with the very last."""
-        for turn in reversed(turns[-1:] if plan.move == Move.REPAIR else turns):
-            reading = answers.read(self._language, turn.answer)
-            if reading.distressed or self._language.is_foreign(reading.text):
-                break
-            heard = self._heard(turn.answer)
-            # What a person has just drawn a line around isn't brought up again.
-            if not reading.refused and (offered := self._quoter.offer(heard, earlier)):
-                return text.join_sentences(heard), offered
-            if reading.refused:
-                break
-        return "", []
-
-    def _heard(self, answer: str | None) -> list[str]:
-        heard: list[str] = []
-        room = HEARD_CHARACTERS
-        for sentence in answers.read(self._language, (answer or "")[: 2 * HEARD_CHARACTERS]).told:
-            if text.find_phrases(sentence, self._study.interview.signals.unquotable):
-                continue
-            if len(sentence) > room:
-                return heard or [sentence[:room].rsplit(" ", 1)[0]]
-            heard.append(sentence)
-            room -= len(sentence)
-        return heard
-
-    def _aim(self, move: Move, axis_id: str | None) -> str:
-        topic = next(
-            (axis.topic or axis.label for axis in self._study.interview.axes if axis.id == axis_id), ""
+    def request(self, situation: Situation, axis: Axis | None, attempt: int = 0) -> Request:
+        """Has the model write a question."""
+        plan, interview = situation.plan, self._study.interview
+        aim = text.fill(
+            self._study.prompts["simpler" if plan.simpler else plan.move],
+            topic=_topic(axis) if axis else "",
+            question=situation.turns[-1].question.text,
         )
-        return self._study.prompts[move].replace(TOPIC, topic).strip()
+        return Request(
+            Lane.QUESTION,
+            self._fixed,
+            f"{situation.subject}\n\n{aim}",
+            max_tokens=_SHORTEST_LIMIT,
+            room_for=max(interview.moves.integrate.scripted, key=len, default=""),
+            until=text.QUESTION_MARKS,
+            temperature=interview.temperature + _FREER * min(attempt, 2),
+            seed=zlib.crc32(situation.subject.encode(errors="replace")) + attempt,
+        )
 
-    def _history(self, turns: Sequence[Turn], latest: ev.Asked) -> tuple[Message, ...]:
-        """Each earlier answer with the model's question after it. It only grows, so the cache holds."""
-        talk: list[Message] = []
-        replies = [*(turn.question for turn in turns), latest][1:]
-        for turn, reply in zip(turns, replies, strict=True):
-            if reply.move and reply.source in ("model", "retry"):
-                heard = text.join_sentences(self._heard(turn.answer))
-                talk += [
-                    ("user", f"{heard}\n\n{self._aim(reply.move, reply.axis)}"),
-                    ("assistant", reply.text),
-                ]
-        return tuple(talk)
+    def fits(self, candidate: Candidate, situation: Situation, complete: Complete) -> bool:
+        """Whether the question takes nothing for granted and is still worth asking, as far as the model can tell."""
+        if situation.plan.simpler or not self.checker.is_able(complete):
+            # Unchecked, it can't be known to suit words that it wasn't written from.
+            return candidate.situation.subject == situation.subject
+        return self.checker.chances(self.case(candidate, situation.subject), complete).get("yes", 0) >= FITS
+
+    @staticmethod
+    def case(candidate: Candidate, subject: str) -> str:
+        """The question comes first, so that the answer can be read as it is typed."""
+        return f"Question: {candidate.asked.text}\nThey said: {subject}"
+
+    def _nearest(self, situation: Situation, complete: Complete) -> list[Axis]:
+        """The open axes, beginning with the one that follows best from the subject."""
+        axes = list(situation.plan.axes)
+        if len(axes) < 2:
+            return axes
+        topics = tuple(map(_topic, axes))
+        aim = text.fill(self._study.prompts["nearest"], topics="; ".join(topics))
+        chances = complete(Request(Lane.QUESTION, self._fixed, f"{situation.subject}\n\n{aim}", topics)).chances
+        weights = {axis: chance * (_WARY if axis.sensitive else 1) for axis, chance in zip(axes, chances, strict=False)}
+        return sorted(axes, key=lambda axis: -weights.get(axis, 0))
+
+    def _subject(self, turns: Sequence[Turn], heard: Sequence[Heard], plan: policy.Plan) -> str:
+        """The last answer; or if that is thin and the talk moves on, the latest that isn't."""
+        if plan.move == Move.REPAIR:
+            return turns[-1].answer or "" if plan.simpler else f"[{turns[-1].question.text}]\n{heard[-1].told}"
+        for each in reversed(heard):
+            # What a person has drawn a line around isn't brought up again.
+            if each.refused or each.distressed:
+                break
+            if text.count_words(each.told) > self._study.interview.thin_words:
+                return each.told
+        return "" if heard[-1].refused else heard[-1].told
 
 
-def _choose(offered: list[quotes.Quote], request: Request, closer: str, complete: Complete) -> quotes.Quote:
-    """The model writes only as much of a quotation as tells it from the others."""
-    if len(offered) == 1:
-        return offered[0]
-    choice = guides.Choice(tuple((quote.text + closer).encode() for quote in offered))
-    written = complete(replace(request, guide=choice, max_tokens=max(map(len, choice.options))))
-    begun = written.text.rstrip("\ufffd").encode()
-    return offered[choice.options.index((choice.open(begun) or list(choice.options))[0])]
-
-
-def _asked(question: str, plan: policy.Plan, source: str) -> ev.Asked:
-    axis = plan.axis.id if plan.axis else None
-    return ev.Asked.model_validate({"text": question, "move": plan.move, "axis": axis, "source": source})
+def _topic(axis: Axis) -> str:
+    return axis.topic or axis.label

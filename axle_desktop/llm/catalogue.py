@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from axle_desktop import assets, files
 from axle_desktop.errors import AxleError, BadInput, DiskFull
-from axle_desktop.llm import convert, transfer
+from axle_desktop.llm import chat, convert, transfer
 from axle_desktop.llm.manifest import Pin, PinnedFile, joint_hash, pins
 from axle_desktop.progress import Progress, silent
 
@@ -228,6 +228,10 @@ def _inspect(path: Path, progress: Progress) -> ModelFile:
         ) from error
     if "tokenizer.chat_template" not in first.fields:
         raise BadInput(f"{paths[0].name} has no chat template. Use a chat or instruct model.")
+    try:
+        chat.Template(str(first.fields["tokenizer.chat_template"].contents()))
+    except chat.Unusable as fault:
+        raise BadInput(f"{paths[0].name} can't be used. {fault}") from fault
     parts = tuple(transfer.measure(part, progress) for part in paths)
     recorded = _read(paths[0].parent)
     if recorded and recorded.path == paths[0] and recorded.parts != parts:

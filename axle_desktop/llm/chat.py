@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import datetime
 from typing import NoReturn
 
@@ -26,8 +27,13 @@ def without_thinking(text: str) -> str:
     return _THINKING.sub("", text)
 
 
+class Unusable(ValueError):
+    """A chat template that can't carry an instruction, examples and a person's text."""
+
+
 class Template:
     def __init__(self, source: str, bos: str = "", eos: str = "") -> None:
+        """Raises `Unusable`, with the reason."""
         environment = ImmutableSandboxedEnvironment(
             trim_blocks=True, lstrip_blocks=True, extensions=["jinja2.ext.loopcontrols"]
         )
@@ -35,20 +41,30 @@ class Template:
         names = {"bos_token": bos, "eos_token": eos, "strftime_now": datetime(2025, 1, 1).strftime}
         # A generation block only marks the assistant's words for training.
         source = _GENERATION.sub(lambda tag: f"{tag[1]}{'endif' if tag[2] else 'if true'}{tag[3]}", source)
-        self._template = environment.from_string(source, {**names, "raise_exception": _refuse})
-
-    def pieces(self, messages: Sequence[Message], start: str | None) -> list[Piece]:
-        """The prompt up to the reply's `start`, or without one, up to the end of the last message."""
-        slots = [(role, f"\ue000{n}\ue001") for n, (role, _) in enumerate(messages)]
         try:
-            frame = self._render(slots)
-        except TemplateError:  # Some templates know no system role.
-            frame = self._render([("user", f"{slots[0][1]}\n\n{slots[1][1]}"), *slots[2:]])
+            self._template = environment.from_string(source, {**names, "raise_exception": _refuse})
+            kept = _SLOT.findall(self._frame(("system", "user", "assistant", "user")))
+        except Exception as error:  # A template is a program, and may raise anything.
+            raise Unusable(f"Its chat template can't be read ({error}). Use another model.") from error
+        if set(kept) != set("0123") or kept[-1] != "3":
+            raise Unusable("Its chat template leaves out part of a conversation. Use another model.")
+
+    def pieces(self, messages: Sequence[Message], *, reply: bool = True) -> list[Piece]:
+        """The prompt up to where the reply begins, or without `reply`, to the end of the last message."""
+        frame = self._frame([role for role, _ in messages])
         if frame.rstrip().endswith("<think>"):
             frame += "\n</think>\n\n"
         parts = _SLOT.split(frame)
         pieces = [(messages[int(part)][1], False) if n % 2 else (part, True) for n, part in enumerate(parts)]
-        return pieces[:-1] if start is None else [*pieces, (start, False)]
+        return pieces if reply else pieces[:-1]
+
+    def _frame(self, roles: Sequence[str]) -> str:
+        """The prompt with a numbered slot for each message. Some templates refuse or drop a system message."""
+        slots = [(role, f"\ue000{n}\ue001") for n, role in enumerate(roles)]
+        with suppress(TemplateError):
+            if slots[0][1] in (frame := self._render(slots)):
+                return frame
+        return self._render([("user", f"{slots[0][1]}\n\n{slots[1][1]}"), *slots[2:]])
 
     def _render(self, messages: Sequence[Message]) -> str:
         return self._template.render(

@@ -20,7 +20,7 @@ _PRE_TOKENISERS = {"llama": "smollm", "smollm3": "smaug-bpe"}
 
 
 def convert(folder: Path, target: Path, source_hash: str, progress: Progress) -> None:
-    """Runs in a process of its own, so that it can be cancelled."""
+    """Convert the checkpoint in `folder` to `target`, in a process of its own so that it can be cancelled."""
     expected = int(sum(shard.stat().st_size for shard in _shards(folder)) * 1.35)
     with files.replacing(target) as small:
         full = folder / "unquantised.part"

@@ -1,15 +1,15 @@
-"""Answering a request: its prompt, guided sampling, and checking several guessed tokens in one pass."""
+"""Answering a request: its prompt, weighing choices, and writing with several tokens guessed in one pass."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from axle_desktop.llm import chat, devices, native
-from axle_desktop.llm.model import Completion, Lane, Message, ModelFailed, Request
+from axle_desktop.llm.model import CONTEXT, Completion, Lane, Message, Request
 from axle_desktop.llm.weights import Context, Pulse, Weights, footprint
 
-CONTEXT = {Lane.QUESTION: 2560, Lane.NARRATIVE: 1024}
 TOP_K = 40
 GUESSES = 7
 """How many guessed tokens are checked in one pass. A CPU reads eight in about the time of three."""
@@ -28,52 +28,78 @@ class Engine:
             layers, cache = footprint(path, sum(CONTEXT.values()))
             self.placement = devices.place(gpus, device, size + cache, layers, share)
         self.weights = weights = Weights(path, self.placement, pulse)
-        if not weights.template:
-            raise ModelFailed(f"{path.name} has no chat template. Use a chat or instruct model.")
-        ends = (weights.piece(token).decode(errors="replace") for token in (weights.bos, weights.eos))
-        self._template = chat.Template(weights.template, *ends)
         self.contexts = {lane: Context(weights, length) for lane, length in CONTEXT.items()}
         self._fixed: dict[Lane, tuple[Message, ...]] = {}
-
-    def prompt(self, messages: Sequence[Message], start: str | None) -> list[int]:
-        pieces = self._template.pieces(messages, start)
-        tokens = [token for text, own in pieces for token in self.weights.tokens(text, markers=own)]
-        if self.weights.wants_bos and tokens[:1] != [self.weights.bos]:
-            tokens.insert(0, self.weights.bos)
-        return tokens
 
     def complete(self, request: Request, pulse: Pulse = quiet) -> Completion:
         context = self.contexts[request.lane]
         self._fixed[request.lane] = request.fixed
-        for oldest in range(0, len(request.talk), 2):
-            prompt = self.prompt(request.fixed + request.talk[oldest:], request.start)
-            if len(prompt) + request.max_tokens + GUESSES < context.length:
-                break
-        else:
+        choices = [self.weights.tokens(choice) for choice in request.choices]
+        expected = self.weights.tokens(request.expected)
+        longest = request.max_tokens + len(self.weights.tokens(request.room_for)) * 3 // 2
+        most = max(map(len, choices), default=longest)
+        messages = [*request.fixed, ("user", request.message)]
+        prompt = self.weights.prompt(messages, reply=bool(most))
+        if len(prompt) + most + GUESSES >= context.length:
             return Completion(whole=False)
         before = context.decoded
-        rows = context.read(prompt, min(request.max_tokens, 1), pulse)
-        read = context.decoded - before
-        return self._write(request, prompt, rows, read, pulse) if rows else Completion(read=read)
+        if context.recurrent:
+            context.hold(self._opening(request.fixed), pulse)
+            context.hold(self.weights.prompt(messages, reply=False), pulse)
+        rows = context.read(prompt, min(most, 1), pulse)
+        done = Completion(read=context.decoded - before)
+        if choices:
+            return replace(done, chances=self._weigh(context, prompt, rows[0], choices, pulse))
+        if not most:
+            return done
+        text, whole, count = self._write(request, prompt, rows, most, expected, pulse)
+        return replace(done, text=text, whole=whole, written=count)
 
     def forget(self) -> None:
         for lane, fixed in self._fixed.items():
-            self.contexts[lane].wipe(self.prompt([*fixed, ("user", "")], None))
+            self.contexts[lane].wipe(self._opening(fixed))
+
+    def _opening(self, fixed: Sequence[Message]) -> list[int]:
+        return self.weights.prompt([*fixed, ("user", "")], reply=False)
+
+    def _weigh(
+        self, context: Context, prompt: list[int], logits: np.ndarray, choices: list[list[int]], pulse: Pulse
+    ) -> tuple[float, ...]:
+        """Each choice's chance, from as few of its tokens as tell it from the others."""
+        firsts = list(dict.fromkeys(choice[0] if choice else self.weights.eos for choice in choices))
+        shares = np.exp(logits[firsts].astype(np.float64) - logits[firsts].max())
+        chances = np.zeros(len(choices))
+        for first, share in zip(firsts, shares / shares.sum(), strict=True):
+            alike = [n for n, choice in enumerate(choices) if (choice or [self.weights.eos])[0] == first]
+            rests = [choices[n][1:] for n in alike]
+            if len(alike) > 1 and any(rests):
+                [after] = context.read([*prompt, first], 1, pulse)
+                chances[alike] = share * np.array(self._weigh(context, [*prompt, first], after, rests, pulse))
+            else:
+                chances[alike] = share / len(alike)
+        return tuple(chances.tolist())
 
     def _write(
-        self, request: Request, prompt: list[int], rows: list[np.ndarray], read: int, pulse: Pulse
-    ) -> Completion:
-        random = np.random.default_rng(request.seed)
-        expected = self.weights.tokens(request.expected)
+        self,
+        request: Request,
+        prompt: list[int],
+        rows: list[np.ndarray],
+        most: int,
+        expected: list[int],
+        pulse: Pulse,
+    ) -> tuple[str, bool, int]:
+        """The reply, whether it is whole, and its length in tokens."""
+        context, random = self.contexts[request.lane], np.random.default_rng(request.seed)
         tokens: list[int] = []
         guesses: list[int] = []
         written, whole = b"", False
-        while not whole and len(tokens) < request.max_tokens:
+        while not whole and len(tokens) < most:
             if not rows:
-                guesses = guess(tokens, expected)
-                rows = self.contexts[request.lane].read(prompt + tokens + guesses, len(guesses) + 1, pulse)
-            options, chances = self._options(rows.pop(0), written, request)
-            if not options or chances.sum() < request.least_ease:
+                # A recurrent model can't take back a wrong guess.
+                guesses = [] if context.recurrent else guess(tokens, expected)
+                rows = context.read(prompt + tokens + guesses, len(guesses) + 1, pulse)
+            options, chances = self._options(rows.pop(0), may_stop=not request.until)
+            if not options:
                 break
             token = options[draw(chances, request.temperature, random)]
             tokens.append(token)
@@ -83,34 +109,20 @@ class Engine:
                 whole = True
             else:
                 written += self.weights.piece(token)
-                whole = bool(request.guide and request.guide.finished(written))
-        text = chat.without_thinking(written.decode(errors="replace"))
-        return Completion(text, whole, read, len(tokens))
+                whole = any(end.encode() in written for end in request.until)
+        return chat.without_thinking(written.decode(errors="replace")), whole, len(tokens)
 
-    def _options(self, logits: np.ndarray, written: bytes, request: Request) -> tuple[list[int], np.ndarray]:
-        """The likeliest next tokens that the guide allows, with their probabilities."""
-        chances = np.exp(logits.astype(np.float64) - logits.max())
-        chances /= chances.sum()
-        guide, floor = request.guide, request.least_ease / 4
-        options: list[int] = []
-        for rank, token in enumerate(_likeliest(logits)):
-            if chances[token] < floor or (options and rank >= TOP_K):
-                break
-            if self.weights.is_stop(token):
-                allowed = guide is None
-            else:
-                piece = b"" if self.weights.is_marker(token) else self.weights.piece(token)
-                allowed = bool(piece) and (guide is None or guide.allows(written + piece))
-            if allowed:
-                options.append(token)
-                floor = max(floor, _NEGLIGIBLE * chances[token])
-        return options, chances[options]
-
-
-def _likeliest(logits: np.ndarray) -> Iterator[int]:
-    top = np.argpartition(-logits, TOP_K + 1)[: TOP_K + 1]
-    yield from top[np.argsort(-logits[top])].tolist()
-    yield from np.argsort(-logits)[TOP_K + 1 :].tolist()
+    def _options(self, logits: np.ndarray, *, may_stop: bool) -> tuple[list[int], np.ndarray]:
+        """The likeliest next tokens, with their relative chances. The template's markers are never among them."""
+        top = np.argpartition(-logits, TOP_K)[:TOP_K]
+        options = [
+            token
+            for token in top[np.argsort(-logits[top])].tolist()
+            if (may_stop if self.weights.is_stop(token) else not self.weights.is_marker(token))
+        ]
+        chances = np.exp(logits[options].astype(np.float64) - logits[options[:1]])
+        likely = int((chances >= _NEGLIGIBLE).sum())
+        return options[:likely], chances[:likely]
 
 
 def draw(chances: np.ndarray, temperature: float, random: np.random.Generator) -> int:

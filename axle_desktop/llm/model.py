@@ -16,18 +16,17 @@ class ModelFailed(AxleError):
 
 
 class Lane(Enum):
-    """Which of the model's two caches a request uses, so that one task doesn't evict the other's prompt."""
+    """Which of the model's caches a request uses, so that one task doesn't evict the other's prompt."""
 
     QUESTION = "question"
-    NARRATIVE = "narrative"
+    FIT = "fit"
+    KIND = "kind"
+    EDIT = "edit"
+    MEANING = "meaning"
 
 
-class Guide(Protocol):
-    """Limits what the model writes. It is pickled, and given bytes since a token may split a character."""
-
-    def allows(self, written: bytes) -> bool: ...
-
-    def finished(self, written: bytes) -> bool: ...
+CONTEXT = {Lane.QUESTION: 3072, Lane.FIT: 3072, Lane.KIND: 1280, Lane.EDIT: 1280, Lane.MEANING: 1280}
+"""The tokens that each lane holds: its prompt, a person's text and the reply."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -35,29 +34,34 @@ class Request:
     lane: Lane
     fixed: tuple[Message, ...]
     """The instruction and examples. They hold nobody's words, and stay cached between people."""
-    talk: tuple[Message, ...]
-    """The conversation, ending with a user's message. The oldest pairs are dropped if the context is full."""
-    start: str | None = None
-    """How the reply begins. With `None` the last message is still being written, and is only read."""
+    message: str = ""
+    """What the model replies to. With neither `choices` nor `max_tokens` it is only read, to be cached."""
+    choices: tuple[str, ...] = ()
+    """The replies to weigh against each other, instead of writing one."""
     max_tokens: int = 0
+    room_for: str = ""
+    """The reply may pass `max_tokens` by one and a half times this text's tokens, which differ by language."""
+    until: str = ""
+    """Characters that end the reply. If there are any, nothing else does."""
     temperature: float = 0.0
     seed: int = 0
-    guide: Guide | None = None
-    least_ease: float = 0.0
-    """Writing stops if the tokens that the guide allows have less probability than this."""
     expected: str = ""
-    """Text that the reply is likely to copy from. It changes the speed, not the reply."""
+    """Text that the reply is likely to copy from, by which several tokens are guessed at once."""
 
 
 @dataclass(frozen=True, repr=False)
 class Completion:
     text: str = ""
-    """What the model wrote after `start`."""
     whole: bool = True
-    """Whether the reply ended by itself or where the guide said, and wasn't cut off."""
+    """False if the reply was cut off, or the request didn't fit its lane."""
+    chances: tuple[float, ...] = ()
+    """How likely each of the request's `choices` is. They sum to 1."""
     read: int = 0
     """How many of the prompt's tokens weren't cached."""
     written: int = 0
+
+
+Complete = Callable[[Request], Completion]
 
 
 def never() -> bool:

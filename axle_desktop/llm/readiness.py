@@ -22,20 +22,10 @@ class Timing:
     """The time for about one interview turn; `None` if it failed or was given up on."""
 
 
-@dataclass(frozen=True)
-class _KeepGoing:
-    """A guide that never lets the model stop, so that every device writes the same number of tokens."""
-
-    def allows(self, written: bytes) -> bool:
-        return True
-
-    def finished(self, written: bytes) -> bool:
-        return False
-
-
 def _counting(first: int, tokens: int) -> Request:
     numbers = " ".join(map(str, range(first, first + 16)))
-    return Request(Lane.QUESTION, (("system", ""),), (("user", numbers),), "", tokens, guide=_KeepGoing())
+    # It waits for a character that never comes, so that every device writes the same number of tokens.
+    return Request(Lane.QUESTION, (("system", ""),), numbers, max_tokens=tokens, until="\ue000")
 
 
 def _time(model: ModelFile, device: str, limit: float, progress: Progress) -> Timing:

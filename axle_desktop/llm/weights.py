@@ -7,15 +7,16 @@ from pathlib import Path
 
 import numpy as np
 
-from axle_desktop.llm import devices, native
-from axle_desktop.llm.model import ModelFailed
+from axle_desktop.llm import chat, devices, native
+from axle_desktop.llm.model import Message, ModelFailed
 from axle_desktop.llm.native import llama
 
 Pulse = Callable[[], None]
 """Called between short steps, as a sign of life. It may raise `Cancelled`."""
 
 _MARKER = llama.LLAMA_TOKEN_ATTR_CONTROL | llama.LLAMA_TOKEN_ATTR_USER_DEFINED
-_CPU_BATCH, _GPU_BATCH = 32, 256
+_CPU_BATCH, _GPU_BATCH = 16, 256
+_MOST_HELD = 3
 
 
 def _load(path: Path, settings: llama.llama_model_params) -> llama.llama_model_p:
@@ -48,27 +49,36 @@ def footprint(path: Path, tokens: int) -> tuple[int, int]:
     return layers + 1, cache
 
 
-class Weights:
-    def __init__(self, path: Path, placement: devices.Placement, pulse: Pulse) -> None:
-        self.placement = placement
-        chosen = [handle for gpu, handle in native.gpus().items() if gpu.name == placement.device]
-        self._devices = (ctypes.c_void_p * 2)(*chosen)
+class Vocabulary:
+    """A model's tokens and its chat template."""
 
-        @llama.llama_progress_callback
-        def loading(done: float, data: object) -> bool:
-            pulse()
-            return True
-
-        settings = llama.llama_model_default_params()
-        settings.devices = ctypes.addressof(self._devices)
-        settings.n_gpu_layers = placement.layers
-        settings.progress_callback = loading
+    def __init__(self, path: Path, settings: llama.llama_model_params) -> None:
         self.handle = _load(path, settings)
         self._vocabulary = llama.llama_model_get_vocab(self.handle)
         self.size = llama.llama_vocab_n_tokens(self._vocabulary)
         self.bos, self.eos = llama.llama_vocab_bos(self._vocabulary), llama.llama_vocab_eos(self._vocabulary)
         self.wants_bos = llama.llama_vocab_get_add_bos(self._vocabulary)
-        self.template = (llama.llama_model_chat_template(self.handle, None) or b"").decode()
+        source = (llama.llama_model_chat_template(self.handle, None) or b"").decode(errors="replace")
+        if not source:
+            raise ModelFailed(f"{path.name} has no chat template. Use a chat or instruct model.")
+        ends = (self.piece(token).decode(errors="replace") for token in (self.bos, self.eos))
+        try:
+            self._template = chat.Template(source, *ends)
+        except chat.Unusable as fault:
+            raise ModelFailed(f"{path.name} can't be used. {fault}") from fault
+
+    @staticmethod
+    def alone(path: Path) -> "Vocabulary":
+        """Loaded without the weights."""
+        settings = llama.llama_model_default_params()
+        settings.vocab_only = True
+        return Vocabulary(path, settings)
+
+    def prompt(self, messages: Sequence[Message], *, reply: bool = True) -> list[int]:
+        """The tokens up to where the reply begins, or without `reply`, to the end of the last message."""
+        pieces = self._template.pieces(messages, reply=reply)
+        tokens = [token for text, own in pieces for token in self.tokens(text, markers=own)]
+        return [self.bos, *tokens] if self.wants_bos and tokens[:1] != [self.bos] else tokens
 
     def tokens(self, text: str, *, markers: bool = False) -> list[int]:
         data = text.encode(errors="replace")
@@ -100,6 +110,24 @@ class Weights:
         return bool(llama.llama_vocab_is_eog(self._vocabulary, token))
 
 
+class Weights(Vocabulary):
+    def __init__(self, path: Path, placement: devices.Placement, pulse: Pulse) -> None:
+        self.placement = placement
+        chosen = [handle for gpu, handle in native.gpus().items() if gpu.name == placement.device]
+        self._devices = (ctypes.c_void_p * 2)(*chosen)
+
+        @llama.llama_progress_callback
+        def loading(done: float, data: object) -> bool:
+            pulse()
+            return True
+
+        settings = llama.llama_model_default_params()
+        settings.devices = ctypes.addressof(self._devices)
+        settings.n_gpu_layers = placement.layers
+        settings.progress_callback = loading
+        super().__init__(path, settings)
+
+
 class Context:
     """A cache of the tokens that were last read. A new prompt costs only what differs from them."""
 
@@ -107,6 +135,11 @@ class Context:
         self.length = length
         self.cached: list[int] = []
         self.decoded = 0
+        self.recurrent = bool(
+            llama.llama_model_is_recurrent(weights.handle) or llama.llama_model_is_hybrid(weights.handle)
+        )
+        """Whether the model can't step back, and so needs `hold`."""
+        self._held: dict[tuple[int, ...], ctypes.Array[ctypes.c_uint8]] = {}
         self._width = weights.size
         # Small batches cost a CPU nothing, and let work be cancelled within a moment.
         self._step = _GPU_BATCH if weights.placement.layers else _CPU_BATCH
@@ -145,19 +178,40 @@ class Context:
                 rows.append(np.ctypeslib.as_array(logits, (self._width,)).copy())
         return rows
 
+    def hold(self, tokens: Sequence[int], pulse: Pulse) -> None:
+        """Keep the state after `tokens` to return to. Of earlier ones, the first and the latest few stay."""
+        key = tuple(tokens)
+        if key in self._held:
+            return
+        self.read(key, 0, pulse)
+        earlier = sorted((each for each in self._held if key[: len(each)] == each), key=len)
+        kept = earlier[:1] + earlier[1:][2 - _MOST_HELD :]
+        self._held = {each: self._held[each] for each in kept} | {key: self._state()}
+
     def wipe(self, fixed: Sequence[int]) -> None:
-        """Zero the cache but for `fixed`. Removing tokens would only mark their cells as free."""
+        """Forget all but `fixed`. Removing tokens only marks their cells as free, so all are zeroed."""
         self._keep(fixed)
+        self._held = {each: state for each, state in self._held.items() if each == tuple(fixed)}
+        self._restore(self.cached, self._state())
+
+    def _state(self) -> ctypes.Array[ctypes.c_uint8]:
         state = (ctypes.c_uint8 * llama.llama_state_seq_get_size(self._handle, 0))()
-        size = llama.llama_state_seq_get_data(self._handle, state, len(state), 0)
+        llama.llama_state_seq_get_data(self._handle, state, len(state), 0)
+        return state
+
+    def _restore(self, tokens: Sequence[int], state: ctypes.Array[ctypes.c_uint8] | None) -> None:
         llama.llama_memory_clear(self._memory, True)
-        if not llama.llama_state_seq_set_data(self._handle, state, size, 0):
-            self.cached = []
+        restored = state and llama.llama_state_seq_set_data(self._handle, state, len(state), 0)
+        self.cached = list(tokens) if restored else []
 
     def _keep(self, tokens: Sequence[int]) -> None:
+        """Cut the cache back to a beginning of `tokens`: the longest that the model can return to."""
         pairs = enumerate(zip(self.cached, tokens, strict=False))
         same = next((n for n, (old, new) in pairs if old != new), min(len(self.cached), len(tokens)))
-        if same < len(self.cached) and not llama.llama_memory_seq_rm(self._memory, 0, same, -1):
-            same = 0  # A recurrent model can't step back.
-            llama.llama_memory_clear(self._memory, True)
-        del self.cached[same:]
+        if same == len(self.cached):
+            return
+        if not self.recurrent and llama.llama_memory_seq_rm(self._memory, 0, same, -1):
+            del self.cached[same:]
+            return
+        held = max((each for each in self._held if tuple(tokens[: len(each)]) == each), key=len, default=())
+        self._restore(held, self._held.get(held))

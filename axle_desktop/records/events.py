@@ -117,6 +117,21 @@ class Sentence(Record):
     """The answer that it rests on, counted from 0. Unknown only in imported sessions."""
     source: Literal["model", "verbatim"]
     paragraph: int = 0
+    question: str = ""
+    """The question that is shown before it, because it can't be understood alone."""
+
+    @property
+    def shown(self) -> str:
+        return f"[{self.question}] {self.text}" if self.question else self.text
+
+
+class LeftOut(Record):
+    """A sentence that was taken to be said to the interviewer, such as a refusal. The person can put it back."""
+
+    text: str
+    answer: int
+    before: int
+    """How many of the narrative's sentences come before its place."""
 
 
 class NarrativeDrafted(BaseEvent):
@@ -124,11 +139,24 @@ class NarrativeDrafted(BaseEvent):
     sentences: tuple[Sentence, ...] = ()
     short: bool = False
     wait_s: Seconds = 0.0
+    left_out: tuple[LeftOut, ...] = ()
 
     @property
     def text(self) -> str:
         paragraphs = groupby(self.sentences, lambda sentence: sentence.paragraph)
-        return "\n\n".join(text.join_sentences(each.text for each in group) for _, group in paragraphs)
+        return "\n\n".join(text.join_sentences(each.shown for each in group) for _, group in paragraphs)
+
+    def put_back(self, number: int) -> Self:
+        """This draft with the left-out sentence of that index in its place again."""
+        back = self.left_out[number]
+        before, after = self.sentences[: back.before], self.sentences[back.before :]
+        beside = [each for each in after[:1] if each.answer == back.answer] or [*before[-1:], *after[:1]]
+        paragraph = beside[0].paragraph if beside else 0
+        sentence = Sentence(text=back.text, answer=back.answer, source="verbatim", paragraph=paragraph)
+        later = (each.model_copy(update={"before": each.before + 1}) for each in self.left_out[number + 1 :])
+        return self.model_copy(
+            update={"sentences": (*before, sentence, *after), "left_out": (*self.left_out[:number], *later)}
+        )
 
 
 class NarrativeReviewed(BaseEvent):

@@ -102,7 +102,7 @@ class Finder:
 
     def __init__(self, study: Study, sites: Iterable[str] = ()) -> None:
         self._english = study.design.language.lower().startswith("en")
-        self._function = frozenset(words.tokens(" ".join(study.interview.grammar.function)))
+        self._function = frozenset(words.tokens(" ".join(study.interview.common_words)))
         shown = [
             *(f"{item.context} {item.text}" for item in study.items),
             *(study.scenario(each).vignette for each in study.scenario_ids),

@@ -20,6 +20,11 @@ def default_interview() -> Interview:
     return Interview.model_validate(tomllib.loads(INTERVIEW.read_text(encoding="utf-8")))
 
 
+def read_prompts(folder: Path) -> dict[str, str]:
+    """The prompts in a folder that ships with axle, by name."""
+    return {path.stem: path.read_text(encoding="utf-8").strip() for path in prompt_files(folder)}
+
+
 @cache
 def default_prompts() -> dict[str, str]:
-    return {path.stem: path.read_text(encoding="utf-8").strip() for path in prompt_files(assets.PROMPTS)}
+    return read_prompts(assets.PROMPTS)

@@ -6,6 +6,7 @@ wrote format 1, and `format1.toml` says where each of its values now belongs.
 
 import copy
 import json
+import re
 import tomllib
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, ValidationError, create_model
 
 from axle_desktop import assets
+from axle_desktop.study.defaults import default_prompts, read_prompts
 from axle_desktop.study.item import Item
 from axle_desktop.study.places import value_at, within
 from axle_desktop.study.problems import Problem, refusal_problem, refusals, warning
@@ -39,6 +41,12 @@ _SIMPLE = {"integer": int, "number": float, "boolean": bool}
 def layout() -> dict[str, Any]:
     """The contents of `format1.toml`."""
     return tomllib.loads((assets.STUDY_DEFAULTS / "format1.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def prompts() -> dict[str, str]:
+    """Release 1's default prompts. They count in a study's hash, but today's defaults run in their place."""
+    return read_prompts(assets.STUDY_DEFAULTS / "format1-prompts")
 
 
 @cache
@@ -125,18 +133,34 @@ def upgrade(values: Any) -> Upgraded:
         return node
 
     for path in layout()["gone"]:
-        *outer, name = path.split(".")
-        del value_at(new, tuple(outer))[name]
+        _remove(new, *path.split("."))
+    new["interview"] |= resolved(layout()["interview"], ("interview",))
+    own = {name: text for name, text in old["prompts"].items() if text != prompts().get(name)}
+    new["prompts"] = default_prompts() | own
     arms = old["design"]["arms"]
     design = layout()["design"] | {"arms": [layout()["arms"][arm] | {"id": arm} for arm in arms]}
     new["design"] |= resolved(design, ("design",))
     new["text"] |= resolved(layout()["text"], ("text",))
+    if re.split("[-_]", old["design"]["language"].lower())[0] != "en":
+        for page, words in resolved(layout()["untranslated"], ("text",)).items():
+            new["text"][page] |= words
     new["design"]["demographics"] = list(map(_demographic, old["design"]["demographics"]))
     plan = new["design"]["plan"]
     plan["contrasts"] = [each for each in plan["contrasts"] if {each["first"], each["second"]} <= {*arms}]
     study = Study.model_validate(new)
     study._format1 = json.dumps(old)
     return Upgraded(study, moved)
+
+
+def _remove(values: Any, key: str, *rest: str) -> None:
+    """Delete the value at a path of keys, in which * stands for every entry."""
+    if key == "*":
+        for each in values.values() if isinstance(values, dict) else values:
+            _remove(each, *rest)
+    elif rest:
+        _remove(values[key], *rest)
+    else:
+        del values[key]
 
 
 def _demographic(old: dict[str, Any]) -> dict[str, Any]:

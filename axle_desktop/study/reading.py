@@ -54,7 +54,7 @@ def read_folder(folder: Path, further: Check | None = None) -> Reading:
     problems += [problem for file in tomls.values() for problem in file.problems]
     unread = {part for part, file in tomls.items() if file.values is None}
     values: dict[str, Any] = {part: file.values or {} for part, file in tomls.items()}
-    values |= {"items": [], "prompts": default_prompts() | prompts}
+    values |= {"items": [], "prompts": (format1.prompts() if old else default_prompts()) | prompts}
 
     if old:
         problems += format1.missing_words(values["text"]) if "text" not in unread else []

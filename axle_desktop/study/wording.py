@@ -142,6 +142,9 @@ class Narrative(Part):
     edit: Line
     save: Line
     reject: Line
+    left_out: Line
+    """Above what the person typed that isn't in the narrative."""
+    put_back: Line
     reread_title: Line
     reread_body: Prose
 

@@ -118,6 +118,7 @@ def transcript(source: str, session: Session) -> dict[str, Any]:
         "text": draft.text,
         "wait_s": draft.wait_s,
         "sentences": [sentence.model_dump(exclude={"paragraph"}) for sentence in draft.sentences],
+        "left_out": [each.model_dump(exclude={"before"}) for each in draft.left_out],
     }
     start = session.start
     return {

@@ -7,7 +7,10 @@ from pathlib import Path
 from axle_desktop import assets
 from axle_desktop.coding import revising
 from axle_desktop.errors import BadInput
+from axle_desktop.interview import room
 from axle_desktop.llm import catalogue
+from axle_desktop.llm.model import ModelFailed
+from axle_desktop.study.stages import InterviewStage
 from axle_desktop.llm.catalogue import ModelMissing
 from axle_desktop.progress import Progress, silent
 from axle_desktop.study import changes, folder, format1, templates
@@ -158,10 +161,12 @@ def consequences(vault: Vault, version: StudyVersion) -> list[str]:
 
 def model_problems(study: Study) -> list[Problem]:
     try:
-        pinned(study)
-    except ModelMissing as unknown:
-        return [error(("design", "model", "name"), str(unknown))]
-    return []
+        named = pinned(study).design.model
+        interviews = study.design.has(InterviewStage) and named.name != NO_MODEL
+        too_long = room.faults(study, catalogue.find(named.sha256)) if interviews else {}
+    except (ModelMissing, ModelFailed) as unusable:
+        return [error(("design", "model", "name"), str(unusable))]
+    return [error(("prompts", name), fault) for name, fault in too_long.items()]
 
 
 def _codebook_problems(path: Path, study: Study | None) -> list[Problem]:

@@ -1,0 +1,30 @@
+"""Asking the model for a verdict on a text, and finding out first whether its verdicts are worth having."""
+
+from axle_desktop.llm.model import Complete, Lane, Request
+from axle_desktop.study.interview import TEST_EXAMPLES, VERDICTS, dialogue
+from axle_desktop.study.schema import Study
+
+
+class Checker:
+    """One of the study's prompts that ask for a verdict. Each has the lane of its name."""
+
+    def __init__(self, study: Study, lane: Lane) -> None:
+        messages = tuple(dialogue(study.prompts[lane.value]))
+        self._lane, self._verdicts = lane, VERDICTS[lane.value]
+        self._fixed, kept_back = messages[: -2 * TEST_EXAMPLES], messages[-2 * TEST_EXAMPLES :]
+        self._tests = [(case, right) for (_, case), (_, right) in zip(kept_back[::2], kept_back[1::2], strict=True)]
+
+    def reading(self, message: str = "") -> Request:
+        """Has the model read the beginning of a message, so that the verdict on the whole comes sooner."""
+        return Request(self._lane, self._fixed, message)
+
+    def request(self, message: str) -> Request:
+        return Request(self._lane, self._fixed, message, self._verdicts)
+
+    def chances(self, message: str, complete: Complete) -> dict[str, float]:
+        """How likely the model finds each verdict. Empty if the message is too long for it."""
+        return dict(zip(self._verdicts, complete(self.request(message)).chances, strict=False))
+
+    def is_able(self, complete: Complete) -> bool:
+        """Whether the model gets right all the examples that it wasn't shown. A small one answers at random."""
+        return all(self.chances(case, complete).get(right, 0) > 0.5 for case, right in self._tests)

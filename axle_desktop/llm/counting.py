@@ -1,0 +1,27 @@
+"""Counting a prompt's tokens as a model would read it, without loading the model's weights."""
+
+import multiprocessing
+from collections.abc import Sequence
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from pathlib import Path
+
+from axle_desktop.llm.catalogue import ModelFile
+from axle_desktop.llm.model import Message, ModelFailed
+
+
+def count(model: ModelFile, prompts: Sequence[Sequence[Message]]) -> list[int]:
+    """The tokens of each prompt, in the model's own template. Raises `ModelFailed`."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+        try:
+            return process.submit(_count, model.path, prompts).result()
+        except BrokenExecutor as error:
+            raise ModelFailed(f"{model.path.name} can't be read. Download or add it again.") from error
+
+
+def _count(path: Path, prompts: Sequence[Sequence[Message]]) -> list[int]:
+    from axle_desktop.llm import native
+    from axle_desktop.llm.weights import Vocabulary
+
+    native.start(gpu=False)
+    vocabulary = Vocabulary.alone(path)
+    return [len(vocabulary.prompt(messages)) for messages in prompts]
