@@ -22,7 +22,9 @@ _AS_TYPED = str.maketrans("’أإآٱىة", "'اااايه", "".join(map(chr, [
 _APOSTROPHES = str.maketrans(dict.fromkeys("’‘´`ʼʻ′＇", "'"))
 # Letters that keyboards for different languages give for one sound, and that Unicode doesn't fold.
 _VARIANTS = str.maketrans("ıکیىےةەہھٱłøđ", "iكيييههههاlod")
-_ACCENT = regex.compile(r"\p{Default_Ignorable_Code_Point}|(?<=[\p{Latn}\p{Grek}\p{Cyrl}\p{Arab}\p{Hebr}])\p{Mn}+")
+_ACCENT = regex.compile(
+    r"\p{Default_Ignorable_Code_Point}|(?<=[\p{Latn}\p{Grek}\p{Cyrl}\p{Arab}\p{Hebr}])\p{Mn}+"
+)
 """In other scripts, such as Devanagari, a mark is a vowel and tells words apart."""
 _CLOSERS = "\"'”’»)」』）"
 _SENTENCE_BREAK = regex.compile(
@@ -60,7 +62,9 @@ def tokens(text: str) -> list[str]:
 
 def folded(text: str) -> list[str]:
     """The words of `text` without what people vary in typing: case, accents, apostrophes, forms of a letter."""
-    plain = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", text.translate(_APOSTROPHES)).casefold())
+    plain = unicodedata.normalize(
+        "NFKD", unicodedata.normalize("NFKD", text.translate(_APOSTROPHES)).casefold()
+    )
     plain = _ACCENT.sub("", plain.replace("\u0640", "")).translate(_VARIANTS)
     return [word.replace("'", "") for word in _TOKEN.findall(unicodedata.normalize("NFC", plain))]
 

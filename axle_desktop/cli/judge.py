@@ -20,7 +20,9 @@ def judge() -> None:
 @click.option("--study", "folder", type=PATH, help="A study's folder. The default is the axle template.")
 @click.option("--out", type=PATH, required=True, help="A new folder, for the reader.")
 @click.option("--key", type=PATH, required=True, help="A new file, to keep from the reader.")
-def sheets(paths: tuple[Path, ...], models: tuple[str, ...], folder: Path | None, out: Path, key: Path) -> None:
+def sheets(
+    paths: tuple[Path, ...], models: tuple[str, ...], folder: Path | None, out: Path, key: Path
+) -> None:
     """Replay session files in the published format on each model, and write shuffled sheets."""
     start = studies.from_folder(folder) if folder else studies.from_template("axle")
     with progress_bar() as progress:

@@ -77,7 +77,9 @@ class Listener:
                 kinds.append(Kind.STORY)
             else:
                 judged = self._judged(sentence, complete, opens=opens) if able else None
-                kinds.append(judged or self._listed(sentence, alone=len(said) == 1, last=place == len(said) - 1))
+                kinds.append(
+                    judged or self._listed(sentence, alone=len(said) == 1, last=place == len(said) - 1)
+                )
         return Heard(tuple(zip(said, kinds, strict=True)), shows_distress(self._study, answer or ""))
 
     def reading(self, draft: str) -> Request:

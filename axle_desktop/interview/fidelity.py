@@ -64,7 +64,9 @@ def _asks(sentence: str) -> bool:
 def _unmatched(words: list[str], others: list[str]) -> list[str]:
     """The words that are no spelling or form of one of the others, and no joining or splitting of them."""
     known = {*others, *map(str.__add__, others, others[1:])}
-    split = {n + k for n, pair in enumerate(map(str.__add__, words, words[1:])) if pair in known for k in (0, 1)}
+    split = {
+        n + k for n, pair in enumerate(map(str.__add__, words, words[1:])) if pair in known for k in (0, 1)
+    }
     return [
         word
         for n, word in enumerate(words)

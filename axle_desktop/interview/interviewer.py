@@ -167,7 +167,9 @@ class Interviewer:
 
     def _write(self, turns: Turns, complete: Complete) -> None:
         """Make a question ready from a draft."""
-        situation = self._questioner.situation(turns, complete, finished=drafts.ends_a_sentence(turns[-1].answer))
+        situation = self._questioner.situation(
+            turns, complete, finished=drafts.ends_a_sentence(turns[-1].answer)
+        )
         for candidate in self._questioner.candidates(situation, complete):
             # It is on offer while it is checked, since Send would have it checked in any case.
             self._ready = [candidate, *(each for each in self._ready if each != candidate)]
@@ -197,7 +199,9 @@ class Interviewer:
 
     def _ask(self, turns: Turns, complete: Complete) -> ev.Asked:
         questioner = self._questioner
-        return self._confirm(turns, complete) or questioner.worded(questioner.situation(turns, complete), complete)
+        return self._confirm(turns, complete) or questioner.worded(
+            questioner.situation(turns, complete), complete
+        )
 
     def _retell(self, turns: Turns, complete: Complete) -> list[Retold]:
         return self._narrator.retell(turns[-1], complete)
@@ -283,7 +287,9 @@ class Interviewer:
                 if scene is self._scene and not self._closed and paused == (not self._until_pause()):
                     self._idle = True
                     self._changed.notify_all()
-                    self._changed.wait_for(lambda: self._closed or not self._idle, self._until_pause() or None)
+                    self._changed.wait_for(
+                        lambda: self._closed or not self._idle, self._until_pause() or None
+                    )
                     self._idle = False
         model.forget()
         with self._changed:

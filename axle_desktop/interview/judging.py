@@ -62,11 +62,19 @@ def sheets(interviews: Sequence[Interview], rng: random.Random) -> tuple[list[st
             part
             for each, length in zip(interviews, lengths, strict=True)
             if turn < length
-            for part in case("question", each, turn + 1, {who: own[turn] for who, own in each.questions.items()})
+            for part in case(
+                "question", each, turn + 1, {who: own[turn] for who, own in each.questions.items()}
+            )
         ]
         for turn in range(max(lengths, default=0))
     ]
-    pages.append([part for each in interviews for part in case("narrative", each, len(each.exchanges), each.narratives)])
+    pages.append(
+        [
+            part
+            for each in interviews
+            for part in case("narrative", each, len(each.exchanges), each.narratives)
+        ]
+    )
     return ["\n\n".join(page) + "\n" for page in pages], key
 
 
@@ -81,7 +89,9 @@ def tally(key: Key, rows: Mapping[int, Mapping[str, str]]) -> list[Score]:
     for number, row in rows.items():
         case, letter, rank = " ".join(row["case"].lower().split()), row["letter"].upper(), row["rank"]
         if letter not in key.get(case, ()):
-            raise BadInput(f"Row {number} names a case or letter that the key lacks. Use the key of these sheets.")
+            raise BadInput(
+                f"Row {number} names a case or letter that the key lacks. Use the key of these sheets."
+            )
         kind, marks = case.split()[0], set(re.findall(r"\w+", row["marks"].lower()))
         if marks - set(MARKS[kind]):
             raise BadInput(f"Row {number} has an unknown mark. For a {kind} use {', '.join(MARKS[kind])}.")
@@ -100,7 +110,9 @@ def tally(key: Key, rows: Mapping[int, Mapping[str, str]]) -> list[Score]:
             firsts[case.split()[0], key[case][letter]] += place == 1
     return [
         Score(kind, who, count, firsts[kind, who], {mark: marked[kind, who, mark] for mark in MARKS[kind]})
-        for (kind, who), count in sorted(cases.items(), key=lambda each: (each[0][0] != "question", each[0][1]))
+        for (kind, who), count in sorted(
+            cases.items(), key=lambda each: (each[0][0] != "question", each[0][1])
+        )
     ]
 
 

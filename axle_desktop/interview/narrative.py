@@ -118,7 +118,8 @@ class Narrator:
             return ""
         mended = fidelity.respelled(said, edit)
         if not fidelity.faults(said, edit, question) and (
-            text.folded(mended) == text.folded(edit) or self._means_the_same(message.replace("\n", " "), edit, complete)
+            text.folded(mended) == text.folded(edit)
+            or self._means_the_same(message.replace("\n", " "), edit, complete)
         ):
             return edit
         return "" if question or mended == said else mended

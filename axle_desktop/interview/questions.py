@@ -84,7 +84,11 @@ class Questioner:
 
     def worded(self, situation: Situation, complete: Complete) -> ev.Asked:
         """The model's first question that passes every check, or else the scripted one."""
-        passing = (each.asked for each in self.candidates(situation, complete) if self.fits(each, situation, complete))
+        passing = (
+            each.asked
+            for each in self.candidates(situation, complete)
+            if self.fits(each, situation, complete)
+        )
         return next(passing, None) or self.scripted(situation)
 
     def candidates(self, situation: Situation, complete: Complete) -> Iterator[Candidate]:
@@ -150,14 +154,21 @@ class Questioner:
             return axes
         topics = tuple(map(_topic, axes))
         aim = text.fill(self._study.prompts["nearest"], topics="; ".join(topics))
-        chances = complete(Request(Lane.QUESTION, self._fixed, f"{situation.subject}\n\n{aim}", topics)).chances
-        weights = {axis: chance * (_WARY if axis.sensitive else 1) for axis, chance in zip(axes, chances, strict=False)}
+        chances = complete(
+            Request(Lane.QUESTION, self._fixed, f"{situation.subject}\n\n{aim}", topics)
+        ).chances
+        weights = {
+            axis: chance * (_WARY if axis.sensitive else 1)
+            for axis, chance in zip(axes, chances, strict=False)
+        }
         return sorted(axes, key=lambda axis: -weights.get(axis, 0))
 
     def _subject(self, turns: Sequence[Turn], heard: Sequence[Heard], plan: policy.Plan) -> str:
         """The last answer; or if that is thin and the talk moves on, the latest that isn't."""
         if plan.move == Move.REPAIR:
-            return turns[-1].answer or "" if plan.simpler else f"[{turns[-1].question.text}]\n{heard[-1].told}"
+            return (
+                turns[-1].answer or "" if plan.simpler else f"[{turns[-1].question.text}]\n{heard[-1].told}"
+            )
         for each in reversed(heard):
             # What a person has drawn a line around isn't brought up again.
             if each.refused or each.distressed:

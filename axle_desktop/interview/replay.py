@@ -32,7 +32,9 @@ def replay(
     """
     patient = study.interview.model_copy(update={"patience_seconds": _PATIENCE_SECONDS})
     turns, replies = list[Turn](), list[ev.Asked]()
-    with closing(Interviewer(study.model_copy(update={"interview": patient}), scenario_id, model)) as interviewer:
+    with closing(
+        Interviewer(study.model_copy(update={"interview": patient}), scenario_id, model)
+    ) as interviewer:
         asked = interviewer.opening()
         for question, answer in exchanges[: patient.answers]:
             asked = asked.model_copy(update={"text": question})

@@ -39,7 +39,9 @@ class Trial:
     @property
     def comfortable(self) -> bool:
         """Whether nothing in the trial calls for a warning."""
-        return self.seconds <= COMFORTABLE_SECONDS and self.question.source != "scripted" and self.checks_meaning
+        return (
+            self.seconds <= COMFORTABLE_SECONDS and self.question.source != "scripted" and self.checks_meaning
+        )
 
     def __str__(self) -> str:
         warnings = {

@@ -12,7 +12,9 @@ class Checker:
         messages = tuple(dialogue(study.prompts[lane.value]))
         self._lane, self._verdicts = lane, VERDICTS[lane.value]
         self._fixed, kept_back = messages[: -2 * TEST_EXAMPLES], messages[-2 * TEST_EXAMPLES :]
-        self._tests = [(case, right) for (_, case), (_, right) in zip(kept_back[::2], kept_back[1::2], strict=True)]
+        self._tests = [
+            (case, right) for (_, case), (_, right) in zip(kept_back[::2], kept_back[1::2], strict=True)
+        ]
 
     def reading(self, message: str = "") -> Request:
         """Has the model read the beginning of a message, so that the verdict on the whole comes sooner."""

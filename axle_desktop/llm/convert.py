@@ -107,7 +107,9 @@ def _add_tokeniser(writer: Any, folder: Path, config: dict[str, Any]) -> None:
     tokeniser = json.loads((folder / "tokenizer.json").read_bytes())
     added = tokeniser["added_tokens"]
     vocabulary = tokeniser["model"]["vocab"] | {token["content"]: token["id"] for token in added}
-    kinds = {token["id"]: TokenType.CONTROL if token["special"] else TokenType.USER_DEFINED for token in added}
+    kinds = {
+        token["id"]: TokenType.CONTROL if token["special"] else TokenType.USER_DEFINED for token in added
+    }
     writer.add_tokenizer_model("gpt2")
     writer.add_tokenizer_pre(_PRE_TOKENISERS[config["model_type"]])
     writer.add_token_list(sorted(vocabulary, key=vocabulary.get))

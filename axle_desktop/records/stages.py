@@ -46,7 +46,9 @@ def is_finished(step: Step, session: Session, study: Study) -> bool:
             return interview is not None
         case StepKind.NARRATIVE:
             draft = session.last(ev.NarrativeDrafted)
-            told = any(turn.answer for turn in session.turns) and (draft is None or draft.text or draft.left_out)
+            told = any(turn.answer for turn in session.turns) and (
+                draft is None or draft.text or draft.left_out
+            )
             return not told or bool(session.last(ev.NarrativeReviewed))
         case StepKind.REREAD:
             left = not is_finished(Step.of(StepKind.ITEMS), session, study)

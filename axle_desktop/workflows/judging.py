@@ -36,7 +36,9 @@ def write_sheets(
 ) -> int:
     """Replay the interviews on each model, and write the sheets to `out`. Returns how many interviews."""
     if (out.exists() and (not out.is_dir() or any(out.iterdir()))) or key.exists():
-        raise BadInput("Nothing is written over. Choose a new folder for the sheets and a new file for the key.")
+        raise BadInput(
+            "Nothing is written over. Choose a new folder for the sheets and a new file for the key."
+        )
     if key.resolve().is_relative_to(out.resolve()):
         raise BadInput("The reader mustn't see the key. Keep it outside the folder of the sheets.")
     interviewed = [each for each in recordings if each.exchanges]
@@ -61,7 +63,8 @@ def write_sheets(
 def beside_the_recording(recording: PublishedSession, replays: Mapping[str, Replayed]) -> judging.Interview:
     talk = _talk(recording)[: min(len(each.replies) for each in replays.values())]
     questions = {
-        name: [reply.text for reply in each.replies if reply.move != Move.CLOSE] for name, each in replays.items()
+        name: [reply.text for reply in each.replies if reply.move != Move.CLOSE]
+        for name, each in replays.items()
     }
     questions[RECORDED] = [question for question, _ in talk[1:]] + [*filter(None, [recording.closing])]
     narratives = {name: each.narrative.text for name, each in replays.items()}
@@ -82,11 +85,15 @@ def tally(marks: Path, key: Path) -> list[Score]:
     try:
         letters = TypeAdapter(judging.Key).validate_json(files.read_text(key, 10 * files.MB))
     except ValidationError as error:
-        raise BadInput(f"{key.name} isn't a key. Choose the file that was written with the sheets.") from error
+        raise BadInput(
+            f"{key.name} isn't a key. Choose the file that was written with the sheets."
+        ) from error
     rows = sheets.read(marks, "en", lambda found: _heading(found) is not None).rows
     top = _heading(rows)
     if top is None:
-        raise BadInput(f"{marks.name} needs the columns {', '.join(judging.COLUMNS)}. Put their headings back.")
+        raise BadInput(
+            f"{marks.name} needs the columns {', '.join(judging.COLUMNS)}. Put their headings back."
+        )
     names = [cell.strip().lower() for cell in rows[top]]
     filled = {}
     for number, row in enumerate(rows[top + 1 :], top + 2):
@@ -107,5 +114,7 @@ def _talk(recording: PublishedSession) -> list[tuple[str, str | None]]:
 
 def _heading(rows: Sequence[Sequence[str]]) -> int | None:
     """The index of the row that names the columns."""
-    named = (n for n, row in enumerate(rows[:20]) if {cell.strip().lower() for cell in row} >= {*judging.COLUMNS})
+    named = (
+        n for n, row in enumerate(rows[:20]) if {cell.strip().lower() for cell in row} >= {*judging.COLUMNS}
+    )
     return next(named, None)

@@ -9,15 +9,15 @@ from axle_desktop.coding import revising
 from axle_desktop.errors import BadInput
 from axle_desktop.interview import room
 from axle_desktop.llm import catalogue
-from axle_desktop.llm.model import ModelFailed
-from axle_desktop.study.stages import InterviewStage
 from axle_desktop.llm.catalogue import ModelMissing
+from axle_desktop.llm.model import ModelFailed
 from axle_desktop.progress import Progress, silent
 from axle_desktop.study import changes, folder, format1, templates
 from axle_desktop.study.design import NO_MODEL
 from axle_desktop.study.problems import Level, Problem, error, errors, tally
 from axle_desktop.study.reading import Reading
 from axle_desktop.study.schema import Study
+from axle_desktop.study.stages import InterviewStage
 from axle_desktop.study.versions import StudyVersion, short
 from axle_desktop.vault.vault import Vault
 from axle_desktop.workflows import vaults

@@ -1,9 +1,9 @@
 import pytest
+from axle_desktop.interview.language import Language
+from axle_desktop.interview.quotes import Quoter
 
 from axle_desktop import text
 from axle_desktop.interview import checks, guides
-from axle_desktop.interview.language import Language
-from axle_desktop.interview.quotes import Quoter
 from axle_desktop.study import templates
 
 LANGUAGE = Language(templates.study().interview)

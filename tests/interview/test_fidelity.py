@@ -7,11 +7,11 @@ import re
 from pathlib import Path
 
 import pytest
+from axle_desktop.interview.language import Language
 from hypothesis import given
 from hypothesis import strategies as st
 
 from axle_desktop.interview.fidelity import Fidelity
-from axle_desktop.interview.language import Language
 from axle_desktop.study import templates
 
 FIDELITY = Fidelity(Language(templates.study().interview))

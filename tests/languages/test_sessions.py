@@ -4,9 +4,9 @@ import re
 from pathlib import Path
 
 import pytest
+from axle_desktop.interview.language import Language
 
 from axle_desktop.interview.fidelity import Fidelity
-from axle_desktop.interview.language import Language
 from axle_desktop.interview.questions import Questioner
 from axle_desktop.llm.model import Completion
 from axle_desktop.records import events as ev

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from axle_desktop.interview.guides import Choice
 from hypothesis import given
 from hypothesis import strategies as st
 
-from axle_desktop.interview.guides import Choice
 from axle_desktop.llm import chat
 from axle_desktop.llm.engine import CONTEXT, Engine, guess, quiet
 from axle_desktop.llm.model import Lane, Request

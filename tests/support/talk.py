@@ -2,8 +2,9 @@
 
 import threading
 
-from axle_desktop.errors import Cancelled
 from axle_desktop.interview.guides import Choice
+
+from axle_desktop.errors import Cancelled
 from axle_desktop.llm.model import Completion, Lane, never
 from axle_desktop.records import events as ev
 from axle_desktop.records.session import Turn
