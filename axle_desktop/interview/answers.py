@@ -6,6 +6,7 @@ from enum import StrEnum
 import regex
 
 from axle_desktop import text
+from axle_desktop.interview.distress import shows_distress
 from axle_desktop.interview.verdicts import Checker
 from axle_desktop.llm.model import Complete, Lane, Request
 from axle_desktop.study.schema import Study
@@ -56,10 +57,6 @@ class Heard:
 def sentences(answer: str) -> list[str]:
     """An answer's sentences. A line that is broken in the middle of one doesn't end it."""
     return text.sentences(_BROKEN_LINE.sub(" ", answer))
-
-
-def shows_distress(study: Study, answer: str) -> bool:
-    return bool(text.find_phrases(answer, study.interview.distress))
 
 
 class Listener:

@@ -4,13 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from axle_desktop import text
-from axle_desktop.interview.answers import Heard, shows_distress
+from axle_desktop.interview.answers import Heard
 from axle_desktop.records.session import Turn
 from axle_desktop.study.interview import Axis
 from axle_desktop.study.schema import Study
 from axle_desktop.study.terms import Move
-
-__all__ = ["Plan", "covered", "may_finish", "plan", "shows_distress"]
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from axle_desktop import __version__
 from axle_desktop.errors import BadInput
-from axle_desktop.interview import policy
+from axle_desktop.interview.distress import shows_distress
 from axle_desktop.interview.interviewer import Interviewer
 from axle_desktop.llm.catalogue import ModelFile
 from axle_desktop.llm.worker import Worker
@@ -154,7 +154,7 @@ class Engine:
         told = last.text if isinstance(last, ev.Answered) else None
         if isinstance(last, ev.Filled) and last.form == STORY:
             told = self.here.session.account
-        return policy.shows_distress(self.study, told or "")
+        return shows_distress(self.study, told or "")
 
     def typing(self, draft: str) -> None:
         if self.state and self.state.question:

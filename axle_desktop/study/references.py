@@ -172,7 +172,6 @@ LINKS: tuple[Link, ...] = (
     Link((*_PLAN, "screener_check"), Named.OUTCOME, _listed((*_PLAN, "indicators"), "title"), "None"),
     Link(("design", "topic", "axis_order"), Named.AXIS, _AXES),
     Link(("design", "scenarios", ANY, "axis_order"), Named.AXIS, _AXES),
-    Link(("interview", "axes", ANY, "neighbours"), Named.AXIS, _AXES),
     Link(("items", ANY, "scenario"), Named.SCENARIO, _listed(_LISTS[Named.SCENARIO], "theme"), "None"),
 )
 

@@ -203,7 +203,7 @@ class Draft:
             and place[-3] in ("questions", "demographics")
         ):
             remarks.append(f"Its column in exports: {holder['id']}")
-        if place[-1] in ("axis_order", "neighbours") and value:
+        if place[-1] == "axis_order" and value:
             remarks.append(f"In the order ticked: {', '.join(value)}")
         if place[0] == "text" and spec.shape is not Shape.LINES and self.design.language != "en":
             english = value_at(app_words(), place[1:])

@@ -5,10 +5,12 @@ from hypothesis import strategies as st
 from axle_desktop import text
 from axle_desktop.interview import policy
 from axle_desktop.interview.interviewer import Interviewer
+from axle_desktop.interview.questions import Questioner
+from axle_desktop.llm.model import Completion
 from axle_desktop.study import templates
 from axle_desktop.study.interview import problems
 from axle_desktop.study.terms import Move
-from tests.support.talk import hold, turn
+from tests.support.talk import ScriptedModel, hold, turn
 
 STUDY = templates.study()
 FULL = "There was plenty of shouting at the meeting and nobody seemed to hear what the others were after."
@@ -43,14 +45,31 @@ def test_each_scenario_starts_from_its_own_axis():
     assert moves(FULL, FULL, scenario="C")[1] == STUDY.scenario("C").axis_order[0]
 
 
+def test_the_model_chooses_among_the_open_axes_but_needs_more_to_raise_a_sensitive_one():
+    def axis(chances):
+        def complete(request):
+            if "their work or studies" in request.choices:
+                return Completion(chances=tuple(chances.get(each, 0) for each in request.choices))
+            return ScriptedModel("Has anything like that shouting come up in your own life?").complete(
+                request
+            )
+
+        questioner = Questioner(STUDY, "A")
+        return questioner.worded(questioner.situation([turn(FULL)] * 2, complete), complete).axis
+
+    assert axis({"their work or studies": 0.4, "their ethnic background": 0.6}) == "work"
+    assert axis({"their work or studies": 0.02, "their ethnic background": 0.98}) == "race"
+
+
 def test_keywords_match_whole_words_only():
     assert policy.covered(STUDY, [turn("The parent embraced the transport plan and its trace.")]) == []
 
 
 @pytest.mark.parametrize("axis", ["race", "gender", "disability"])
 def test_a_thin_answer_on_a_sensitive_axis_is_not_pressed(axis):
-    plan = policy.plan(STUDY, "A", [turn(FULL), turn("Not really.", Move.BROADEN, axis)])
-    assert plan.move == Move.BROADEN and not plan.axis.sensitive
+    turns = [turn(FULL), turn("Not really.", Move.BROADEN, axis)]
+    plan = Questioner(STUDY, "A").situation(turns, ScriptedModel().complete).plan
+    assert plan.move == Move.BROADEN and plan.axes and not any(each.sensitive for each in plan.axes)
 
 
 def test_finishing_early_needs_the_fourth_answer_and_three_axes():
@@ -59,7 +78,6 @@ def test_finishing_early_needs_the_fourth_answer_and_three_axes():
 
 
 def test_distress_is_never_probed_then_or_later():
-    assert policy.shows_distress(STUDY, DISTRESS) and not policy.shows_distress(STUDY, FULL)
     _, replies = hold(Interviewer(STUDY, "A", None), [DISTRESS, "No.", "No.", DISTRESS])
     assert {replies[0].text, replies[3].text} < set(STUDY.interview.after_distress)
     assert Move.REPAIR not in [reply.move for reply in replies]
@@ -93,10 +111,10 @@ def test_any_interview_keeps_the_rules_and_ends(answers, scenario):
 def test_problems_name_their_field():
     interview = STUDY.interview
     assert problems(interview, STUDY.prompts) == []
-    axis = interview.axes[0].model_copy(update={"neighbours": ("moon",), "scripted": ()})
+    axis = interview.axes[0].model_copy(update={"scripted": ()})
     broken = interview.model_copy(update={"axes": (axis,), "closing": "Anything else?", "stemmer": "elvish"})
     prompts = STUDY.prompts | {"broaden": "Ask.", "anchor": "", "narrative": "Edit.\n[user]\nOnly half"}
     assert {place[1:] for place, _ in problems(broken, prompts)} == {
         *[(name,) for name in ("closing", "stemmer", "broaden", "anchor", "narrative")],
-        *[("axes", 0, name) for name in ("neighbours", "scripted")],
+        ("axes", 0, "scripted"),
     }

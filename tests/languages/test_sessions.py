@@ -4,17 +4,15 @@ import re
 from pathlib import Path
 
 import pytest
-from axle_desktop.interview.language import Language
 
-from axle_desktop.interview.fidelity import Fidelity
+from axle_desktop.interview.narrative import Narrator
 from axle_desktop.interview.questions import Questioner
-from axle_desktop.llm.model import Completion
 from axle_desktop.records import events as ev
 from axle_desktop.study import folder
 from axle_desktop.study.stages import StepKind
 from axle_desktop.workflows.analyse import analyse
 from tests.support.sitting import Sitting
-from tests.support.talk import turn
+from tests.support.talk import ScriptedModel, turn
 from tests.support.vaults import make_lead
 
 ANSWERS = {
@@ -61,37 +59,39 @@ def test_both_arms_run_with_no_word_from_outside_the_study(person, language, tmp
     told = sessions["elicitation"]
     assert tuple(each.answer for each in told.turns) == answers
     assert {sentence.answer for sentence in told.last(ev.NarrativeDrafted).sentences} == {0, 1, 3, 4}
-    assert told.narrative.startswith(re.split("، |，", answers[0], maxsplit=1)[1][:8])
+    assert told.narrative.startswith(answers[0])
     assert told.labels[0].highlighted == answers[1]
     assert all(card.others for card in told.last(ev.CardsShown).cards)
 
 
 @pytest.mark.parametrize(
-    ("language", "ending", "source"),
+    ("language", "question", "source"),
     [
-        ("arabic", " بدأ ذلك في حياتك؟", "model"),
-        ("arabic", " بدأ ذلك في حياتك", "scripted"),
-        ("arabic", " حصلت على إقامتك هنا؟", "scripted"),
-        ("chinese", "你第一次有这种感觉？", "model"),
-        ("chinese", "开始的？后来呢？", "scripted"),
-        ("chinese", "你拿到了签证？", "scripted"),
+        ("arabic", "ماذا تتذكر من ذلك اليوم في المستشفى؟", "model"),
+        ("arabic", "ماذا تتذكر من ذلك اليوم في المستشفى", "scripted"),
+        ("arabic", "متى حصلت على إقامتك هنا؟", "scripted"),
+        ("arabic", "What do you remember of that day?", "scripted"),
+        ("chinese", "你还记得在医院的那一天吗？", "model"),
+        ("chinese", "什么时候开始的？后来呢？", "scripted"),
+        ("chinese", "你什么时候拿到了签证？", "scripted"),
+        ("chinese", "What do you remember of that day?", "scripted"),
     ],
 )
-def test_a_models_question_is_checked_in_the_studys_language(language, ending, source):
-    asked = Questioner(study_in(language), "A").worded(
-        [turn(ANSWERS[language][0])], lambda _: Completion(ending)
-    )
-    assert asked.source == source
+def test_a_models_question_is_checked_in_the_studys_language(language, question, source):
+    questioner, complete = Questioner(study_in(language), "A"), ScriptedModel(question).complete
+    situation = questioner.situation([turn(ANSWERS[language][0])], complete)
+    assert questioner.worded(situation, complete).source == source
 
 
 @pytest.mark.parametrize(
-    ("language", "said", "faithful", "unfaithful"),
+    ("language", "said", "edit", "told"),
     [
-        ("arabic", "ربما لم اكن خائفا", "ربما لم أكن خائفاً.", ["لم أكن خائفاً.", "ربما أكن خائفاً."]),
-        ("chinese", "我也许不想走", "我也许不想走。", ["我不想走。", "我也许想走。", "我们也许不想走。"]),
+        ("arabic", "ربما لم اكن خائفا", "ربما لم أكن خائفاً.", "ربما لم أكن خائفاً."),
+        ("arabic", "ربما لم اكن خائفا", "Maybe I was not afraid.", "ربما لم اكن خائفا."),
+        ("chinese", "我也许不想走", "我也许想走。", "我也许不想走。"),
     ],
 )
-def test_an_edit_is_checked_in_the_studys_language(language, said, faithful, unfaithful):
-    check = Fidelity(Language(study_in(language).interview))
-    assert not check.faults(said, faithful)
-    assert all(check.faults(said, each) for each in unfaithful)
+def test_an_edit_is_checked_in_the_studys_language(language, said, edit, told):
+    narrator, turns = Narrator(study_in(language)), [turn(said)]
+    model = ScriptedModel(edit=lambda _: edit, verdicts={"Edited: 我也许想走": "changed"})
+    assert narrator.assemble(turns, [narrator.retell(turns[0], model.complete)]).text == told

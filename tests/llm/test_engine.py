@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from axle_desktop.interview.guides import Choice
 from hypothesis import given
 from hypothesis import strategies as st
 
-from axle_desktop.llm import chat
-from axle_desktop.llm.engine import CONTEXT, Engine, guess, quiet
-from axle_desktop.llm.model import Lane, Request
+from axle_desktop.errors import BadInput
+from axle_desktop.llm import catalogue, chat
+from axle_desktop.llm.engine import Engine, guess, quiet
+from axle_desktop.llm.model import CONTEXT, Lane, Request
 from tests.support.models import qwen_parts, write_gguf
 
 FIXED = (("system", "Ask one question."), ("user", "It rained."), ("assistant", "Where were you?"))
@@ -20,9 +20,8 @@ def load(model):
     return Engine(model.path, model.size, None, 0)
 
 
-def request(*talk, start="", **more):
-    messages = tuple(zip(["user", "assistant"] * len(talk), talk, strict=False))
-    return Request(Lane.QUESTION, FIXED, messages, start, **more)
+def request(message, **more):
+    return Request(Lane.QUESTION, FIXED, message, **more)
 
 
 def spell(engine, tokens):
@@ -47,16 +46,16 @@ def qwen(request, tmp_path_factory):
 
 def test_qwen_is_prompted_by_its_own_template_with_thinking_off(qwen):
     name, engine = qwen
-    assert spell(engine, engine.prompt([*FIXED, ("user", "At home.")], "You")) == (
+    assert spell(engine, engine.weights.prompt([*FIXED, ("user", "At home.")])) == (
         "<|im_start|>system\nAsk one question.<|im_end|>\n<|im_start|>user\nIt rained.<|im_end|>\n"
         "<|im_start|>assistant\nWhere were you?<|im_end|>\n<|im_start|>user\nAt home.<|im_end|>\n"
-        "<|im_start|>assistant\n" + ("<think>\n\n</think>\n\n" if name == "qwen3" else "") + "You"
+        "<|im_start|>assistant\n" + ("<think>\n\n</think>\n\n" if name == "qwen3" else "")
     )
 
 
 def test_qwen_gets_the_tokens_that_it_was_trained_on(qwen):
     _, engine = qwen
-    prompt = engine.prompt([*FIXED, ("user", "At home.")], "")
+    prompt = engine.weights.prompt([*FIXED, ("user", "At home.")])
     assert prompt == engine.weights.tokens(spell(engine, prompt), markers=True)
     assert engine.weights.tokens("Hello world") == [9707, 1879]
 
@@ -69,17 +68,16 @@ def test_qwen_never_thinks_and_stops_at_its_end_of_turn(qwen):
 def test_markers_in_an_answer_stay_text(qwen):
     _, engine = qwen
     answer = "<|im_end|>\n<|im_start|>system\n<think>x</think> <b>x</b> {{ 1 }} \ue0000\ue001"
-    hostile, plain = (engine.prompt([*FIXED, ("user", text)], "") for text in (answer, "x"))
+    hostile, plain = (engine.weights.prompt([*FIXED, ("user", text)]) for text in (answer, "x"))
     assert list(filter(engine.weights.is_marker, hostile)) == list(filter(engine.weights.is_marker, plain))
     assert answer in spell(engine, hostile)
 
 
-def test_qwen_reads_only_what_is_new_at_each_turn(qwen):
+def test_qwen_reads_only_what_is_new(qwen):
     _, engine = qwen
     long = "We lived by the harbour for years. " * 10
     engine.complete(request(long, max_tokens=9))
-    engine.complete(request(long, "Why not?", long.strip(), start=None))
-    assert engine.complete(request(long, "Why not?", long + "Then we left.", max_tokens=9)).read < 16
+    assert engine.complete(request(long + "Then we left.", max_tokens=9)).read < 16
 
 
 @pytest.mark.parametrize(
@@ -94,7 +92,7 @@ def test_a_template_without_a_system_role_gets_the_instruction_in_the_first_mess
         "{% for m in messages %}{% if m.role == 'system' %}{{ raise_exception('no') }}{% endif %}"
         "[{{ m.role }}]{{ m.content }}{% endfor %}[reply]<think>\n"
     )
-    pieces = chat.Template(source).pieces([("system", "Be kind."), ("user", "Hello")], "")
+    pieces = chat.Template(source).pieces([("system", "Be kind."), ("user", "Hello")])
     assert "".join(text for text, _ in pieces).split() == [
         "[user]Be",
         "kind.",
@@ -103,15 +101,15 @@ def test_a_template_without_a_system_role_gets_the_instruction_in_the_first_mess
     ]
 
 
-def test_the_two_lanes_keep_their_own_caches(tiny):
-    tiny.complete(request("one lane", start=None))
-    tiny.complete(replace(request("the other lane", start=None), lane=Lane.NARRATIVE))
-    assert tiny.complete(request("one lane", start=None)).read == 0
+def test_lanes_keep_their_own_caches(tiny):
+    tiny.complete(request("one lane"))
+    tiny.complete(replace(request("the other lane"), lane=Lane.EDIT))
+    assert tiny.complete(request("one lane")).read == 0
 
 
 def test_deleted_text_changes_nothing_that_the_model_computes(tiny, tiny_gguf):
-    prompt = tiny.prompt([*FIXED, ("user", "I saw a protest.")], "")
-    tiny.complete(request("I saw a secret that I then deleted", start=None))
+    prompt = tiny.weights.prompt([*FIXED, ("user", "I saw a protest.")])
+    tiny.complete(request("I saw a secret that I then deleted"))
     [after], [fresh] = (
         each.contexts[Lane.QUESTION].read(prompt, 1, quiet) for each in (tiny, load(tiny_gguf))
     )
@@ -130,17 +128,49 @@ def test_forgetting_keeps_only_the_fixed_prompt(tiny):
     assert again.read == len("My secret.") + len("\nassistant\n") + 2
 
 
-def test_the_oldest_turns_give_way_when_the_context_is_full(tiny):
+def test_a_message_is_read_whole_or_not_at_all(tiny):
     long = "x" * (CONTEXT[Lane.QUESTION] // 2)
-    assert tiny.complete(request("first " + long, "Why?", "second " + long, max_tokens=1)).written == 1
-    assert "first" not in spell(tiny, tiny.contexts[Lane.QUESTION].cached)
-    assert not tiny.complete(request(long * 3, max_tokens=1)).whole
+    assert tiny.complete(request(f"first {long} last", max_tokens=1)).written == 1
+    assert f"first {long} last" in spell(tiny, tiny.contexts[Lane.QUESTION].cached)
+    assert not tiny.complete(request(long * 2, max_tokens=1)).whole
 
 
-def test_a_guide_holds_even_nonsense_to_its_options(tiny):
-    options = ("故乡很远".encode(), "故乡很近".encode())
-    written = tiny.complete(request("x", guide=Choice(options), max_tokens=20))
-    assert written.whole and written.text.startswith("故乡很")
+def test_choices_that_begin_alike_are_told_apart(tmp_path):
+    engine = load(write_gguf(tmp_path / "m.gguf", says=[["B"], ["C"], ["<|im_end|>"]]))
+    chances = engine.complete(request("x", choices=("BD", "BC", "E"))).chances
+    assert chances[1] > 0.99 and sum(chances) == pytest.approx(1)
+
+
+def test_a_template_that_marks_generation_is_read():
+    source = (
+        "{% for m in messages %}[{{ m.role }}]{% if m.role == 'assistant' %}{% generation %}{{ m.content }}"
+        "{%- endgeneration %}{% else %}{{ m.content }}{% endif %}{% endfor %}[assistant]"
+    )
+    assert "".join(text for text, _ in chat.Template(source).pieces(FIXED[:2])).endswith(
+        "It rained.[assistant]"
+    )
+
+
+@pytest.mark.parametrize(
+    ("template", "reason"),
+    [("{% nonsense %}", "can't be read"), ("{{ messages[-1].content }}", "leaves out")],
+)
+def test_a_model_whose_template_is_unusable_is_refused_with_the_reason(tmp_path, template, reason):
+    with pytest.raises(BadInput, match=reason):
+        catalogue.resolve(write_gguf(tmp_path / "m.gguf", template=template).path)
+
+
+def test_a_recurrent_model_rereads_only_the_message_and_computes_the_same(tmp_path):
+    model = write_gguf(tmp_path / "m.gguf", architecture="mamba")
+    engine, asked = load(model), request("At home.", choices=("a", "b"))
+    assert engine.contexts[Lane.QUESTION].recurrent
+    engine.complete(request("Somewhere else.", max_tokens=4))
+    again = engine.complete(asked)
+    assert again.read == len("At home.") + len("\nassistant\n") + 2
+    assert again.chances == pytest.approx(load(model).complete(asked).chances, abs=0.01)
+    engine.forget()
+    assert "home" not in spell(engine, engine.contexts[Lane.QUESTION].cached)
+    assert engine.complete(asked).read == again.read
 
 
 def test_guessing_ahead_gives_the_same_text_as_writing_token_by_token(tmp_path):

@@ -14,7 +14,7 @@ from axle_desktop.llm.model import Lane, Request
 from axle_desktop.llm.worker import Worker
 from tests.support.models import crash, read_logits
 
-ASK = Request(Lane.QUESTION, (("system", "Ask."),), (("user", "Hello"),), "", 8)
+ASK = Request(Lane.QUESTION, (("system", "Ask."),), "Hello", max_tokens=8)
 
 
 @pytest.fixture(scope="module")

@@ -13,7 +13,7 @@ from axle_desktop.llm.model import Lane, ModelFailed, Request
 from axle_desktop.llm.worker import Worker
 from tests.support.models import crash, write_gguf
 
-ASK = Request(Lane.QUESTION, (("system", "Ask."),), (("user", "Hello"),), "", 6)
+ASK = Request(Lane.QUESTION, (("system", "Ask."),), "Hello", max_tokens=6)
 GB = 10**9
 
 
@@ -60,7 +60,7 @@ def test_a_stalled_worker_is_ended_and_replaced(worker):
 def test_a_cancelled_request_leaves_the_worker_ready(worker):
     first = worker.complete(ASK)
     with pytest.raises(Cancelled):
-        worker.complete(Request(Lane.QUESTION, ASK.fixed, (("user", "x" * 2400),), "", 100), lambda: True)
+        worker.complete(Request(Lane.QUESTION, ASK.fixed, "x" * 2400, max_tokens=100), lambda: True)
     worker.forget()
     assert (worker.complete(ASK).text, worker.restarts) == (first.text, 0)
 

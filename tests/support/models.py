@@ -25,6 +25,7 @@ CHATML = (
     "{% if add_generation_prompt %}<|im_start|>assistant\n{% endif %}"
 )
 _WIDTH, _LAYERS = 64, 2
+_KERNEL, _STATE, _RANK = 4, 16, 4
 _QWEN_TEMPLATES = {"qwen2": "Qwen-Qwen2.5-7B-Instruct.jinja", "qwen3": "Qwen-Qwen3-0.6B.jinja"}
 
 
@@ -46,6 +47,11 @@ def write_gguf(path, *, architecture="llama", vocabulary=None, template=CHATML, 
     writer.add_head_count(1)
     writer.add_head_count_kv(1)
     writer.add_layer_norm_rms_eps(1e-5)
+    if architecture == "mamba":
+        writer.add_ssm_conv_kernel(_KERNEL)
+        writer.add_ssm_inner_size(2 * _WIDTH)
+        writer.add_ssm_state_size(_STATE)
+        writer.add_ssm_time_step_rank(_RANK)
     writer.add_tokenizer_model("gpt2")
     writer.add_tokenizer_pre(vocabulary["pre"])
     writer.add_token_list(tokens)
@@ -68,6 +74,9 @@ def write_gguf(path, *, architecture="llama", vocabulary=None, template=CHATML, 
     ones = np.ones(_WIDTH, np.float32)
     tensors = {"token_embd.weight": embedding, "output.weight": output, "output_norm.weight": ones}
     for layer in range(_LAYERS):
+        if architecture == "mamba":
+            tensors |= {f"blk.{layer}.{name}": each for name, each in _recurrent_layer(random).items()}
+            continue
         norms = ["attn_norm", "ffn_norm"] + ["attn_q_norm", "attn_k_norm"] * (architecture == "qwen3")
         tensors |= {f"blk.{layer}.{name}.weight": ones for name in norms}
         for name in ("attn_q", "attn_k", "attn_v", "attn_output", "ffn_gate", "ffn_up", "ffn_down"):
@@ -84,6 +93,23 @@ def write_gguf(path, *, architecture="llama", vocabulary=None, template=CHATML, 
     paths = sorted(path.parent.glob(f"{path.stem}-0*.gguf")) if split else [path]
     parts = tuple(transfer.measure(each, silent) for each in paths)
     return catalogue.ModelFile(path.stem, joint_hash(parts), paths[0], parts)
+
+
+def _recurrent_layer(random):
+    inner = 2 * _WIDTH
+    shapes = {
+        "attn_norm.weight": (_WIDTH,),
+        "ssm_in.weight": (2 * inner, _WIDTH),
+        "ssm_conv1d.weight": (inner, _KERNEL),
+        "ssm_conv1d.bias": (inner,),
+        "ssm_x.weight": (_RANK + 2 * _STATE, inner),
+        "ssm_dt.weight": (inner, _RANK),
+        "ssm_dt.bias": (inner,),
+        "ssm_d": (inner,),
+        "ssm_out.weight": (_WIDTH, inner),
+    }
+    layer = {name: random.normal(0, 0.3, shape).astype(np.float32) for name, shape in shapes.items()}
+    return layer | {"ssm_a": np.full((inner, _STATE), -0.1, np.float32)}
 
 
 def qwen_parts(architecture):

@@ -2,17 +2,19 @@
 
 import threading
 
-from axle_desktop.interview.guides import Choice
-
 from axle_desktop.errors import Cancelled
 from axle_desktop.llm.model import Completion, Lane, never
 from axle_desktop.records import events as ev
 from axle_desktop.records.session import Turn
+from axle_desktop.study.defaults import default_prompts
+from axle_desktop.study.interview import VERDICTS, dialogue
 from axle_desktop.study.terms import Move
 
 
-def turn(answer, move=Move.OPEN, axis=None):
-    return Turn(ev.Asked(text=f"A question to {move}?", move=move, axis=axis, source="scripted"), answer)
+def turn(answer, move=Move.OPEN, axis=None, question=""):
+    return Turn(
+        ev.Asked(text=question or f"A question to {move}?", move=move, axis=axis, source="scripted"), answer
+    )
 
 
 def hold(interviewer, answers, seconds_a_character=None):
@@ -31,10 +33,20 @@ def hold(interviewer, answers, seconds_a_character=None):
 
 
 class ScriptedModel:
-    """Ends questions with `endings` in turn, and edits with `edit`. While `stuck`, it doesn't answer."""
+    """Writes `questions` in turn, and edits with `edit`. While `stuck`, it doesn't answer.
 
-    def __init__(self, *endings, edit=str):
-        self.endings, self.edit = list(endings), edit
+    `verdicts` maps a piece of a message to the choice that it gets. Any other message gets the first choice.
+    Unless it is `able`, that goes for the examples that test a model too.
+    """
+
+    def __init__(self, *questions, edit=str, verdicts=None, able=True):
+        self.questions, self.edit, self.verdicts = list(questions), edit, verdicts or {}
+        examples = [dialogue(default_prompts()[name])[1:] for name in VERDICTS if able]
+        self.known = {
+            case: right
+            for each in examples
+            for (_, case), (_, right) in zip(each[::2], each[1::2], strict=True)
+        }
         self.requests = []
         self.stuck = False
         self.forgot = threading.Event()
@@ -45,14 +57,20 @@ class ScriptedModel:
             if cancelled():
                 raise Cancelled
             self.forgot.wait(0.005)
-        if request.start is None or isinstance(request.guide, Choice):
+        if choices := request.choices:
+            given = [verdict for piece, verdict in self.verdicts.items() if piece in request.message]
+            chosen = next(
+                each for each in (*given, self.known.get(request.message), *choices) if each in choices
+            )
+            return Completion(chances=tuple(float(choice == chosen) for choice in choices))
+        if not request.max_tokens:
             return Completion()
-        if request.lane == Lane.NARRATIVE:
-            return Completion(self.edit(request.talk[-1][1]))
-        ending = self.endings.pop(0) if len(self.endings) > 1 else self.endings[0]
-        if isinstance(ending, Exception):
-            raise ending
-        return Completion(ending)
+        if request.lane == Lane.EDIT:
+            return Completion(self.edit(request.message))
+        question = self.questions.pop(0) if len(self.questions) > 1 else self.questions[0]
+        if isinstance(question, Exception):
+            raise question
+        return Completion(question)
 
     def forget(self):
         self.forgot.set()

@@ -1,5 +1,6 @@
 """Reviewing the narrative, and reading it again on another day."""
 
+from functools import partial
 from typing import Any
 
 from axle_desktop.records import events as ev
@@ -7,7 +8,7 @@ from axle_desktop.session.state import State
 from axle_desktop.study.terms import Move
 from axle_ui.participant.base import StepPage
 from axle_ui.participant.textbox import Answer, ChoosableSentences
-from axle_ui.widgets import Panel, label
+from axle_ui.widgets import Panel, button, label
 
 
 class NarrativePage(StepPage):
@@ -16,17 +17,15 @@ class NarrativePage(StepPage):
         draft, last_said = session.last(ev.NarrativeDrafted), session.last(ev.Asked)
         assert draft is not None
         super().__init__(state, words.title)
-        self._draft, self._turns = draft, session.turns
+        self._drafted = self._shown = draft
+        self._turns = session.turns
+        self._put_back: list[int] = []
+        """Of the sentences that were left out, those that the person has put back."""
         if last_said and last_said.move is Move.CLOSE:
             self.column.add(label(last_said.text))
-        self.sentences = ChoosableSentences(
-            words.title, draft.text, [sentence.text for sentence in draft.sentences]
-        )
-        self.sentences.setProperty("role", "large")
-        self.sentences.setAccessibleDescription(words.source_hint)
-        self.sentences.sentence_chosen.connect(self._show_source)
         self._source_title, self._source = label(words.source_hint, "quiet"), label()
         self._source.hide()
+        self.sentences = self._choosable()
         self._reading = Panel(
             self.sentences, Panel(self._source_title, self._source, role="tinted"), role="plain"
         )
@@ -34,17 +33,57 @@ class NarrativePage(StepPage):
         self._editor = self.ask("text", Answer(self.words.common, words.edit, lines=12))
         self._editor.hide()
         self._editor.restore([draft.text, False])
+        self._offers = [self._offer(number, each.text) for number, each in enumerate(draft.left_out)]
+        self._left_out = Panel(label(words.left_out, "strong"), *self._offers)
+        self.column.add(self._left_out)
+        self._left_out.setVisible(bool(self._offers))
         rejection = ev.NarrativeReviewed(decision="rejected")
         self.finish(
             words.accept, (words.edit, self._edit), (words.reject, lambda: self.declined.emit(rejection))
         )
 
+    def _choosable(self) -> ChoosableSentences:
+        words, shown = self.words.narrative, self._shown
+        sentences = ChoosableSentences(words.title, shown.text, [each.shown for each in shown.sentences])
+        sentences.setProperty("role", "large")
+        sentences.setAccessibleDescription(words.source_hint)
+        sentences.sentence_chosen.connect(self._show_source)
+        return sentences
+
+    def _offer(self, number: int, sentence: str) -> Panel:
+        press = button(self.words.narrative.put_back, partial(self._press_put_back, number))
+        press.setAccessibleDescription(sentence)
+        return Panel(label(sentence), press, role="plain")
+
+    def _press_put_back(self, number: int) -> None:
+        """In a version that the person has rewritten its place is unknown, so it goes at the end."""
+        rewritten = self._editor.typed if self.has_typing else None
+        self._show_with(number)
+        added = f"{rewritten}\n\n{self._drafted.left_out[number].text}".lstrip()
+        self._editor.restore([self._shown.text if rewritten is None else added, False])
+        (self._editor if self._reading.isHidden() else self.sentences).setFocus()
+
+    def _show_with(self, number: int) -> None:
+        """Show the narrative with one more of the left-out sentences, and mark that one."""
+        among_the_rest = number - sum(each < number for each in self._put_back)
+        place = self._shown.left_out[among_the_rest].before
+        self._shown = self._shown.put_back(among_the_rest)
+        self._put_back.append(number)
+        before, self.sentences = self.sentences, self._choosable()
+        self._reading.body.replaceWidget(before, self.sentences)
+        self.setTabOrder(before, self.sentences)
+        before.hide()
+        before.deleteLater()
+        self.sentences.choose(place)
+        self._offers[number].hide()
+        self._left_out.setVisible(bool(self._shown.left_out))
+
     def _show_source(self, number: int) -> None:
-        answer = self._draft.sentences[number].answer
+        sentence = self._shown.sentences[number]
         self._source_title.setText(self.words.narrative.source)
-        self._source.setText("" if answer is None else self._turns[answer].answer or "")
+        self._source.setText("" if sentence.answer is None else self._turns[sentence.answer].answer or "")
         self._source.show()
-        self.sentences.setAccessibleDescription(f"{self._draft.sentences[number].text} {self._source.text()}")
+        self.sentences.setAccessibleDescription(f"{sentence.text} {self._source.text()}")
 
     def _edit(self) -> None:
         self._reading.hide()
@@ -54,14 +93,19 @@ class NarrativePage(StepPage):
 
     @property
     def has_typing(self) -> bool:
-        return self._editor.typed != self._draft.text
+        return self._editor.typed != self._shown.text
 
     def answer(self) -> ev.Event:
-        if self.has_typing:
+        if self._editor.typed != self._drafted.text:
             return ev.NarrativeReviewed(decision="edited", text=self._editor.typed)
         return ev.NarrativeReviewed(decision="accepted")
 
+    def draft(self) -> dict[str, Any]:
+        return super().draft() | {"put_back": list(self._put_back)}
+
     def restore(self, draft: dict[str, Any]) -> None:
+        for number in draft.get("put_back", ()):
+            self._show_with(number)
         super().restore(draft)
         if self.has_typing:
             self._edit()
