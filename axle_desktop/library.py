@@ -51,7 +51,7 @@ class Results:
 def load(source: str | os.PathLike[str], passphrase: str | None = None, *, practice: bool = False) -> Data:
     """Read a vault, even one that the app has open, or the published data. Nothing is written.
 
-    The passphrase defaults to the environment's AXLE_PASSPHRASE. Raises `AxleError` with the cause and the remedy.
+    The passphrase defaults to AXLE_PASSPHRASE. Raises `AxleError` with the cause and the remedy.
     """
     with sources.opened(
         Path(source).expanduser(), lambda path: sources.peek(path, passphrase), practice=practice

@@ -29,9 +29,9 @@ def add(found: Findings, tables: Tables) -> None:
 
 
 def option_key(measure: Measure, option: object) -> str:
-    """The beginning of the keys of one option's adjusted share, as `outcomes` names one of several choices."""
+    """The beginning of the keys of one option's adjusted share."""
     if measure.level is Level.SET:
-        return f"{measure.renamed + '.' if measure.renamed else 'arms.'}{measure.column}.{option}{measure.suffix}.adjusted"
+        return f"{measure.renamed or 'arms'}.{measure.column}.{option}{measure.suffix}.adjusted"
     return f"{measure.key}.option.{option}"
 
 
@@ -48,7 +48,7 @@ def _add_options(found: Findings, measure: Measure, rows: pd.DataFrame, tables: 
 
 
 def _chi_squares(first: np.ndarray, both: np.ndarray) -> np.ndarray:
-    """Pearson's χ² for each column of the first group's counts, where the two groups' together are `both`."""
+    """Pearson's χ² for each column of the first group's counts. `both` holds the two groups' together."""
     share = first.sum(axis=0) / both.sum()
     return np.nansum(resampling.ratio((first - both * share) ** 2, both * share * (1 - share)), axis=0)
 

@@ -127,7 +127,7 @@ class Findings:
         self.notes |= {prefix + key: note for key, note in other.notes.items()}
 
     def adjust(self, primary: Correction = Correction.HOLM) -> None:
-        """Correct each family's p values: the primary ones as the plan says, and the others by Holm's method."""
+        """Correct each family's p values: the primary as the plan says, and the others by Holm's method."""
         for role in (Role.PRIMARY, *_BY_HOLM):
             family = [each for each in self.results.values() if each.role is role and each.tested]
             ps = corrected(

@@ -1,4 +1,4 @@
-"""Ratings described item by item and domain by domain, and how evenly the items were covered. Nothing is tested."""
+"""Ratings described by item and by domain, and how evenly the items were covered. Nothing is tested."""
 
 import numpy as np
 import pandas as pd

@@ -1,4 +1,4 @@
-"""What can be analysed: each column with a level of measurement, and the versions that may be pooled in it."""
+"""What can be analysed: each column with a level of measurement, and the versions that it pools."""
 
 import json
 from collections.abc import Iterator, Mapping

@@ -26,7 +26,7 @@ class NoFit(Exception):
 @dataclass(frozen=True)
 class Fit:
     parameters: np.ndarray
-    """The thresholds (none in a linear model), the slopes, and the people's and items' standard deviations."""
+    """The thresholds (none in a linear model), the slopes, and the deviations of people and of items."""
     covariance: np.ndarray
     thresholds: int
     residual: float = 1.0
@@ -103,7 +103,7 @@ class _Crossed:
 
 
 class _Laplace:
-    """The approximate log likelihood of a cumulative logit model. Each call starts from the last one's mode."""
+    """The approximate log likelihood of a cumulative logit model. Each call starts from the last mode."""
 
     def __init__(self, answers: np.ndarray, design: np.ndarray, crossed: _Crossed) -> None:
         self._answers, self._design, self._crossed = answers, design, crossed
@@ -142,7 +142,7 @@ class _Laplace:
         )
 
     def _find_mode(self, bounds: np.ndarray, deviations: np.ndarray) -> tuple[float, np.ndarray, float]:
-        """By Newton's method with step halving: the penalised likelihood, the bounds' logistic values, and log |H|."""
+        """The penalised likelihood, the bounds' logistic values and log |H|, by Newton's method."""
         crossed = self._crossed
 
         def at(mode: np.ndarray) -> tuple[float, np.ndarray]:
@@ -225,7 +225,7 @@ def linear(values: np.ndarray, design: np.ndarray, person: np.ndarray, item: np.
     products, dof = columns @ columns.T, len(values) - len(columns) + 1
 
     def factored(ratios: np.ndarray) -> tuple[float, np.ndarray]:
-        """The REML criterion, and the Cholesky factor of the columns' products under the model's covariance."""
+        """The REML criterion, and the Cholesky factor of the columns' products under the model."""
         log_determinant = crossed.factor(ones, np.abs(ratios) * crossed.free)
         gathered = np.array([crossed.gather(each) for each in columns])
         factor = linalg.cholesky(products - gathered @ np.array([crossed.solve(each) for each in gathered]).T)

@@ -1,4 +1,4 @@
-"""The mixed model of each rating and primary outcome: odds ratios, predicted shares and standard deviations."""
+"""The mixed model of each rating and primary outcome: odds ratios, predicted shares and variances."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace

@@ -25,7 +25,7 @@ def baseline_of(measure: Measure, tables: Tables) -> str | None:
 
 
 def covariate_names(measure: Measure, tables: Tables) -> list[str]:
-    """What a comparison of arms allows for: the design's blocks, the plan's covariates, and any answer before."""
+    """What a comparison of arms allows for: the blocks, the plan's covariates, and any answer before."""
     design = ["scenario"] * bool(tables.names.scenarios) + ["stratum"] * bool(tables.names.strata)
     named = dict.fromkeys([*design, *tables.plan.covariates, baseline_of(measure, tables)])
     return [name for name in named if name and name in tables.people and name != measure.name]

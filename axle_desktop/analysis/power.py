@@ -119,7 +119,7 @@ def simulate(
 
 
 def curves(simulated: list[Simulated], tables: Tables, sizes: list[int]) -> pd.DataFrame:
-    """The share of studies in which each test (a column) is clear after the plan's correction, by sample size."""
+    """By sample size, the share of studies in which each test is clear after the plan's correction."""
     rows = {}
     for size in (size for size in sizes if all(size in each.by_size for each in simulated)):
         ps = np.nan_to_num(np.column_stack([each.by_size[size].p for each in simulated]), nan=1)
@@ -169,7 +169,7 @@ def _values(
     studies: int,
     rng: np.random.Generator,
 ) -> tuple[np.ndarray, np.ndarray | None]:
-    """Each person's (a row) value in each study (a column), and their answer before if the test allows for one."""
+    """Values by person × study, and the answers before if the test allows for them."""
     leaning = assumed.person_sd * rng.standard_normal((len(people), studies))
     source = (
         tables.measure(measure.derived.after) or measure if isinstance(measure.derived, Change) else measure

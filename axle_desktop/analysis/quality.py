@@ -73,7 +73,7 @@ def rules_met(row: Mapping[str, Any]) -> list[Rule]:
 
 
 def written(typed: Sequence[Question]) -> str:
-    """What to call the answers to the item form's text questions: the title in the plural, if it is one word."""
+    """What to call the item form's text answers: their title in the plural, if it is one word."""
     title = typed[0].title.lower() if len(typed) == 1 else ""
     return f"{title.removesuffix('s')}s" if title.isalpha() and title.isascii() else "written answers"
 

@@ -13,7 +13,7 @@ _SHUFFLES = 1_999
 
 
 def factors(people: pd.DataFrame) -> dict[str, pd.Series]:
-    """What an arm may be confounded with, by the name that `--by` takes. The first is the period of recruitment."""
+    """What an arm may be confounded with, by the name that `--by` takes. The period comes first."""
     unit, periods = dates.periods(people)
     return {
         unit: periods,
@@ -47,7 +47,7 @@ def confounded(found: Findings) -> list[str]:
 
 
 def _association(people: pd.DataFrame, values: pd.Series, arms: tuple[str, ...]) -> tuple[float, int]:
-    """The p of χ² between arm and a factor within scenario, by shuffling, and the people whose cell holds one arm only."""
+    """The shuffled p of χ² between arm and a factor within scenario, and the people in one-arm cells."""
     cell = people.groupby([people.scenario_block, values], sort=False).ngroup().to_numpy()
     tally = resampling.tally(cell, np.arange(len(cell)), (cell.max() + 1, len(cell)))
     arm = people.arm.map(arms.index).to_numpy(float)

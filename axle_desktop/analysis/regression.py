@@ -1,4 +1,4 @@
-"""The sound comparison: least squares on one value a person, allowing for the design and the plan's covariates.
+"""The sound comparison: least squares on one value a person, allowing for the design and covariates.
 
 Errors are HC2 with Bell and McCaffrey's degrees of freedom. With no covariate this is all but Welch's test.
 """
@@ -88,7 +88,7 @@ class Regression:
         return Contrasted(weights @ outcomes, np.sqrt(scaled @ self.residuals(outcomes) ** 2), dof)
 
     def joint(self, weights: np.ndarray, outcome: np.ndarray) -> float:
-        """Wald's F that every row's contrast is zero. Errors are HC3, since no degrees of freedom are taken off."""
+        """Wald's F that every row's contrast is zero. Errors are HC3, as no degrees of freedom come off."""
         covariance = (weights * (self.residuals(outcome) / self._free) ** 2) @ weights.T
         if np.linalg.matrix_rank(covariance) < len(weights):
             return MISSING

@@ -25,7 +25,7 @@ LEFT_OUT = ("withdrawn", "excluded", "excluded_by_plan", "no_answer")
 
 
 def add_flow(found: Findings, everyone: Tables, tables: Tables) -> None:
-    """Everybody who was allocated, where those who didn't finish were lost, and who is left out of the results."""
+    """Everybody who was allocated, where the unfinished were lost, and who is left out of the results."""
     sessions, arms = everyone.sessions, everyone.arms
     ends = Counter(zip(sessions.arm, sessions.status, sessions.stage, strict=True))
     ends.update((each.arm, "withdrawn", each.stage) for each in everyone.withdrawn if each.arm)

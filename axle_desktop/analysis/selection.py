@@ -1,4 +1,4 @@
-"""Choosing a part of the data, and dividing it, by any column of the sessions, the demographics or the items."""
+"""Choosing a part of the data, and dividing it, by any column of the sessions, demographics or items."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -48,7 +48,7 @@ def _spelt(value: object) -> str:
 
 
 def variables(tables: Tables) -> dict[str, Variable]:
-    """By name. A participant's own text is never one. An item's column is `item.NAME` if a session has `NAME` too."""
+    """By name, without participants' own text. An item's column is `item.NAME` if `NAME` is taken."""
     sessions, items = (
         tables.sessions.set_index("session", drop=False),
         tables.items.set_index("item", drop=False),
@@ -130,7 +130,7 @@ def where(tables: Tables, wanted: Where) -> Tables:
 
 
 def groups(chosen: Variable) -> pd.Series:
-    """Each session's or item's group, as an ordered category. A number with many values is cut into thirds."""
+    """Each session's or item's group, in order. A number with many values is cut into thirds."""
     values, texts = chosen.values, chosen.texts
     if pd.api.types.is_float_dtype(values) and values.nunique() > _MOST_NUMBERS:
         thirds = values.groupby(pd.qcut(values, 3, duplicates="drop"), observed=True)

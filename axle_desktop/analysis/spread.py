@@ -46,7 +46,7 @@ class Spread:
 
 
 def _terms(labels: pd.DataFrame, measure: Measure) -> np.ndarray:
-    """A row for each label. A number or several choices is a point: 1, its coordinates, and their sum of squares."""
+    """A row for each label. For a number or several choices: 1, its coordinates and their sum of squares."""
     if measure.level is Level.INTERVAL:
         points = (labels[measure.name] - labels[measure.name].mean()).to_numpy(float)[:, None]
     elif measure.level is Level.SET:

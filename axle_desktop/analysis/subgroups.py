@@ -22,7 +22,7 @@ def compared(tables: Tables) -> list[Measure]:
 def _between(
     people: pd.DataFrame, group: pd.Series, names: list[str], measure: Measure, tables: Tables
 ) -> Comparison:
-    """Groups compared, allowing for arm and for each of the usual covariates that doesn't settle the group."""
+    """Groups compared, allowing for arm and for each usual covariate that doesn't settle the group."""
     allowed = people[["arm", *outcomes.covariate_names(measure, tables)]]
     settling = [name for name in allowed if group.groupby(allowed[name], dropna=False).nunique().le(1).all()]
     data = observations(people.assign(group=group), measure.name, "group")

@@ -163,7 +163,7 @@ class Tables:
 
     @cached_property
     def labels(self) -> pd.DataFrame:
-        """The annotations that count, with a column for each measure: none declined, and no attention check."""
+        """The annotations that count, with a column for each measure: none declined, and no check."""
         given = self.annotations[~self.annotations.declined & ~self.annotations.attention_check]
         versions = given.session.map(self.sessions.set_index("session").study_version)
         own = {each.name: each.values(given, versions) for each in self.measures if each.per_item}
@@ -197,7 +197,7 @@ class Tables:
 
     @cached_property
     def participants(self) -> pd.DataFrame:
-        """The `people` who are analysed: those with a label, a primary outcome or, in an arm without items, any answer."""
+        """The `people` with a label, a primary outcome or, in an arm without items, any answer."""
         people, designs = self.people, [each.design for each in self.versions.values()]
         labelling = {arm.id for design in designs for arm in design.arms if arm.has(ItemsStage)}
         asked = list({name for design in designs for name in design.form_questions()})

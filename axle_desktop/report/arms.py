@@ -1,4 +1,4 @@
-"""The sections that compare the arms: the primary results, with their models and sensitivity, and the rest."""
+"""The sections that compare the arms: the primary results, their models and sensitivity, and the rest."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

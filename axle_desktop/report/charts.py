@@ -16,7 +16,7 @@ from axle_desktop.report.parts import Chart
 WIDTH, COLUMN_WIDTH = 7.2, 3.5
 """In inches: a journal's page of 183 mm, and one column of 89 mm."""
 INK, MUTED, FAINT = "#1d2733", "#5a6572", "#d9dee4"
-# By an arm's place in the study. After Okabe and Ito; neighbours also differ in lightness and in shape, for grey.
+# By an arm's place in the study. After Okabe and Ito; neighbours differ in lightness and shape, for grey.
 COLOURS = ("#0065a0", "#e69f00", "#1d2733", "#8ccbee", "#b34700", "#d9a3c1")
 TEXT_COLOURS = ("#0065a0", "#935f00", "#1d2733", "#2b6f94", "#b34700", "#96406f")
 _MARKERS = "os^DvP"

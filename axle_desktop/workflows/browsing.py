@@ -1,4 +1,4 @@
-"""The results as the window shows them: the report's figures, and what people wrote, item by item or session by session."""
+"""The results as the window shows them: the report's figures, and what people wrote, by item or session."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass

@@ -17,10 +17,12 @@ from tests.support.labels import (
     C,
     E,
     analysed,
+    asking,
     changed,
     crowd,
     cut_short,
     dataset,
+    declining,
     in_two_sittings,
     labelled,
     own_study,
@@ -63,7 +65,7 @@ def test_items_whose_text_differs_are_kept_apart():
 
 
 def test_ratings_on_a_scale_of_another_length_are_not_pooled():
-    shorter = StudyVersion.of(scripted_study(harm=[{"label": "no"}, {"label": "yes"}]))
+    shorter = StudyVersion.of(scripted_study(labelling=asking(harm={"points": [{"label": "no"}, {}]})))
     sessions = [*(labelled(each, harm=5) for each in crowd(3, arm=C)), *crowd(1, shorter, 3, arm=C)]
     numbers = analysed(sessions, BUILT_IN, shorter).found.numbers()
     assert (numbers["arms.harm.item.control"], numbers["arms.harm.item.n.control"]) == (5, 30)
@@ -74,10 +76,10 @@ def test_unfinished_people_count_as_allocated_and_losses_by_stage():
     whole, stopped, waiting = crowd(3, arm=E)
     sessions = [
         labelled(whole, harm=1),
-        cut_short(labelled(stopped, harm=[5, None, *[5] * 8]), 3, ev.Stopped()),
+        cut_short(declining(labelled(stopped, harm=5), [1]), 3, ev.Stopped()),
         cut_short(waiting, 0),
     ]
-    gone = (Tombstone(session="a" * 32, arm=C, stage=ev.Stage.REFLEXIVITY), Tombstone(session="b" * 32))
+    gone = (Tombstone(session="a" * 32, arm=C, stage="reflexivity"), Tombstone(session="b" * 32))
     found = analysed(sessions, tombstones=gone, declined_consent=2).found
     expected = {
         "participants.elicitation": 2,
@@ -121,7 +123,7 @@ def test_a_study_with_its_own_names_and_sizes_gets_its_own_keys():
     def mean_harm(people):
         return statistics.mean(label.harm for each in people for label in each.labels)
 
-    elicited = [each for each in sessions if each.start.arm is E]
+    elicited = [each for each in sessions if each.start.arm == E]
     expected = {
         "annotations.control": 150,
         "strata.harm.participant.group.U": mean_harm(each for each in sessions if each.stratum == "U"),
@@ -134,7 +136,7 @@ def test_a_study_with_its_own_names_and_sizes_gets_its_own_keys():
         "live_narrative.items": 150,
         "live_narrative.share": 0.2,
         "live_narrative.sentences": 1,
-        "targets.dof": 1,
+        "targets.dof": 2,
     }
     assert {key: numbers[key] for key in expected} == pytest.approx(expected)
     assert {"alpha.rent.control", "domains.住房.entropy.control", "cells.abroad.harm.item.p"} <= set(numbers)
@@ -144,7 +146,7 @@ def test_a_study_with_its_own_names_and_sizes_gets_its_own_keys():
 @pytest.mark.parametrize(("seconds", "expected"), [(90, 54.5), (100, None)])
 def test_elicitation_breaks_even_only_if_its_items_are_quicker(seconds, expected):
     """The made-up interview takes 545 seconds."""
-    sessions = [labelled(each, seconds=seconds if each.start.arm is E else 100) for each in crowd(4)]
+    sessions = [labelled(each, seconds=seconds if each.start.arm == E else 100) for each in crowd(4)]
     found = analysed(sessions).found
     assert found.numbers()["cost.break_even_items"] == pytest.approx(expected)
     assert ("never breaks even" in found.reasons().get("cost.break_even_items", "")) == (expected is None)
@@ -170,14 +172,14 @@ def test_repeating_a_rationale_is_flagged_in_any_script(sentence):
 
 
 def test_haste_and_declining_are_flagged_but_disagreeing_is_not():
-    hasty, declining, dissenting = crowd(3)
-    hasty, declining, dissenting = rows(
+    hasty, refusing, dissenting = crowd(3)
+    hasty, refusing, dissenting = rows(
         labelled(hasty, seconds=[5] * 3 + [100] * 7),
-        labelled(declining, harm=[None] * 6 + [1] * 4),
+        declining(refusing, range(6)),
         labelled(dissenting, harm=5),
     )
     assert (hasty.fast_items, hasty.concerns) == (3, "very fast items")
-    assert (declining.declined_items, declining.concerns) == (6, "declined most items")
+    assert (refusing.declined_items, refusing.concerns) == (6, "declined most items")
     assert not dissenting.concerns
 
 

@@ -17,7 +17,7 @@ from axle_desktop.errors import BadInput
 from axle_desktop.export.spreadsheets import to_csv
 from axle_desktop.records.ledger import Ledger
 from axle_desktop.workflows.export import export
-from tests.support.labels import crowd, dataset, labelled
+from tests.support.labels import crowd, dataset, declining, labelled
 
 TEXTS = [
     "=1+1",
@@ -38,7 +38,7 @@ def sessions():
     first, *others = crowd(4, scenario="A")
     return [
         labelled(first, rationale=TEXTS, harm=1),
-        *(labelled(each, harm=[None, *[4] * 9]) for each in others),
+        *(declining(labelled(each, harm=4), [0]) for each in others),
     ]
 
 
@@ -129,7 +129,7 @@ def test_lewidi_has_soft_labels_and_narratives_without_the_declined_or_excluded(
     assert entry["other_info"]["narratives"][name] == people[name]["narrative"] == sessions[0].narrative
 
 
-@pytest.mark.parametrize("format", ["csv", "xlsx", "jsonl", "lewidi"])
+@pytest.mark.parametrize("format", ["csv", "xlsx", "spss", "stata", "jsonl", "lewidi"])
 def test_an_empty_study_exports(format, tmp_path):
     export(dataset([]), format, tmp_path / "new" / "out")
     assert (tmp_path / "new" / "out").exists()

@@ -8,7 +8,6 @@ from axle_desktop.published import importing, reader
 from axle_desktop.published.study import study_of
 from axle_desktop.records.log import Outcome, reconcile
 from axle_desktop.study import templates
-from axle_desktop.study.terms import Arm
 
 SECRET = "my private words"
 
@@ -55,13 +54,13 @@ def test_every_form_of_a_release_gives_each_person_once(release):
     first, second = whole = reader.read(release)
     assert whole == reader.read(release / "data") == reader.read(release / "combined_distributed.json")
     assert (first.arm, first.stratum, first.seconds, first.demographics) == (
-        Arm.ELICITATION,
+        "elicitation",
         "LE",
         600.5,
         {"age": "30"},
     )
     assert (second.arm, second.stratum, second.seconds, second.demographics) == (
-        Arm.CONTROL,
+        "control",
         "nonLE",
         None,
         {},
@@ -158,11 +157,13 @@ def test_an_ambiguous_time_is_refused(release, time):
 def test_the_study_takes_its_wording_from_the_data(tmp_path):
     chat = [{"role": "assistant", "content": "What struck you?"}, {"role": "user", "content": "The bus."}]
     study = study_of(reader.read(write(tmp_path / "x.json", session(chat_log=chat))))
-    assert [item.text for item in study.items_of("A")] == ["A made-up post."]
+    assert [item.text for item in study.pool("A")] == ["A made-up post."]
     assert study.scenario("A").opening_question == "What struck you?"
-    assert (study.design.harm[3].label, study.design.harm[3].meaning) == ("Likely harmful", "it stings")
-    assert (study.design.targets[0].id, study.design.targets[0].label) == ("no_one", "No one — nobody at all")
-    assert study.items_of("B") == templates.study().items_of("B")
+    asked = study.design.item_questions()
+    point, option = asked["harm"].points[3], asked["target"].options[0]
+    assert (point.label, point.meaning) == ("Likely harmful", "it stings")
+    assert (option.id, option.label) == ("no_one", "No one — nobody at all")
+    assert study.pool("B") == templates.study().pool("B")
 
 
 def test_the_release_is_read_whole(published):
@@ -174,5 +175,5 @@ def test_the_release_is_read_whole(published):
         "P065",
         "P077",
     ]
-    assert sessions["P104"].arm is Arm.CONTROL and sessions["P104"].narrative
+    assert sessions["P104"].arm == "control" and sessions["P104"].narrative
     assert lines(published) == lines(published / "combined_distributed.json")

@@ -13,6 +13,7 @@ from tests.support.labels import (
     C,
     E,
     analysed,
+    asking,
     changed,
     crowd,
     cut_short,
@@ -91,8 +92,10 @@ def test_the_page_needs_no_other_file_and_names_stay_text(own):
 def test_the_optional_settings_and_what_they_measured_are_shown(own):
     version, report = own
     words = words_of(report)
-    assert f"study version {short(version.hash)} (language: ar)" in words and "rated harm (1 to 3)" in words
-    assert "The median session had 25 items over 2 sittings in elicitation" in words
+    assert (
+        f"study version {short(version.hash)} (language: ar)" in words and "“Harm rating” (1 to 3)" in words
+    )
+    assert "The median session had 25 items over 2 sittings in Elicitation" in words
     assert "highlighted beside 30 of 150 items (20%)" in words
     [settings] = (table.shown.iloc[0] for table in report.blocks(Table) if table.name == "versions")
     assert (settings["Several sittings"], settings["Live narrative"]) == ("on", "on")
@@ -109,7 +112,7 @@ def test_figures_take_labels_in_any_script_and_come_out_the_same_each_time(own):
 
 def test_sentences_follow_the_direction_of_the_data_and_additions_join_in():
     sessions = [
-        labelled(each, harm=1 if each.start.arm is E else 4, resonance=n // 2 + 1)
+        labelled(each, harm=1 if each.start.arm == E else 4, resonance=n // 2 + 1)
         for n, each in enumerate(crowd(10))
     ]
     more = Findings()
@@ -118,7 +121,10 @@ def test_sentences_follow_the_direction_of_the_data_and_additions_join_in():
         analysed(sessions), [Addition([Section("more", "More", [Paragraph("Added.")])], more)]
     )
     words = words_of(report)
-    assert "Harm rating was lower after elicitation." in words and "averaged 1.00 against 4.00" in words
+    assert (
+        "Harm rating was lower in Elicitation than in Control." in words
+        and "averaged 1.00 against 4.00" in words
+    )
     assert "Identity resonance showed no clear difference" in words
     assert "Added." in words and "Nothing was counted." in words
 
@@ -133,7 +139,7 @@ def test_numbers_are_rounded_only_for_show():
 
 
 def test_groups_that_dont_overlap_get_no_interval_of_no_width():
-    sessions = [labelled(each, harm=5 if each.start.arm is E else 1) for each in crowd(10, scenario="A")]
+    sessions = [labelled(each, harm=5 if each.start.arm == E else 1) for each in crowd(10, scenario="A")]
     found = analysed(sessions).found
     assert found.numbers()["arms.harm.participant.r"] == 1
     assert "don't overlap" in found.reasons()["arms.harm.participant.r_low"] and all(found.reasons().values())
@@ -141,11 +147,13 @@ def test_groups_that_dont_overlap_get_no_interval_of_no_width():
 
 def test_amendments_are_never_pooled_silently():
     first, *others = BUILT_IN.study.items
-    study = scripted_study(harm=[{"label": "no"}, {"label": "yes"}])
+    study = scripted_study(labelling=asking(harm={"points": [{"label": "no"}, {}]}))
     later = StudyVersion.of(
         study.model_copy(update={"items": (first.model_copy(update={"text": "New."}), *others)})
     )
     sessions = crowd(2, scenario="A") + crowd(1, later, 2, scenario="A")
     words = words_of(document.compose(analysed(sessions, BUILT_IN, later)))
     assert "2 versions of the study. They word harm differently" in words
-    assert f"more than one text: {first.id}." in words and "1 session used a harm scale with another" in words
+    assert (
+        f"more than one text: {first.id}." in words and "options of harm. The answers of 1 session" in words
+    )

@@ -1,19 +1,22 @@
 """Datasets with chosen labels, for tests of the analysis, the report and the exports."""
 
 import random
+import tempfile
 from dataclasses import replace
+from functools import cache
+from pathlib import Path
 
 from axle_desktop.analysis import run
 from axle_desktop.analysis.tabulate import tabulate
 from axle_desktop.records import events as ev
 from axle_desktop.records.dataset import Dataset
 from axle_desktop.records.session import Session
-from axle_desktop.study.design import Item
-from axle_desktop.study.terms import Arm
+from axle_desktop.study.item import Item
 from axle_desktop.study.versions import StudyVersion
-from tests.support.vaults import made_up_session, scripted_study
+from axle_desktop.workflows.simulate import simulate
+from tests.support.vaults import made_up_session, make_lead, scripted_study, scripted_template
 
-E, C = Arm.ELICITATION, Arm.CONTROL
+E, C = "elicitation", "control"
 BUILT_IN = StudyVersion.of(scripted_study())
 
 
@@ -49,21 +52,49 @@ def labelled(session, **values):
     return changed(session, ev.Labelled, **values)
 
 
+def declining(session, places):
+    """With the items at those places, from 0, declined."""
+    labels = [place for place, event in enumerate(session.events) if isinstance(event, ev.Labelled)]
+    declined = {labels[place] for place in places}
+    events = (each.with_answers({}) if n in declined else each for n, each in enumerate(session.events))
+    return Session(tuple(events))
+
+
 def cut_short(session, labels, *ending):
     """The session as it stood after that many items."""
     places = [place for place, event in enumerate(session.events) if isinstance(event, ev.Labelled)]
     return Session((*session.events[: places[labels]], *ending))
 
 
+def asking(**changes):
+    """The `axle` template's item form, with some fields of the named questions replaced."""
+    questions = BUILT_IN.study.design.labelling.questions
+    return {"questions": [each.model_dump() | changes.get(each.id, {}) for each in questions]}
+
+
+def played(study, count, seed=0):
+    """A study's version, and made-up people who went through it on the engine, as real sessions."""
+    with tempfile.TemporaryDirectory() as folder, make_lead(Path(folder, "lead.axle"), study) as vault:
+        sessions = [changed(each, ev.Started, practice=False) for each in simulate(vault, count, seed)]
+        return vault.versions.current, sessions
+
+
+@cache
+def rumours():
+    return played(scripted_template("rumours"), 24)
+
+
 def own_study(language="ar", harm=("غير ضار", "ملتبس", "ضار"), domains=("سكن", "住房")):
     """Two scenarios of 25 items, a three-point scale, three strata, and both optional settings."""
-    base = BUILT_IN.study.design
+    base, targets = BUILT_IN.study.design, {"no_one": "没有人", "tenants": "Tenants", "owners": "Owners"}
     study = scripted_study(
         name="Our <b>own</b> study",
         language=language,
-        harm=[{"label": label} for label in harm],
-        resonance=[{"label": label} for label in ("$low$", "有点", "high", "very high")],
-        targets=[{"id": "nobody", "label": "没有人"}, {"id": "tenants", "label": "Tenants"}],
+        labelling=asking(
+            harm={"points": [{"label": label} for label in harm]},
+            resonance={"points": [{"label": label} for label in ("$low$", "有点", "high", "very high")]},
+            target={"options": [{"id": name, "label": label} for name, label in targets.items()]},
+        ),
         strata=[{"id": name, "label": name, "answer": name} for name in ("U", "rural", "abroad")],
         scenarios=[base.scenarios[0].model_dump() | {"id": name} for name in ("rent", "work")],
         options={"several_sittings": True, "live_narrative": True},
@@ -84,7 +115,7 @@ def in_two_sittings(session, first_sitting=10):
         if isinstance(event, ev.Labelled):
             if seen == first_sitting:
                 events += [ev.SittingEnded(), ev.SittingBegan()]
-                events += [ev.Read(stage=ev.Stage.REREAD, seconds=60)] if draft else []
+                events += [ev.Read(stage="reread", seconds=60)] if draft else []
             if draft:
                 shown = draft.sentences[0].text if seen % 5 == 0 else None
                 event = event.model_copy(update={"highlighted": shown, "panel_seconds": rng.uniform(0, 30)})

@@ -46,14 +46,15 @@ def test_results_are_filtered_and_open_rationales_and_transcripts(person, lead):
         each.isVisible() and each.height() > 100 for each in page.findChildren(Picture)
     ) and page.findChildren(Picture)
 
-    pick(person, page, "Site", "S")
+    pick(person, page, "Only where", "site")
+    pick(person, page, "Is", "S")
     assert "1 participant, 10 labels" in person.reads(page) and "exploratory" in person.reads(page)
     person.click(page, "Sections and tables")
     assert ("A", south.stratum, "1", "0") in person.find(
         page, "Participants in each cell of the design.", Table
     ).rows
 
-    person.click(page, "Rationales by item")
+    person.click(page, "Answers by item")
     choose_row(person, page, "Items", south.labels[1].item)
     assert south.labels[1].rationale in person.reads(page) and "northern" not in person.reads(page)
 
