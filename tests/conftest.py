@@ -19,6 +19,7 @@ settings.load_profile("quick")
 pytest_plugins = [
     "tests.support.models",
     "tests.support.hub",
+    "tests.support.computers",
     "tests.support.studies",
     "tests.support.vaults",
     "tests.support.window",

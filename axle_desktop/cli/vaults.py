@@ -75,11 +75,9 @@ def status(path: Path) -> None:
     click.echo(f"Vault: {held.role}, at {held.site}, code {held.code}")
     click.echo(f"Sessions: {len(counts.sessions) - counts.practice}")
     for tally in counts.scenarios:
-        target = f" of {tally.target}" if tally.target and held.role is Role.LAPTOP else ""
-        click.echo(
-            f"  {tally.scenario} ({tally.theme}): {tally.complete}{target} complete, "
-            f"{tally.unfinished} unfinished"
-        )
+        target = f" of {tally.target}" if tally.target else ""
+        name = f"{tally.scenario or 'None'} ({tally.theme}): " if counts.has_scenarios else ""
+        click.echo(f"  {name}{tally.complete}{target} complete, {tally.unfinished} unfinished")
     click.echo(f"Practice sessions: {counts.practice}")
     click.echo(f"Withdrawn: {counts.withdrawn}")
     click.echo(f"Declined consent: {counts.declined_consent}")

@@ -3,9 +3,10 @@
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
-from axle_desktop.errors import BadInput
+from axle_desktop.errors import AxleError, BadInput
 from axle_desktop.llm import catalogue
 from axle_desktop.llm.catalogue import ModelFile
 from axle_desktop.llm.worker import Worker
@@ -14,7 +15,7 @@ from axle_desktop.records.receipt import parse_receipt, session_id
 from axle_desktop.records.session import Status
 from axle_desktop.session.engine import Engine, LoadedModel, Setup, stamped
 from axle_desktop.study import templates
-from axle_desktop.study.design import NO_MODEL
+from axle_desktop.study.design import NO_MODEL, Stratum
 from axle_desktop.study.schema import Study
 from axle_desktop.study.stages import InterviewStage
 from axle_desktop.study.versions import StudyVersion
@@ -44,6 +45,27 @@ def model_for(study: Study, *, practice: bool) -> ModelFile | None:
         f"This study's model, {wanted.name}, isn't on this laptop, so a real session can't start. "
         "Add it on the Models page, from the researcher's stick."
     )
+
+
+@dataclass(frozen=True)
+class StartForm:
+    """What the host is asked or told before a session, apart from its scenario."""
+
+    strata: tuple[Stratum, ...]
+    takes_receipts: bool
+    """Whether someone may come back to go on with a session, by their receipt code."""
+    obstacle: str
+    """Why a real session can't start. Empty if one can."""
+
+
+def start_form(vault: Vault) -> StartForm:
+    design, obstacle = vault.study.design, ""
+    try:
+        model_for(vault.study, practice=False)
+    except AxleError as error:
+        obstacle = str(error)
+    paused = (each.local and each.status is Status.BETWEEN_SITTINGS for each in vault.sessions.summaries())
+    return StartForm(design.strata, design.options.several_sittings or any(paused), obstacle)
 
 
 class Station:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from axle_desktop.records.log import digest
 from axle_desktop.records.session import Status
-from axle_desktop.study.design import Scenario
+from axle_desktop.study.design import Topic
+from axle_desktop.study.schema import NO_SCENARIO
 from axle_desktop.vault import backups, keys
 from axle_desktop.vault.sessions import Summary
 from axle_desktop.vault.settings import Role
@@ -14,10 +15,15 @@ from axle_desktop.vault.vault import Vault
 
 @dataclass(frozen=True)
 class Tally:
+    """The real sessions of one scenario, or of a study that has none."""
+
     scenario: str
     theme: str
     target: int
+    """How many complete sessions this laptop aims for. It is 0 in any other vault, which counts every site's."""
     counts: Counter[Status]
+    offered: bool
+    """Whether the current version of the study has this scenario."""
 
     @property
     def complete(self) -> int:
@@ -47,27 +53,40 @@ class Overview:
     def practice(self) -> int:
         return sum(session.practice for session in self.sessions)
 
+    @property
+    def has_scenarios(self) -> bool:
+        """Whether the study or any of its sessions has a scenario."""
+        return any(each.scenario != NO_SCENARIO for each in (*self.scenarios, *self.sessions))
+
+
+def _tallies(vault: Vault, sessions: list[Summary]) -> list[Tally]:
+    study, laptop = vault.study, vault.settings.role is Role.LAPTOP
+    counts: dict[str, Counter[Status]] = {name: Counter() for name in study.scenario_ids}
+    for session in sessions:
+        if not session.practice:
+            counts.setdefault(session.scenario, Counter())[session.status] += 1
+    tallies = []
+    for name, count in counts.items():
+        offered = name in study.scenario_ids
+        gone = Topic(
+            theme="before the study had scenarios" if name == NO_SCENARIO else "no longer in the study"
+        )
+        topic = study.scenario(name) if offered else gone
+        tallies.append(Tally(name, topic.theme, topic.target * laptop, count, offered))
+    return tallies
+
 
 def overview(vault: Vault) -> Overview:
     with vault.transaction():
         copies, tombstones = vault.sessions.summaries(every_copy=True), vault.tombstones.all()
         delivered, refusals = vault.post.delivered(), vault.desk.refusals()
     sessions = [copy for copy in copies if copy.counted]
-    scenarios = {scenario.id: scenario for scenario in vault.study.design.scenarios}
-    counts: dict[str, Counter[Status]] = {scenario: Counter() for scenario in scenarios}
-    for session in sessions:
-        if not session.practice:
-            counts.setdefault(session.scenario, Counter())[session.status] += 1
-    tallies = []
-    for name, count in counts.items():
-        scenario = scenarios.get(name) or Scenario(id=name, theme="no longer in the study")
-        tallies.append(Tally(name, scenario.theme, scenario.target, count))
     waiting = {each.id for each in copies if not each.practice and each.digest not in delivered}
     unconfirmed = {each.id for each in copies if not each.practice and not delivered.get(each.digest)}
     real = [tombstone for tombstone in tombstones if not tombstone.practice]
     return Overview(
         sessions=sessions,
-        scenarios=tallies,
+        scenarios=_tallies(vault, sessions),
         withdrawn=len(real),
         declined_consent=len(refusals),
         diverging=len({copy.id for copy in copies if not copy.counted}),

@@ -16,7 +16,6 @@ from statistics import median
 from axle_desktop.llm import catalogue
 from axle_desktop.published import reader
 from axle_desktop.study import templates
-from axle_desktop.study.terms import Arm
 from axle_desktop.workflows import rehearse
 from axle_desktop.workflows.hosting import throwaway_vault
 
@@ -33,7 +32,7 @@ def arguments(description):
 def recordings(scenarios):
     if not os.environ.get("AXLE_PUBLISHED"):
         sys.exit("Set AXLE_PUBLISHED to the published study's folder.")
-    people = [each for each in reader.read(Path(os.environ["AXLE_PUBLISHED"])) if each.arm == Arm.ELICITATION]
+    people = [each for each in reader.read(Path(os.environ["AXLE_PUBLISHED"])) if each.exchanges]
     return [
         each for each in people if (each.scenario in scenarios if scenarios else each.participant in TUNING)
     ]
@@ -47,10 +46,10 @@ def main():
         rehearse.WORDS_PER_MINUTE, rehearse.PAUSE_BEFORE_SEND = float("inf"), rehearse.READING_SECONDS
     questions, sentences, waits = Counter(), Counter(), []
     with throwaway_vault(templates.study()) as vault:
-        for played in rehearse.rehearse(
+        for recording, session in rehearse.rehearse(
             vault, recordings(options.scenarios), catalogue.resolve(options.model)
         ):
-            line = rehearse.transcript(*played)
+            line = rehearse.transcript(recording.participant, session)
             print(json.dumps(line), flush=True)
             asked = [turn for turn in line["turns"] if turn["source"] != "fixed"]
             questions.update(turn["source"] for turn in asked)

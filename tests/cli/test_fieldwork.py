@@ -4,8 +4,11 @@ import re
 
 import pytest
 
+from axle_desktop.session.engine import Engine, Setup
+from axle_desktop.session.made_up import MadeUpPerson
 from tests.support.commands import axle
 from tests.support.recordings import ANSWERS, write_recording
+from tests.support.vaults import make_lead, scripted_template
 
 
 @pytest.fixture
@@ -92,3 +95,11 @@ def test_merging_the_published_data_gives_the_results_of_analysing_it_directly(o
     assert "104 new" in axle("merge", "lead.axle", published).stdout
     assert "104 already had" in axle("merge", "lead.axle", published).stdout
     assert results("lead.axle", tmp_path / "merged") == results(published, tmp_path / "direct")
+
+
+def test_the_status_of_a_study_without_scenarios_names_none(tmp_path):
+    with make_lead(path := tmp_path / "plain.axle", scripted_template("rumours")) as vault:
+        engine = Engine(vault, vault.versions.current, Setup(), None)
+        engine.consent()
+        engine.play(MadeUpPerson(random.Random(0)).action)
+    assert "Sessions: 1\n  1 complete, 0 unfinished\n" in axle("status", path).output

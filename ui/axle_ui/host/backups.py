@@ -113,7 +113,9 @@ class BackupsPage(Page):
         if risks := overview.at_risk(self.vault):
             sessions = overview.overview(self.vault).unconfirmed
             listed = "\n".join(
-                f"• Scenario {each.scenario}, begun {dates.shown(each.began)}" for each in sessions
+                f"• {f'Scenario {each.scenario}' if each.scenario else 'A session'}, "
+                f"begun {dates.shown(each.began)}"
+                for each in sessions
             )
             text = "\n\n".join(
                 filter(None, [f"{text} It may hold the only copy of some work.", *risks, listed])

@@ -6,7 +6,6 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox
 
-from axle_desktop.errors import AxleError
 from axle_desktop.records.events import Flag
 from axle_desktop.records.session import Status
 from axle_desktop.session.engine import Engine, Setup
@@ -59,18 +58,16 @@ class HomePage(Page):
     def refresh(self) -> None:
         counts, laptop = overview(self.vault), vaults.about(self.vault).role is Role.LAPTOP
         self._sessions = [session for session in reversed(counts.sessions) if session.local]
-        try:
-            hosting.model_for(vaults.about(self.vault).study, practice=False)
-            say(self._not_ready, "\n\n".join(counts.warnings))
-        except AxleError as error:
-            say(self._not_ready, "\n\n".join([str(error), *counts.warnings]))
+        form = hosting.start_form(self.vault)
+        say(self._not_ready, "\n\n".join(filter(None, [form.obstacle, *counts.warnings])))
         self._offer_unfinished()
-        self._offer_start(counts, laptop)
+        self._offer_start(counts, form)
         totals = [f"Withdrawn: {counts.withdrawn}", f"Declined to take part: {counts.declined_consent}"]
         totals += [f"Not handed over yet: {len(counts.to_hand_over)}"] if laptop else []
         self._totals.setText("   ·   ".join(totals))
         waiting = {session.id for session in counts.to_hand_over} if laptop else set()
         self._table.fill([_row(session, session.id in waiting) for session in self._sessions])
+        self._table.setColumnHidden(1, not counts.has_scenarios)
         self._history.setVisible(bool(self._sessions))
 
     def _offer_unfinished(self) -> None:
@@ -80,28 +77,22 @@ class HomePage(Page):
         ]
         for session in unfinished:
             kind = "A practice session" if session.practice else "A session"
-            words = (
-                f"{kind} of scenario {session.scenario}, begun {dates.shown(session.began)}, is unfinished."
-            )
+            kind += f" of scenario {session.scenario}" if session.scenario else ""
+            words = f"{kind}, begun {dates.shown(session.began)}, is unfinished."
             resume = button("Resume", partial(self._go_on, session))
             self._unfinished.body.addWidget(Panel(row(label(words), resume), role="tinted"))
         self._unfinished.setVisible(bool(unfinished))
 
-    def _offer_start(self, counts: Overview, laptop: bool) -> None:
+    def _offer_start(self, counts: Overview, form: hosting.StartForm) -> None:
         clear(self._starter.body)
-        design = self.vault.study.design
-        current = [
-            tally for tally in counts.scenarios if any(each.id == tally.scenario for each in design.scenarios)
-        ]
-        options = [
-            (each.scenario, f"{each.scenario}: {each.theme}", _progress(each, laptop)) for each in current
-        ]
+        current = [tally for tally in counts.scenarios if tally.offered]
+        options = [(each.scenario, f"{each.scenario}: {each.theme}", _progress(each)) for each in current]
         self._scenario = Choice("Scenario", options)
         self._scenario.choose(current[0].scenario if len(current) == 1 else None)
         self._stratum = QComboBox()
         self._stratum.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self._stratum.addItem("Not known: ask privately at the end")
-        for stratum in design.strata:
+        for stratum in form.strata:
             self._stratum.addItem(stratum.label, stratum.id)
         group = field(
             "Recruitment group",
@@ -111,13 +102,14 @@ class HomePage(Page):
         self._problem = message()
         buttons = [button("Start a session", partial(self._start, False), "primary")]
         buttons.append(button("Start a practice session", partial(self._start, True)))
-        if design.options.several_sittings or any(
-            each.status is Status.BETWEEN_SITTINGS for each in self._sessions
-        ):
+        if form.takes_receipts:
             buttons.append(button("Go on with a receipt code…", self._by_receipt))
-        for widget in (self._scenario, group, self._problem, row(*buttons)):
+        so_far = label(f"Sessions so far: {_progress(current[0])}.")
+        for widget in (so_far, self._scenario, group, self._problem, row(*buttons)):
             self._starter.body.addWidget(widget)
-        group.setVisible(bool(design.strata))
+        self._scenario.setVisible(bool(current[0].scenario))
+        so_far.setVisible(not current[0].scenario)
+        group.setVisible(bool(form.strata))
 
     def _request(self, make: Callable[[hosting.Station], Engine]) -> None:
         self.session_requested.emit(make)
@@ -167,8 +159,8 @@ class HomePage(Page):
             self.refresh()
 
 
-def _progress(tally: Tally, laptop: bool) -> str:
-    target = f" of {tally.target}" if tally.target and laptop else ""
+def _progress(tally: Tally) -> str:
+    target = f" of {tally.target}" if tally.target else ""
     return f"{tally.complete}{target} complete" + (
         f", {tally.unfinished} unfinished" if tally.unfinished else ""
     )
