@@ -15,9 +15,9 @@ ROWS = [
     "workflows",
     "session exchange coding release report export",
     "vault interview published analysis",
-    "records llm",
+    "records llm speech",
     "study",
-    "logbook",
+    "logbook display",
     "text stopwatch files progress assets",
     "errors signatures caches clock",
 ]

@@ -52,7 +52,7 @@ def post_key(item: Item, study: Study) -> str:
     parts = [item.scenario, item.text, question.signature]
     # What format 1 couldn't vary is left out while it is as it was, so that its cards keep their keys.
     parts += [question.id] * (question.id != format1.layout()["card"]["label"])
-    parts += [item.context] * bool(item.context)
+    parts += [item.context] * bool(item.context) + study.media_hashes(item)
     return hashlib.sha256(canonical(parts).encode()).hexdigest()[:16]
 
 

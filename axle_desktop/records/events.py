@@ -148,6 +148,10 @@ class Labelled(Answering):
     panel_toggles: int = 0
     highlighted: str | None = None
     """The narrative's sentence that was highlighted beside the item."""
+    plays: int = 0
+    """How often the item's sound was played from its start."""
+    revealed: bool = False
+    """Whether the person asked to see an item that had a content warning."""
 
 
 class SittingEnded(BaseEvent):

@@ -143,7 +143,10 @@ class State:
     def corrections(self) -> list[Item]:
         """The items that the person has been shown and that carry a correction."""
         showing = self.at is StepKind.ITEMS or bool(self.session.last(ev.ItemsEnded))
-        return [item for item in self.items[: len(self.session.labels) + showing] if item.correction]
+        labels = self.session.labels
+        passed_over = {label.item for label in labels if not label.revealed}
+        met = (item for item in self.items[: len(labels) + showing] if item.correction)
+        return [item for item in met if not (item.content_warning and item.id in passed_over)]
 
     def allows(self, event: ev.Event) -> bool:
         """Whether the participant can do this here."""

@@ -13,6 +13,7 @@ from axle_desktop.study import defaults, staging, templates
 from axle_desktop.study.defaults import default_prompts, prompt_files
 from axle_desktop.study.itemfiles import writing
 from axle_desktop.study.itemfiles.reading import read_items
+from axle_desktop.study.media import source
 from axle_desktop.study.problems import errors, tally
 from axle_desktop.study.reading import FILES, Check, Reading, item_files, read_folder
 from axle_desktop.study.schema import Study
@@ -61,12 +62,13 @@ def save(study: Study, folder: Path, *, as_csv: bool = False) -> None:
     `as_csv`, items that Excel would change in a CSV file are saved as a workbook.
     """
     held = read_folder(folder).study if holds_study(folder) else None
-    if held is None or not held.same_as(study):
+    other_kind = as_csv and [path.name.lower() for path in item_files(folder)] != ["items.csv"]
+    if held is None or not held.same_as(study) or other_kind:
         staging.change(folder, _changes(study, folder, as_csv))
 
 
 def _changes(study: Study, folder: Path, as_csv: bool = False) -> dict[str, bytes | None]:
-    contents = _item_changes(study, folder, as_csv) | _prompt_changes(study, folder)
+    contents = _item_changes(study, folder, as_csv) | _prompt_changes(study, folder) | _media_changes(study, folder)
     for part, name in FILES.items():
         own = getattr(study, part)
         held = read_toml(folder / name, study.design.language).values or {}
@@ -114,6 +116,16 @@ def _item_changes(study: Study, folder: Path, as_csv: bool) -> dict[str, bytes |
             raise BadInput(f"The items can't be saved as they are. {cause}")
     name = next((path.name for path in held if path.name.lower() == name), name)
     return {path.name: None for path in held} | {name: data}
+
+
+def _media_changes(study: Study, folder: Path) -> dict[str, bytes | None]:
+    """A file that no item uses any more is left where it is."""
+    held = source.paths(folder, study.media)
+    contents: dict[str, bytes | None] = {}
+    for name, wanted in study.media.items():
+        if (name not in held or files.sha256(held[name]) != wanted) and (data := study.medium(name)):
+            contents[held[name].relative_to(folder).as_posix() if name in held else source.relative(name)] = data
+    return contents
 
 
 def _prompt_changes(study: Study, folder: Path) -> dict[str, bytes | None]:

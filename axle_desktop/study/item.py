@@ -41,9 +41,19 @@ class Item(Part):
     """The item file's other columns. They are kept and exported, and never shown to a participant."""
 
     @property
+    def media(self) -> dict[str, str]:
+        """By field, the name of its picture and of its sound, where it has them."""
+        return {role: name for role, name in (("image", self.image), ("sound", self.sound)) if name}
+
+    @property
     def caption(self) -> str:
         """The item in words, where its picture or sound can't be shown."""
         return self.text or self.alt_text or self.image or self.sound
+
+    @property
+    def reminder(self) -> str:
+        """What calls the item to mind afterwards, without showing what its content warning hides."""
+        return self.content_warning or self.caption
 
     @property
     def expected_answers(self) -> dict[str, str]:

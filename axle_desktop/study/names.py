@@ -5,7 +5,7 @@ import re
 ID = re.compile(r"\w[\w-]*")
 """The form of an arm's, form's or question's id, which is used in column names, keys and file names."""
 
-_EVENTS = "kind at seconds item form panel_seconds panel_toggles highlighted"
+_EVENTS = "kind at seconds item form panel_seconds panel_toggles highlighted plays revealed"
 _EXPORTS = """
     session name arm stratum scenario site language date study_version app_version model model_hash imported
     status stage answers follow_ups scripted_turns narrative_draft narrative_decision narrative

@@ -17,6 +17,7 @@ from axle_desktop.study.decoding import decode
 from axle_desktop.study.defaults import default_interview, default_prompts, prompt_files
 from axle_desktop.study.itemfiles.layout import HEADINGS
 from axle_desktop.study.itemfiles.reading import Found, read_items
+from axle_desktop.study.media.source import in_folder
 from axle_desktop.study.places import value_at, within
 from axle_desktop.study.problems import Level, Problem, error, errors, refusal_problem, refusals
 from axle_desktop.study.schema import Study
@@ -41,7 +42,7 @@ def item_files(folder: Path) -> list[Path]:
     return sorted(path for path in folder.glob("*") if path.name.lower() in _ITEM_FILES)
 
 
-def read_folder(folder: Path, further: Check | None = None) -> Reading:
+def read_folder(folder: Path, further: Check | None = None, *, with_items: bool = True) -> Reading:
     design = read_toml(folder / FILES["design"])
     settings = design.values or {}
     old = _format(folder, settings) == 1
@@ -64,11 +65,13 @@ def read_folder(folder: Path, further: Check | None = None) -> Reading:
         study = format1.upgrade(values).study
     else:
         study, refused = mend(values)
-    items = _items(folder, [each.id for each in study.design.scenarios], language, old)
+    scenarios = [each.id for each in study.design.scenarios]
+    items = _items(folder, scenarios, language, old) if with_items else Found(_ITEM_FILES[0])
     if errors(items.problems) and not items.items:
         unread.add("items")
     upgraded = format1.upgrade(values | {"items": format1.items(items.items)}) if old else None
     study = upgraded.study if upgraded else study.model_copy(update={"items": tuple(items.items)})
+    study = study.with_media(*in_folder(folder, study.media_names))
     problems += refused + items.problems
     whole = not errors(problems)
     for problem in check(study, unread) + (further(study) if further else []):

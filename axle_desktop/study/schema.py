@@ -1,14 +1,16 @@
 """A whole study: everything that is read from its folder and frozen in a version."""
 
 from collections import deque
-from typing import Annotated
+from collections.abc import Mapping
+from typing import Annotated, Self
 
-from pydantic import Field
+from pydantic import Field, PrivateAttr
 
 from axle_desktop.errors import BadInput
 from axle_desktop.study.design import Design, Topic
 from axle_desktop.study.interview import Interview
-from axle_desktop.study.item import MOST_ITEMS, Item
+from axle_desktop.study.item import MOST_ITEMS, FileName, Item
+from axle_desktop.study.media.source import Source
 from axle_desktop.study.terms import Part, Prose
 from axle_desktop.study.wording import Wording
 
@@ -48,7 +50,10 @@ class Study(Part):
     items: Annotated[tuple[Item, ...], Field(max_length=MOST_ITEMS)]
     prompts: dict[str, Prose]
     """By file name without its ending: the defaults, with the study's own laid over them."""
+    media: dict[FileName, Annotated[str, Field(pattern="^[0-9a-f]{64}$")]] = Field(default_factory=dict)
+    """By name, the SHA-256 of each picture and sound that an item has."""
 
+    _source: Source = PrivateAttr(default_factory=Source)
     _format1: str = ""
     """The format-1 document that it was upgraded from, by which it keeps its hash until it is edited."""
 
@@ -74,6 +79,33 @@ class Study(Part):
         return tuple(
             each for each in _index(self.items).checks if each.scenario in (scenario_id, NO_SCENARIO)
         )
+
+    @property
+    def media_names(self) -> list[str]:
+        """The pictures and sounds that its items name."""
+        return list(dict.fromkeys(name for item in self.items for name in item.media.values()))
+
+    @property
+    def source(self) -> Source:
+        return self._source
+
+    def with_source(self, source: Source) -> Self:
+        study = self.model_copy()
+        study._source = source
+        return study
+
+    def with_media(self, hashes: Mapping[str, str], source: Source) -> Self:
+        """With those of `hashes`, by name, that its items use."""
+        used = {name: hashes[name] for name in self.media_names if name in hashes}
+        return self.model_copy(update={"media": used}).with_source(source)
+
+    def medium(self, name: str) -> bytes | None:
+        """A picture's or sound's file. None where it isn't at hand, as for a version from a bundle."""
+        return self._source(self.media[name]) if name in self.media else None
+
+    def media_hashes(self, item: Item) -> list[str]:
+        """What tells an item's picture and sound from others, whatever their names."""
+        return [self.media.get(name, name) for name in item.media.values()]
 
     def same_as(self, other: "Study") -> bool:
         """Whether the two have the same content, whichever format each was read from."""

@@ -9,6 +9,7 @@ from axle_desktop import assets
 from axle_desktop.errors import BadInput
 from axle_desktop.study.defaults import default_interview, default_prompts
 from axle_desktop.study.itemfiles.reading import read_items
+from axle_desktop.study.media.source import in_folder
 from axle_desktop.study.schema import Study
 
 DEFAULT = "axle"
@@ -34,7 +35,7 @@ def _toml(path: Path) -> dict[str, Any]:
 @cache
 def study(name: str = DEFAULT) -> Study:
     path = folder(name)
-    return Study.model_validate(
+    study = Study.model_validate(
         {
             "design": _toml(path / "study.toml"),
             "text": _toml(path / "text.toml"),
@@ -43,3 +44,4 @@ def study(name: str = DEFAULT) -> Study:
             "prompts": default_prompts(),
         }
     )
+    return study.with_media(*in_folder(path, study.media_names))

@@ -2,11 +2,12 @@
 
 import hashlib
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 from axle_desktop.errors import NewerFormat
 from axle_desktop.study import format1
+from axle_desktop.study.media.source import Source
 from axle_desktop.study.schema import Study
 
 FORMAT = 2
@@ -26,7 +27,12 @@ class StudyVersion:
         values = format1.unchanged(study)
         if values is None:
             values = {"format": FORMAT, **study.model_dump(mode="json", exclude_defaults=True)}
-        return cls.parse(json.dumps(values, ensure_ascii=False, sort_keys=True, separators=(",", ":")))
+        document = json.dumps(values, ensure_ascii=False, sort_keys=True, separators=(",", ":"))
+        return cls.parse(document).with_source(study.source)
+
+    def with_source(self, source: Source) -> Self:
+        """The same version, which finds its pictures and sounds there."""
+        return replace(self, study=self.study.with_source(source)) if self.study.media else self
 
     @classmethod
     def parse(cls, document: str) -> Self:

@@ -153,6 +153,19 @@ class Items(Part):
     """The heading of the panel that holds the person's narrative or story."""
     context: Line
     """Above what came before an item."""
+    content_warning: Line
+    """Above an item's content warning."""
+    reveal: Line
+    """Shows an item that is behind a content warning."""
+    picture: Line
+    """What a screen reader calls a picture that has no description."""
+    enlarge: Line
+    shrink: Line
+    play: Line
+    pause: Line
+    replay: Line
+    no_speaker: Line
+    """Shown if a sound can't be played. The item's description follows, if it has one."""
     decline_item: Line
     submit: Line
     another_day: Line

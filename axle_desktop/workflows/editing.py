@@ -16,7 +16,7 @@ from axle_desktop.study.design import NO_MODEL, Design
 from axle_desktop.study.edits import ITEMS, SCENARIOS
 from axle_desktop.study.fields import Shape, Spec, Values, entry_name, name_of, spec_at
 from axle_desktop.study.item import Item
-from axle_desktop.study.itemfiles.reading import Found, read_items
+from axle_desktop.study.media.importing import Library
 from axle_desktop.study.places import value_at, within
 from axle_desktop.study.problems import complaint, error, refusals
 from axle_desktop.study.reading import Reading
@@ -25,6 +25,7 @@ from axle_desktop.study.schema import Study
 from axle_desktop.study.terms import Place
 from axle_desktop.study.wording import app_words
 from axle_desktop.text import count_words
+from axle_desktop.workflows.importing import ItemFile
 from axle_desktop.workflows.studies import Review, model_problems
 
 MOST_UNDONE = 500
@@ -47,8 +48,8 @@ class Draft:
     """Every edit can be undone. Values are never changed in place, so the history shares most of them."""
 
     def __init__(self, study: Study) -> None:
-        self.values: Values = study.model_dump(mode="json")
-        self._origin = study
+        self.values: Values = study.model_dump(mode="json", exclude={"media"})
+        self._origin, self._library = study, Library.of(study)
         self._saved: Values = self.values
         self._past: deque[_Edit] = deque(maxlen=MOST_UNDONE)
         self._future: list[_Edit] = []
@@ -228,8 +229,17 @@ class Draft:
         place = (*item, "expected")
         self._record(edits.with_value(self.values, place, references.expected_text(answers)), place)
 
-    def read_items(self, path: Path) -> Found:
-        return read_items(path, [each["id"] for each in self.get(SCENARIOS)], self.design.language)
+    def item_file(self, path: Path) -> ItemFile:
+        return ItemFile(path, self.design, self._library)
+
+    def showing(self, items: Sequence[Item]) -> Study:
+        """A study in which to show items that haven't been taken yet."""
+        return self._library.given_to(self._origin.model_copy(update={"items": tuple(items)}))
+
+    def take_medium(self, place: Place, path: Path | None) -> None:
+        """Give an item the picture or the sound in a file, or none."""
+        name = self._library.take(str(place[-1]), path) if path else ""
+        self._record(edits.with_value(self.values, place, name), place)
 
     def take_items(self, items: Sequence[Item], *, replace: bool) -> None:
         taken = ([] if replace else self.get(ITEMS)) + [item.model_dump(mode="json") for item in items]
@@ -249,7 +259,7 @@ class Draft:
             ]
             return Review(None, problems, None)
         self._items = self.values["items"], study.items
-        study = format1.inherit(study, self._origin)
+        study = format1.inherit(self._library.given_to(study), self._origin)
         return Review.of(Reading(study, check(study) + model_problems(study)))
 
 

@@ -1,6 +1,6 @@
 """The whole instrument as one document, for an ethics board."""
 
-import unicodedata
+import base64
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
@@ -9,10 +9,12 @@ from pathlib import Path
 import jinja2
 
 from axle_desktop import __version__, assets, files
+from axle_desktop.display import right_to_left
 from axle_desktop.study.design import Arm
 from axle_desktop.study.fields import Shape, leaves, name_of, shown, spec_at
 from axle_desktop.study.item import Item
 from axle_desktop.study.kinds.base import Question
+from axle_desktop.study.media import pictures
 from axle_desktop.study.places import within
 from axle_desktop.study.schema import Study
 from axle_desktop.study.stages import InterviewStage, ItemsStage, Step, StepKind
@@ -22,6 +24,7 @@ from axle_desktop.study.versions import StudyVersion
 _ITEM_FORM: Place = ("design", "labelling", "questions")
 _WORD_LISTS = ("grammar", "signals", "questions", "edits")
 _SET_APART = ("topic", "scenarios", "arms", "forms", "labelling", "reflexivity", "demographics", "plan")
+_PICTURE = (420, 420)
 _SPELT_OUT = ("id", "prompt", "title", "shown_if")
 
 
@@ -30,6 +33,10 @@ class Row:
     name: str
     lines: list[str]
     help: str = ""
+    picture: tuple[str, int] | None = None
+    """As a data address, with its width."""
+    sound: str = ""
+    """As a data address."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +58,7 @@ def html(version: StudyVersion) -> str:
         hash=version.hash,
         app=__version__,
         chapters=list(_Instrument(version.study).chapters()),
-        direction=_direction,
+        right_to_left=right_to_left,
     )
 
 
@@ -60,10 +67,8 @@ def save_pdf(path: Path, typeset: bytes) -> None:
     files.write_bytes(path, typeset)
 
 
-def _direction(line: str) -> str:
-    """A line's direction by its first letter, as dir="auto" would have it. Qt doesn't know that value."""
-    strong = (kind for kind in map(unicodedata.bidirectional, line) if kind in ("L", "R", "AL"))
-    return "ltr" if next(strong, "L") == "L" else "rtl"
+def _address(kind: str, data: bytes) -> str:
+    return f"data:{kind};base64,{base64.b64encode(data).decode()}"
 
 
 class _Instrument:
@@ -185,7 +190,13 @@ class _Instrument:
         for name, value in item.model_dump(mode="json", exclude=spelt, exclude_defaults=True).items():
             lines += f"{fields[name].title}: {shown(value)}".split("\n")
         scenario = f"scenario {item.scenario}" * bool(item.attention_check and item.scenario)
-        return Row(item.id, lines, shown([scenario, item.domain, *item.criteria]))
+        row = Row(item.id, lines, shown([scenario, item.domain, *item.criteria]))
+        if picture := self.study.medium(item.image):
+            small, width = pictures.small(picture, *_PICTURE)
+            row = replace(row, picture=(_address("image/png", small), width))
+        if sound := self.study.medium(item.sound):
+            row = replace(row, sound=_address("audio/mpeg", sound))
+        return row
 
     def plan(self) -> Iterator[Row]:
         design, plan, titles = self.design, self.design.plan, self.design.outcomes()

@@ -6,11 +6,11 @@ from pathlib import Path
 from types import TracebackType
 
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
-from PySide6.QtGui import QFileOpenEvent, QFontDatabase, QIcon
+from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
 from axle_desktop.assets import RESOURCES
-from axle_ui import dialogs, preferences, theme
+from axle_ui import dialogs, fonts, preferences, theme
 from axle_ui.window import Window
 
 _TITLE_BAR = 60
@@ -39,8 +39,7 @@ def run(file: Path | None = None) -> int:
     app = _App(["axle"])
     app.setDesktopFileName("axle")
     app.setWindowIcon(QIcon(str(RESOURCES / "icons" / "axle.svg")))
-    for font in RESOURCES.glob("fonts/*.ttf"):  # The packaged app brings these, for a system with none.
-        QFontDatabase.addApplicationFont(str(font))
+    fonts.install()
     sys.excepthook = _show
     threading.excepthook = lambda failed: failed.exc_value and dialogs.describe(failed.exc_value)
     theme.apply(text_scale=preferences.text_scale())

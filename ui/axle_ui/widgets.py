@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from axle_desktop.display import laid_out
 from axle_ui import theme
 from axle_ui.layouts import Flow
 
@@ -24,8 +25,21 @@ LabelRole = Literal[
 ]
 
 
+class Label(QLabel):
+    """Shows any text whole, in its own direction."""
+
+    _text = ""
+
+    def setText(self, text: str) -> None:
+        self._text = text
+        super().setText(laid_out(text))
+
+    def text(self) -> str:
+        return self._text
+
+
 def label(text: str = "", role: LabelRole = "", *, wrap: bool = True) -> QLabel:
-    widget = QLabel()
+    widget = Label()
     widget.setTextFormat(Qt.TextFormat.PlainText)
     widget.setText(text)
     widget.setWordWrap(wrap)

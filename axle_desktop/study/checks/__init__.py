@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable
 
-from axle_desktop.study.checks import arms, items, plan, questions, topics, words
+from axle_desktop.study.checks import arms, glyphs, items, media, plan, questions, topics, words
 from axle_desktop.study.problems import Problem
 from axle_desktop.study.schema import Study
 
@@ -13,7 +13,9 @@ _CHECKS: tuple[tuple[set[str], Callable[[Study], Iterable[Problem]]], ...] = (
     ({"design"}, topics.problems),
     ({"design", "interview"}, topics.interview_problems),
     ({"items"}, items.problems),
+    ({"items"}, media.problems),
     ({"design", "items"}, items.pool_problems),
+    (set(), glyphs.problems),
     ({"text"}, words.problems),
     ({"design", "text"}, words.priming),
     ({"design", "text", "interview"}, words.language),

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from axle_desktop.study.checks.questions import answer_problems
+from axle_desktop.study.item import Item
 from axle_desktop.study.problems import Problem, error, excerpt, repeats, warning
 from axle_desktop.study.schema import NO_SCENARIO, Study
 from axle_desktop.study.stages import ItemsStage
 from axle_desktop.study.terms import Place
-from axle_desktop.text import tokens
+from axle_desktop.text import tokens, without_entities
 
 _GARBLED = re.compile(r"\ufffd|\?{2,} \?{2,} \?{2,}|^\?{4,}|â€|[ÃØÙ][\xa1-\xbf]")
 
@@ -20,7 +21,7 @@ def problems(study: Study) -> Iterator[Problem]:
         yield error(
             ("items", index, "id"), f"Duplicate id: an earlier item is also called {name}. Rename one."
         )
-    for index, _ in repeats(item.text and f"{item.scenario}\0{item.context}\0{item.text}" for item in items):
+    for index, _ in repeats(_content(item, study) for item in items):
         twice = f"Item {items[index].id} has the text of an earlier item, so people will label it twice."
         yield warning(("items", index, "text"), twice)
     domains: dict[str, str] = {}
@@ -29,13 +30,25 @@ def problems(study: Study) -> Iterator[Problem]:
         if item.domain != usual:
             split = f"The domains {usual} and {item.domain} would be reported apart. Spell them alike."
             yield warning(("items", index, "domain"), split)
-        if not item.text:
+        if not (item.text or item.media):
             yield error(("items", index, "text"), f"Item {item.id} has no text. Write it or remove the item.")
         elif _GARBLED.search(item.text):
             garbled = (
                 f"Item {item.id} looks garbled: {excerpt(item.text)}. Save the original as UTF-8 or .xlsx."
             )
             yield warning(("items", index, "text"), garbled)
+    if escaped := [index for index, item in enumerate(items) if without_entities(item.text) != item.text]:
+        first, others = items[escaped[0]], f" and {len(escaped) - 1:,} more" * (len(escaped) > 1)
+        yield warning(
+            ("items", escaped[0], "text"),
+            f"In item {first.id}{others}, participants will read HTML entities such as &amp; as they stand. "
+            "To decode them, import the file with that option, which is --decode-entities.",
+        )
+
+
+def _content(item: Item, study: Study) -> str:
+    shown = [item.scenario, item.context, item.text, *study.media_hashes(item)]
+    return "\0".join(shown) if item.text or item.media else ""
 
 
 def pool_problems(study: Study) -> Iterator[Problem]:

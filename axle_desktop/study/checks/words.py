@@ -94,7 +94,9 @@ def language(study: Study) -> Iterator[Problem]:
 
 def _is_used(study: Study, place: Place) -> bool:
     """Format 1 has neither the kinds of question nor the items that the words added since are for."""
-    added = (("text", "questions"), ("text", "items", "context"), ("text", "debrief", "corrections"))
+    shown = "context content_warning reveal picture enlarge shrink play pause replay no_speaker"
+    added = [("text", "questions"), ("text", "debrief", "corrections")]
+    added += [("text", "items", name) for name in shown.split()]
     return not (study._format1 and any(within(place, each) for each in added))
 
 

@@ -167,7 +167,10 @@ def _header(table: Table, head: list[Row], header: bool | None, named: Collectio
 
 class HeaderUnclear(BadInput):
     def __init__(self, row: Row) -> None:
-        super().__init__(f"Row {row.number}, {excerpt(' '.join(row.cells))}, may be the headings or an item.")
+        super().__init__(
+            f"Row {row.number}, {excerpt(' '.join(row.cells))}, may be the headings or an item. "
+            "Say which: in a command, with --header or --no-header."
+        )
 
 
 def _distinct(headings: Sequence[str]) -> tuple[str, ...]:

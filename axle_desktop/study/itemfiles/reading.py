@@ -299,7 +299,8 @@ class _Reader:
         earlier = self._ids.setdefault(fold(values["id"]).encode(errors="replace"), row.number)
         if earlier != row.number:
             raise BadInput(
-                f"Duplicate id: row {earlier} is also called {values['id']}. Choose another id column, or none."
+                f"Duplicate id: row {earlier} is also called {values['id']}. "
+                "Choose another id column, or none."
             )
         return True
 

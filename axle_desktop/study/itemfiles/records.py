@@ -72,7 +72,7 @@ def _lines(text: TextFile) -> Iterator[tuple[int, Any]]:
 
 
 def _values(text: TextFile) -> Iterator[Any]:
-    """The records of a list, of a list under a key such as `data`, or of an object whose keys are their ids."""
+    """The records of a list, of one under a key such as `data`, or of an object whose keys are their ids."""
     with text.as_utf8() as file:
         events = list(islice(ijson.parse(file), 200))
     lists = [prefix for prefix, event, _ in events if event == "start_array" and prefix in ("", *_LISTS)]

@@ -41,7 +41,7 @@ def excel_would_change(items: Sequence[Item]) -> int | None:
 
 
 def to_csv(items: Sequence[Item]) -> bytes:
-    """Quoting every cell tells the reader that a text of several lines is meant, and no stray quote's work."""
+    """Quoting every cell tells the reader that a text of several lines is meant, and is no stray quote."""
     rows, out = _rows(items), io.StringIO()
     doubtful = any(misreads.swallowed(row, ",") for row in rows)
     csv.writer(out, quoting=csv.QUOTE_ALL if doubtful else csv.QUOTE_MINIMAL).writerows(rows)

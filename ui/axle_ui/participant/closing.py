@@ -41,7 +41,7 @@ class ReflexivityPage(StepPage):
         )
 
     def _card(self, comparison: Comparison) -> Panel:
-        words, card = self.words.reflexivity, ItemPanel(comparison.item, self.words.items)
+        words, card = self.words.reflexivity, ItemPanel(comparison.item, self.study)
         card.body.setSpacing(12)
         for number, other in enumerate(comparison.others, 1):
             view = _view(fill(words.other, number=number), other) if other else [label(words.gone, "quiet")]
@@ -63,8 +63,9 @@ def corrections(words: Wording, items: Sequence[Item]) -> list[QWidget]:
     bold.setFontWeight(QFont.Weight.DemiBold)
     cursor.beginEditBlock()
     for number, item in enumerate(items):
-        cursor.insertText("\n\n" * bool(number) + f"✗ {item.text or item.id}\n", plain)
+        cursor.insertText("\n\n" * bool(number) + f"✗ {item.reminder}\n", plain)
         cursor.insertText(f"✓ {item.correction}", bold)
+    text.direct()
     cursor.endEditBlock()
     return [label(title, "heading"), text]
 
@@ -86,7 +87,7 @@ class DebriefPage(StepPage):
             item = state.study.item(card.item)
             view = View.of(card, item, state.study)
             self._shared[item.id] = self.ask(
-                f"share {item.id}", Tick(item.text, meaning=view.reason or view.label)
+                f"share {item.id}", Tick(item.reminder, meaning=view.reason or view.label)
             )
         self._quote = self.ask(
             "quotable", Choice(words.quote, [("yes", words.quote_yes), ("no", words.quote_no)])

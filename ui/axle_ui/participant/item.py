@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from axle_desktop.records import events as ev
 from axle_desktop.session.state import State
 from axle_desktop.stopwatch import Stopwatch
+from axle_desktop.study.forms import Gap
 from axle_desktop.text import fill
 from axle_ui import theme
 from axle_ui.item_panel import ItemPanel
@@ -24,11 +25,14 @@ class ItemPage(QuestionsPage):
         words, labels = state.study.text.items, state.session.labels
         super().__init__(state, fill(words.title, number=len(labels) + 1, total=len(state.items)))
         self._panel_watch, self._toggles = Stopwatch(), 0
+        self._plays, self._item = 0, ItemPanel(state.item, state.study)
+        self._item.played.connect(self._played)
+        self._item.revealed.connect(self._revealed)
         self._top = Column(WIDTH, margin=12)
-        self._top.setAccessibleName(state.item.text)
+        self._top.setAccessibleName(state.item.reminder)
         self.heading.setProperty("role", "strong")
         self._top.body.setSpacing(6)
-        self._top.add(self.heading, ItemPanel(state.item, words))
+        self._top.add(self.heading, self._item)
         self.main.insertWidget(0, self._top)
         self._side = Column(_PANEL_WIDTH, margin=12)
         self._side.body.addStretch()
@@ -51,14 +55,39 @@ class ItemPage(QuestionsPage):
             quiet.append((words.another_day, lambda: self.submitted.emit(ev.SittingEnded())))
             quiet.append((words.enough, lambda: self.declined.emit(ev.ItemsEnded())))
         self.finish(words.submit, *quiet)
+        self.column.widget().setHidden(self._item.veiled)  # A question may quote the item.
+
+    def _played(self) -> None:
+        self._plays += 1
+        self.edited.emit()
+
+    def _revealed(self) -> None:
+        self._top.setAccessibleName(self.state.item.caption)
+        self.column.widget().show()
+        self.column.setFocus()
+        self.arrange()
+        self._changed()
+
+    def gap(self) -> Gap | None:
+        return Gap("", self.words.items.reveal) if self._item.veiled else super().gap()
+
+    def _go_on(self) -> None:
+        if self._item.veiled:
+            self._item.reveal()
+        else:
+            super()._go_on()
 
     def _labelled(self) -> ev.Labelled:
+        item = self.state.item
+        shown = ev.Labelled(
+            item=item.id, plays=self._plays, revealed=bool(item.content_warning) and not self._item.veiled
+        )
         if self.panel is None:
-            return ev.Labelled(item=self.state.item.id)
+            return shown
         seconds = self._panel_watch.read()
         seen = self.state.highlight if seconds or self.panel.toggle.isChecked() else None
-        return ev.Labelled(
-            item=self.state.item.id, panel_seconds=seconds, panel_toggles=self._toggles, highlighted=seen
+        return shown.model_copy(
+            update={"panel_seconds": seconds, "panel_toggles": self._toggles, "highlighted": seen}
         )
 
     def answer(self) -> ev.Event:
@@ -77,10 +106,16 @@ class ItemPage(QuestionsPage):
         self._panel_watch.run(running and self.panel is not None and self.panel.toggle.isChecked())
 
     def draft(self) -> dict[str, Any]:
-        return super().draft() | {"panel": [self._panel_watch.read(), self._toggles]}
+        return super().draft() | {
+            "panel": [self._panel_watch.read(), self._toggles],
+            "item": [self._plays, self._item.veiled],
+        }
 
     def restore(self, draft: dict[str, Any]) -> None:
         super().restore(draft)
+        self._plays, veiled = draft.get("item", (0, True))
+        if not veiled:
+            self._item.reveal()
         seconds, toggles = draft.get("panel", (0.0, 0))
         if self.panel and toggles % 2:
             self.panel.toggle.click()
@@ -99,6 +134,6 @@ class ItemPage(QuestionsPage):
             above = next(typed, None)
             home.body.insertWidget(0 if beside or not above else self.column.body.indexOf(above), self.panel)
         needed = self._top.height_for(self.width() - self.aside)
-        self._top.setFixedHeight(min(needed, self.height() * 2 // 5))
+        self._top.setFixedHeight(min(needed, self.height() * (3 if self.state.item.image else 2) // 5))
         cut_off = needed > self._top.height()
         self._top.setFocusPolicy(Qt.FocusPolicy.StrongFocus if cut_off else Qt.FocusPolicy.NoFocus)

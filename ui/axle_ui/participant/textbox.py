@@ -7,6 +7,7 @@ from PySide6.QtCore import QEvent, QMimeData, QPoint, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QMouseEvent, QResizeEvent, QShowEvent, QTextCursor
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QTextEdit, QVBoxLayout, QWidget
 
+from axle_desktop.display import right_to_left
 from axle_desktop.study.wording import Common
 from axle_desktop.text import count_words, fill
 from axle_ui import theme
@@ -153,7 +154,18 @@ class Reading(PrivateText):
         self.setReadOnly(True)
         self.setTextInteractionFlags(Qt.TextInteractionFlag.NoTextInteraction)
         self.setPlainText(text)
+        self.direct()
         self._units = [0, *accumulate(1 + (ord(character) > 0xFFFF) for character in text)]
+
+    def direct(self) -> None:
+        """Give each paragraph the direction of its own words."""
+        block = self.document().begin()
+        while block.isValid():
+            if not block.text().isascii() and (own := right_to_left(block.text())) is not None:
+                shape = block.blockFormat()
+                shape.setLayoutDirection(Qt.LayoutDirection(own))
+                QTextCursor(block).setBlockFormat(shape)
+            block = block.next()
 
     def selection(self, start: int, end: int) -> QTextEdit.ExtraSelection:
         cursor = self.textCursor()

@@ -55,7 +55,7 @@ class CardsPage(Page):
         self._shown.setVisible(shown is not None)
         clear(self._content.body)
         if shown:
-            panel = ItemPanel(shown.item, shown.study.text.items)
+            panel = ItemPanel(shown.item, shown.study)
             panel.body.addWidget(label(f"{shown.view.label} · {shown.card.site}", "strong"))
             panel.body.addWidget(label(shown.view.reason))
             self._content.body.addWidget(panel)

@@ -6,19 +6,20 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QPoint, QTimer, Signal
-from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut, QTextCursor
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QResizeEvent, QShortcut, QTextCursor
 from PySide6.QtWidgets import QApplication, QButtonGroup, QHBoxLayout, QTextEdit, QVBoxLayout, QWidget
 
 from axle_desktop.study.problems import Problem
 from axle_desktop.study.schema import Study
 from axle_desktop.study.terms import Place
 from axle_desktop.study.versions import StudyVersion
-from axle_desktop.workflows import studies
+from axle_desktop.workflows import importing, studies
 from axle_desktop.workflows.editing import Draft, nearest
 from axle_ui import dialogs, tasks, theme
 from axle_ui.layouts import Column, clear
 from axle_ui.researcher.editor import printing
 from axle_ui.researcher.editor.findings import findings, listed
+from axle_ui.researcher.editor.items import import_items
 from axle_ui.researcher.editor.parts import Editing, Part, panel, parts_of
 from axle_ui.researcher.editor.preview import Preview
 from axle_ui.researcher.editor.sections import SECTIONS, section_of
@@ -29,6 +30,11 @@ TRY = "Try it"
 _PAUSE_MS = 300
 _SIDE_BY_SIDE = 900
 """The least width at which the preview stands beside the form. Below it, they take turns."""
+
+
+def _item_file(event: QDropEvent) -> Path | None:
+    paths = [Path(url.toLocalFile()) for url in event.mimeData().urls()]
+    return paths[0] if len(paths) == 1 and paths[0].suffix.lower() in importing.ENDINGS else None
 
 
 class StudyEditor(QWidget):
@@ -91,6 +97,7 @@ class StudyEditor(QWidget):
         app = QApplication.instance()
         assert isinstance(app, QApplication)
         app.focusChanged.connect(self._focus_moved)
+        self.setAcceptDrops(True)
         self._read()
 
     @property
@@ -277,6 +284,14 @@ class StudyEditor(QWidget):
         self._column.setHidden(instead)
         self.preview.setVisible(instead or (editing and not narrow))
         self._trial.setVisible(self._editing is not None and not editing)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        """Any other file is left to the window."""
+        event.setAccepted(self._editing is not None and _item_file(event) is not None)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if self._editing and (path := _item_file(event)):
+            import_items(self, self._editing, path)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()

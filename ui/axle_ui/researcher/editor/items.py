@@ -2,18 +2,19 @@
 
 from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
 from axle_desktop.study.edits import ITEMS
-from axle_desktop.study.problems import Level
 from axle_desktop.study.terms import Place
-from axle_ui import dialogs
+from axle_desktop.workflows import importing
+from axle_ui import dialogs, tasks
 from axle_ui.layouts import clear
 from axle_ui.researcher.editor import forms
 from axle_ui.researcher.editor.controls import Picker
-from axle_ui.researcher.editor.findings import listed
+from axle_ui.researcher.editor.importing import ImportDialog
 from axle_ui.researcher.editor.parts import Editing, Part, action, panel
 from axle_ui.table import Table
 from axle_ui.widgets import Panel, field, label, row
@@ -21,6 +22,10 @@ from axle_ui.widgets import Panel, field, label, row
 LABELLING: Place = ("design", "labelling")
 _RARE = ("shuffle", "criteria")
 _CELL_LENGTH = 48
+_MEDIA = {
+    "image": ("picture", "Pictures (*.png *.jpg *.jpeg *.webp *.gif *.bmp *.tif *.tiff)"),
+    "sound": ("sound", "Sounds (*.mp3 *.ogg *.opus *.flac *.wav)"),
+}
 
 
 def section(editing: Editing) -> list[QWidget]:
@@ -45,6 +50,7 @@ class _Rows(Sequence[list[str]]):
     def __getitem__(self, index: Any) -> Any:
         item = self._items[index]
         cells = [" ".join(item[key].split()) for key in self._keys]
+        cells[-1] = cells[-1] or " ".join((item["alt_text"] or item["image"] or item["sound"]).split())
         cells[-1] = "(Attention check) " * item["attention_check"] + cells[-1]
         return [cell[:_CELL_LENGTH] + "…" * (len(cell) > _CELL_LENGTH) for cell in cells]
 
@@ -59,12 +65,9 @@ class Items(Part):
         self._detail = Panel(role="plain")
         sources = [
             action("+ Add an item", "add item", self._add, "small", "Add an item"),
-            action("Add from a spreadsheet…", "import", partial(self._import, replace=False), "small"),
-            action(
-                "Replace all from a spreadsheet…", "replace", partial(self._import, replace=True), "small"
-            ),
+            action("Import from a file…", "import", self._import, "small"),
         ]
-        hint = label("A spreadsheet is a CSV or XLSX file with at least the columns id and text.", "hint")
+        hint = label("CSV, TSV, XLSX, JSON or JSONL. You can also drop the file here.", "hint")
         self.add(self._count, row(*sources), hint, self._table, self.problems, self._detail)
         self._table.fill(self._rows)
         if len(self._rows):
@@ -95,9 +98,10 @@ class Items(Part):
         editing, item = self.editing, (*ITEMS, index)
         editing.opened[ITEMS] = index
         clear(self._detail.body)
-        form = forms.Group(editing, item, without=["expected"])
+        form = forms.Group(editing, item, without=["expected", *_MEDIA])
         name = self.draft.get(item)["id"]
-        form.body.insertWidget(form.body.indexOf(form.problems), _Expected(editing, item))
+        for part in (*(_Medium(editing, (*item, role)) for role in _MEDIA), _Expected(editing, item)):
+            form.body.insertWidget(form.body.indexOf(form.problems), part)
         head = forms.across(label(f"Item {name}", "strong"), *forms.entry_actions(editing, item, name))
         form.body.insertWidget(0, head)
         self._detail.body.addWidget(form)
@@ -109,19 +113,42 @@ class Items(Part):
         self.draft.add(ITEMS, index)
         self.editing.redraw.emit((*ITEMS, index, "text"))
 
-    def _import(self, *, replace: bool) -> None:
-        path = dialogs.open_file(self, "Choose the items", "Spreadsheets (*.csv *.tsv *.txt *.xlsx)")
-        if not path:
-            return
-        found = self.draft.read_items(path)
-        if any(each.level is Level.ERROR for each in found.problems) or not found.items:
-            dialogs.tell(self, "No items were taken", listed(found.problems) or f"{path.name} has none.")
-            return
-        fate = f"replace all {len(self._rows)}" if replace else "be added to the"
-        told = listed([f"They will {fate} items in the study.", *found.problems], "\n\n")
-        if dialogs.confirm(self, f"Take {len(found.items)} items from {path.name}?", told, "Take them"):
-            self.draft.take_items(found.items, replace=replace)
-            self.editing.redraw.emit(None)
+    def _import(self) -> None:
+        kinds = " ".join(f"*{ending}" for ending in importing.ENDINGS)
+        if path := dialogs.open_file(self, "Choose a file of items", f"Items ({kinds});;Any file (*)"):
+            import_items(self, self.editing, path)
+
+
+def import_items(parent: QWidget, editing: Editing, path: Path) -> None:
+    dialog = ImportDialog(parent, editing.draft, path)
+    dialog.accepted.connect(lambda: editing.redraw.emit(ITEMS))
+    dialog.finished.connect(dialog.deleteLater)
+    dialog.open()
+
+
+class _Medium(Part):
+    """An item's picture or sound."""
+
+    def __init__(self, editing: Editing, place: Place) -> None:
+        super().__init__(editing, place)
+        noun, self._kinds = _MEDIA[str(place[-1])]
+        name = self.draft.get(place)
+        self.stop = action(f"{'Another' if name else '+ Add a'} {noun}…", place, self._choose, "small")
+        remove = action(f"Remove the {noun}", (place, "remove"), partial(self._take, None), "link")
+        self.add(row(*([label(name, wrap=False), self.stop, remove] if name else [self.stop])), self.problems)
+
+    def _choose(self) -> None:
+        if path := dialogs.open_file(self, "Choose a file", self._kinds):
+            self._take(path)
+
+    def _take(self, path: Path | None) -> None:
+        tasks.run(
+            self,
+            "Copying it, without its metadata",
+            lambda _: self.draft.take_medium(self.places[0], path),
+            lambda _: self.editing.redraw.emit(None),
+            cancellable=False,
+        )
 
 
 class _Expected(Part):

@@ -1,0 +1,60 @@
+"""What it takes to show any text whole: its direction, places to wrap it, and fonts for its characters."""
+
+import unicodedata
+from functools import cache
+from pathlib import Path
+
+import regex
+
+from axle_desktop import assets
+
+_NOT_ITS_OWN = regex.compile(r"^RT\b|[@#][\w.]+|\b(?:https?://|www\.)\S+|\b(?:USER|URL)\b|<[a-z]+>|\{\w+\}")
+_LONG_RUN = regex.compile(r"[^\s\p{Han}\p{Hiragana}\p{Katakana}]{25,}")
+_PIECE = regex.compile(r"\X{1,12}?(?:[/.\-_?&=]+|$)|\X{12}")
+_MARKS = {False: "\u200e", True: "\u200f"}
+_UNSEEN = regex.compile(r"[\s\p{Default_Ignorable_Code_Point}\p{Cc}\x20-\x7e\xa0-\u017f‘’“”–—…]")
+_FIRST = "DejaVuSans.ttf"
+
+
+def _strong(text: str) -> list[bool]:
+    kinds = map(unicodedata.bidirectional, text)
+    return [kind != "L" for kind in kinds if kind in ("L", "R", "AL")]
+
+
+def right_to_left(paragraph: str) -> bool | None:
+    """By most of its own letters, which aren't those of a mention or an address. None if it has none."""
+    if paragraph.isascii():
+        return False if any(map(str.isalpha, paragraph)) else None
+    letters = _strong(_NOT_ITS_OWN.sub("", paragraph)) or _strong(paragraph)
+    return 2 * sum(letters) > len(letters) if letters else None
+
+
+def laid_out(text: str) -> str:
+    """With invisible marks by which each paragraph takes its own direction, and a long address wraps."""
+    paragraphs = []
+    for paragraph in text.split("\n"):
+        own = None if paragraph.isascii() else right_to_left(paragraph)
+        mark = _MARKS[own] if own is not None and [own] != _strong(paragraph)[:1] else ""
+        paragraphs.append(mark + _LONG_RUN.sub(lambda run: "\u200b".join(_PIECE.findall(run[0])), paragraph))
+    return "\n".join(paragraphs)
+
+
+@cache
+def fonts() -> list[Path]:
+    """The fonts that come with the app: the general one, and then the others from the smallest up."""
+    found = (assets.RESOURCES / "fonts").glob("*.ttf")
+    return sorted(found, key=lambda path: (path.name != _FIRST, path.stat().st_size))
+
+
+@cache
+def _characters(font: Path) -> frozenset[int]:
+    from fontTools.ttLib import TTFont
+
+    with TTFont(font, lazy=True) as opened:
+        return frozenset(opened.getBestCmap())
+
+
+def without_glyph(text: str) -> str:
+    """Each character of `text` that none of the app's fonts can draw."""
+    unusual = dict.fromkeys(_UNSEEN.sub("", text))
+    return "".join(each for each in unusual if not any(ord(each) in _characters(font) for font in fonts()))

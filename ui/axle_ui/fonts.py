@@ -1,0 +1,13 @@
+"""The fonts that come with the app, for what the system's own can't draw."""
+
+from functools import cache
+
+from PySide6.QtGui import QFontDatabase
+
+from axle_desktop import display
+
+
+@cache
+def install() -> None:
+    for font in display.fonts():
+        QFontDatabase.addApplicationFont(str(font))
