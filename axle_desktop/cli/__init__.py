@@ -20,6 +20,7 @@ _MODULES = {
     "update": "exchange",
     "bundle": "exchange",
     "merge": "exchange",
+    "retire": "exchange",
     "restore": "vaults",
     "analyse": "analysis",
     "export": "analysis",

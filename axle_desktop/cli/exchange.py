@@ -61,10 +61,25 @@ def _ask(laptop: Laptop) -> bool:
 @click.command()
 @_vault
 @click.argument("paths", nargs=-1, required=True, type=PATH)
-def merge(vault_path: Path, paths: tuple[Path, ...]) -> None:
+@click.option("--accept", is_flag=True, help="Also take in those that an earlier merge held for a decision.")
+def merge(vault_path: Path, paths: tuple[Path, ...], accept: bool) -> None:
     """Take in bundles, updates, kits, backups, folders of them, or the published data."""
     with open_vault(vault_path) as vault, progress_bar() as progress:
-        merged = exchange.merge(vault, paths, progress)
+        merged = exchange.merge(vault, paths, progress, accept=accept)
     show_merged(merged)
+    if any(each.held for each in merged.files):
+        warn(["To take in a file that is held, merge it again with --accept."])
     if not merged.clean:
         sys.exit(1)
+
+
+@click.command()
+@_vault
+@click.argument("code", nargs=-1, required=True)
+@click.option("--undo", is_flag=True, help="It is found again. It must then be confirmed afresh.")
+def retire(vault_path: Path, code: tuple[str, ...], undo: bool) -> None:
+    """Send a lost laptop no more updates, and hold its new bundles for a decision."""
+    with open_vault(vault_path) as vault:
+        laptop = exchange.laptop_with(vault, " ".join(code))
+        warn(exchange.retire(vault, laptop, not undo))
+    click.echo(f"{'No longer retired' if undo else 'Retired'}: {_name(laptop)}.")

@@ -71,6 +71,7 @@ def status(path: Path) -> None:
     with open_vault(path) as vault:
         held, counts, laptops = vaults.about(vault), overview(vault), exchange.laptops(vault)
         backed_up = backups.state(vault).last
+        waiting = exchange.held_files(vault)
     click.echo(f"Study: {held.study.design.name}, version {held.version}")
     click.echo(f"Vault: {held.role}, at {held.site}, code {held.code}")
     click.echo(f"Sessions: {len(counts.sessions) - counts.practice}")
@@ -86,11 +87,14 @@ def status(path: Path) -> None:
         click.echo(f"Not handed over: {len(counts.to_hand_over)}")
     click.echo(f"Last backup: {backed_up or 'none'}")
     for laptop in laptops:
-        state = ", not confirmed" if laptop.awaits_confirmation else ""
+        state = ", not confirmed" * laptop.awaits_confirmation + ", retired" * laptop.retired
+        state += ", unsigned" * (not laptop.signer)
         click.echo(
             f"Laptop {laptop.code} at {laptop.site}: bundle {laptop.bundle_number}, "
             f"{laptop.sessions} sessions{state}"
         )
+    for file, why in waiting.items():
+        click.echo(f"Held for a decision: {file}. {why}")
     warn(counts.warnings)
 
 

@@ -56,7 +56,10 @@ def write_vault(vault: Vault, path: Path, typed: str) -> str:
     filed += [(coding.session_of[each.unit], each) for each in work if each.coder == name]
 
     passphrase = keys.new_passphrase()
-    about = Settings(role=Role.CODER, site=name, study_public_key=vault.settings.study_public_key)
+    lead = vault.settings
+    about = Settings(
+        role=Role.CODER, site=name, study_public_key=lead.study_public_key, lead_signer=lead.signer
+    )
     with Vault.create(path, passphrase, vault.versions.current, about) as theirs, theirs.transaction():
         for ledger in ledgers:
             if (ledger.topic, ledger.author) == (entries.Unit.topic, coding.sample_id):

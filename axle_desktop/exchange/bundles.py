@@ -120,7 +120,8 @@ def make(store: Store, progress: Progress) -> Packed:
             "withdrawals": (each.model_dump(mode="json") for each in withdrawn),
             "rejected": (each.model_dump() for each in store.cards.decided(False) if held.role is Role.LEAD),
         }
-        content = pack(manifest, map(store.versions.get, sorted({copy.version for copy in copies})), lists)
+        versions = map(store.versions.get, sorted({copy.version for copy in copies}))
+        content = pack(manifest, versions, lists, held.identity)
     carried = [each.digest for each in copies] + [digest(each.lines) for each in unreadable]
     return Packed(
         data=keys.seal(content, [held.study_public_key]),
@@ -158,6 +159,7 @@ def read(container: Container) -> Contents:
         Origin.BUNDLE,
         source=f"Bundle {manifest.number} from {manifest.site}.",
         format=manifest.format,
+        signer=container.signer,
         stamp=files.stamp(container.path),
         versions=container.versions(),
         sessions=sessions,
@@ -178,6 +180,7 @@ def read(container: Container) -> Contents:
             sessions=0,
             complete=0,
             format=manifest.format,
+            signer=container.signer,
         ),
         rejected=container.rejected,
         refused_sessions=refused_sessions,

@@ -1,5 +1,6 @@
 """The zip inside every kit, bundle and update. It is read in memory, and never unpacked to disk."""
 
+import hashlib
 import io
 import json
 import zipfile
@@ -18,7 +19,7 @@ from axle_desktop.records.events import Record
 from axle_desktop.records.log import canonical
 from axle_desktop.signatures import AGE_HEADER, ZIP_HEADER
 from axle_desktop.study.versions import StudyVersion
-from axle_desktop.vault import keys
+from axle_desktop.vault import keys, signing
 
 FORMAT = 2
 LARGEST_FILE = 256 * files.MB
@@ -26,6 +27,7 @@ LARGEST_CONTENT = 1024 * files.MB
 LARGEST_RECORD = 32 * files.MB
 MOST_MEMBERS = 1_000
 MOST_RECORDS = 2_000_000
+SIGNATURE = "signature.json"
 
 M = TypeVar("M", bound=BaseModel)
 T = TypeVar("T")
@@ -67,9 +69,30 @@ def _entry(name: str) -> zipfile.ZipInfo:
     return entry
 
 
+class _Signature(Record):
+    signer: str
+    signature: str
+
+
+def _statement(packed: zipfile.ZipFile) -> bytes:
+    """What is signed: the name and SHA-256 of every member but the signature, whatever it is."""
+    hashes = {}
+    for name in set(packed.namelist()) - {SIGNATURE}:
+        with packed.open(name) as member:
+            hashes[name] = hashlib.file_digest(member, "sha256").hexdigest()  # type: ignore[arg-type]
+    return f"axle signature 1\n{canonical(hashes)}".encode()
+
+
+def sign(packed: zipfile.ZipFile, identity: str) -> None:
+    """Add the last member, which covers all the others."""
+    signed = _Signature(signer=signing.signer(identity), signature=signing.sign(identity, _statement(packed)))
+    packed.writestr(_entry(SIGNATURE), signed.model_dump_json(indent=1))
+
+
 def pack(
-    manifest: Manifest, versions: Iterable[StudyVersion], lists: Mapping[str, Iterable[object]]
+    manifest: Manifest, versions: Iterable[StudyVersion], lists: Mapping[str, Iterable[object]], identity: str
 ) -> bytes:
+    """The zip, signed by the vault whose age key is `identity`."""
     counts = dict.fromkeys(lists, 0)
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as packed:
@@ -82,6 +105,7 @@ def pack(
                     counts[name] += 1
         listed = manifest.model_copy(update={"counts": counts})
         packed.writestr(_entry("manifest.json"), listed.model_dump_json(indent=1))
+        sign(packed, identity)
     return content.getvalue()
 
 
@@ -108,8 +132,18 @@ class Container:
                 raise NewerFormat(self.name, self._manifest["format"], FORMAT)
             self.kind = Kind(self._manifest["kind"])
             self.study_public_key = str(self._manifest["study_public_key"])
+            self.signer = self._signer()
+            """The key whose signature covers the whole file. Empty if it is unsigned."""
         if not sealed and self.kind is not Kind.KIT:
             raise BadInput(f"{self.name} has been decrypted. Use the {self.kind} as axle wrote it.")
+
+    def _signer(self) -> str:
+        if SIGNATURE not in self._zip.namelist():
+            return ""
+        signed = _Signature.model_validate_json(self._member(SIGNATURE))
+        if not signing.verifies(signed.signer, signed.signature, _statement(self._zip)):
+            raise BadInput(f"{self.name} was altered after it was signed. Don't use it: ask for a new one.")
+        return signed.signer
 
     def _broken(self) -> BadInput:
         return BadInput(f"{self.name} is cut short or altered. Copy it again, or ask for a new one.")
@@ -133,6 +167,8 @@ class Container:
 
     def _check_members(self) -> None:
         members = self._zip.infolist()
+        if len({member.filename for member in members}) < len(members):  # Tools differ on which they read.
+            raise self._broken()
         for member in members:
             name = PureWindowsPath(member.filename)
             if name.anchor or ".." in name.parts:

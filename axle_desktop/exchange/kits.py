@@ -21,6 +21,7 @@ class Kit:
     study_public_key: str
     version: StudyVersion
     amendment: int
+    signer: str
 
 
 def make(store: Store) -> bytes:
@@ -32,7 +33,7 @@ def make(store: Store) -> bytes:
         version=held.version,
         amendment=held.amendment,
     )
-    return pack(manifest, [store.versions.current], {})
+    return pack(manifest, [store.versions.current], {}, held.identity)
 
 
 def load(path: Path) -> Kit:
@@ -42,7 +43,8 @@ def load(path: Path) -> Kit:
     except keys.NotForThisKey:
         raise BadInput(f"{path.name} isn't a kit. Choose the researcher's {Kind.KIT.suffix} file.") from None
     manifest = container.manifest(KitManifest)
-    return Kit(manifest.study_public_key, container.version(manifest.version), manifest.amendment)
+    version = container.version(manifest.version)
+    return Kit(manifest.study_public_key, version, manifest.amendment, container.signer)
 
 
 def read(container: Container) -> Contents:
@@ -51,6 +53,7 @@ def read(container: Container) -> Contents:
         container.path,
         Origin.KIT,
         source="A kit.",
+        signer=container.signer,
         versions=[container.version(manifest.version)],
         position=Position(amendment=manifest.amendment, version=manifest.version),
     )

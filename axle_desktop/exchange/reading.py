@@ -4,7 +4,7 @@ from pathlib import Path
 
 from axle_desktop import files
 from axle_desktop.errors import BadInput, DriveError
-from axle_desktop.exchange import bundles, kits, updates
+from axle_desktop.exchange import bundles, kits, trust, updates
 from axle_desktop.exchange.container import Container, Kind
 from axle_desktop.progress import Progress
 from axle_desktop.published import importing, reader
@@ -39,7 +39,9 @@ def read(path: Path, into: Store, progress: Progress) -> Contents:
             f"{path.name} is a recovery file, which holds no sessions. Choose a bundle or an update."
         )
     container = _container(path, into.settings)
-    return _READERS[container.kind](container)
+    found = _READERS[container.kind](container)
+    trust.require_genuine(found, into.settings)
+    return found
 
 
 def _container(path: Path, held: Settings) -> Container:

@@ -24,11 +24,15 @@ class FileResult:
     set_aside: int = 0
     refusal: str = ""
     """Why the whole file was refused. Then it changed nothing."""
+    held: bool = False
+    """It was refused only until a researcher decides to take it in."""
 
     @classmethod
     def of(cls, plan: Plan) -> Self:
         found = plan.contents
         notes = [f"{what} was set aside: {why}." for what, why in found.rejected[:_MOST_NOTES]] + plan.notes
+        if found.signer == "":
+            notes.append("It is unsigned.")
         if found.unreadable:
             notes.append(
                 f"Session records that can't be read, and are kept as they are: {len(found.unreadable)}."
@@ -39,7 +43,7 @@ class FileResult:
     @property
     def summary(self) -> str:
         if self.refusal:
-            return f"Refused: {self.refusal}"
+            return f"{'Held for a decision' if self.held else 'Refused'}: {self.refusal}"
         lines = [self.source]
         for name, counts in (("Sessions", self.sessions), ("Researchers' records", self.ledgers)):
             if counts:

@@ -43,7 +43,7 @@ def make(store: Store, recipients: list[str]) -> bytes:
             "tombstones": [each.model_dump(mode="json") for each in withdrawn],
             "arrived": [{"hash": each} for each in sorted(arrived)],
         }
-        content = pack(manifest, [store.versions.current], lists)
+        content = pack(manifest, [store.versions.current], lists, held.identity)
     return keys.seal(content, [*recipients, held.study_public_key])
 
 
@@ -57,6 +57,7 @@ def read(container: Container) -> Contents:
         container.path,
         Origin.UPDATE,
         source=f"Update {manifest.number}.",
+        signer=container.signer,
         stamp=files.stamp(container.path),
         versions=[container.version(manifest.version)],
         tombstones=withdrawn,

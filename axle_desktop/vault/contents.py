@@ -85,6 +85,8 @@ class Contents:
     source: str = ""
     """What it is and where it came from, in words."""
     format: int = migrations.FORMAT
+    signer: str | None = None
+    """The key that signed a kit, bundle or update, or empty if none did. Other files have no signature."""
     stamp: str = ""
     """See `files.stamp`. Empty if merging this doesn't cover the whole file."""
     clean_of: int = 0

@@ -129,6 +129,10 @@ def _follow(plan: Plan, own: Settings) -> None:
         plan.settings |= {"version": theirs.version, "amendment": theirs.amendment}
         if theirs.version != own.version:
             plan.notes.append(f"New sessions now use study version {short(theirs.version)}.")
+    # Anyone can make a kit, but an update takes knowing this vault's public key.
+    if contents.origin is Origin.UPDATE and contents.signer and not own.lead_signer:
+        plan.settings["lead_signer"] = contents.signer
+        plan.notes.append("From now on, this vault takes only kits and updates signed as this one is.")
     if theirs.update > own.update_number:
         plan.settings["update_number"] = theirs.update
         plan.newer_update = own.role is not Role.LEAD
@@ -174,6 +178,8 @@ def _decide_settings(plan: Plan, own: Settings, theirs: Settings) -> None:
     for name in ("bundle_number", "backup_number", "amendment_floor"):
         if getattr(theirs, name) > getattr(own, name):
             plan.settings[name] = getattr(theirs, name)
+    if theirs.lead_signer and not own.lead_signer:
+        plan.settings["lead_signer"] = theirs.lead_signer
     plan.further_on = plan.contents.origin is Origin.THIS_VAULT and theirs.backup_number > own.backup_number
     if plan.further_on:
         plan.settings |= {

@@ -24,6 +24,13 @@ def merge(store: Store, contents: Contents, progress: Progress = silent) -> Plan
     return plan
 
 
+def preview(store: Store, contents: Contents, progress: Progress = silent) -> Plan:
+    """What merging would do. Nothing is changed."""
+    contents = check(contents, progress)
+    with store.transaction():
+        return decide(_held(store, contents), contents)
+
+
 def check(contents: Contents, progress: Progress = silent) -> Contents:
     """The contents without the sessions that are unsound, and with the reason for each."""
     studies = {version.hash: version.study for version in contents.versions}
@@ -121,6 +128,8 @@ def _write_bookkeeping(store: Store, plan: Plan) -> None:
     if books := contents.bookkeeping:
         for laptop in books.laptops:
             post.meet(laptop)
+            if plan.further_on or (laptop.retired and plan.rejections_win):
+                post.retire(laptop, laptop.retired)
             if plan.further_on:
                 post.confirm(laptop, laptop.confirmed)
         post.note_written(books.delivered)

@@ -25,6 +25,9 @@ class Laptop:
     complete: int
     format: int
     """That of its bundle, and so the newest that its app is known to read."""
+    signer: str = ""
+    """The key of its first signed bundle, which every later one must have. Empty if it has signed none."""
+    retired: bool = False
 
     @property
     def code(self) -> str:
@@ -33,7 +36,7 @@ class Laptop:
     @property
     def awaits_confirmation(self) -> bool:
         """A coder's vault gets no updates: it must stay blind to everything outside its sample."""
-        return not self.confirmed and self.role != Role.CODER
+        return not (self.confirmed or self.retired) and self.role != Role.CODER
 
 
 class Post:
@@ -54,13 +57,21 @@ class Post:
             if row:
                 held = Laptop(*row)
                 latest = max(held, laptop, key=lambda each: (each.format, each.bundle_number, each.sessions))
-                laptop = replace(latest, confirmed=held.confirmed)
+                signer = held.signer or laptop.signer
+                laptop = replace(latest, confirmed=held.confirmed, retired=held.retired, signer=signer)
             connection.execute(tables.laptops.insert().prefix_with("OR REPLACE"), asdict(laptop))
 
     def confirm(self, laptop: Laptop, confirmed: bool = True) -> None:
-        change = tables.laptops.update().filter_by(public_key=laptop.public_key).values(confirmed=confirmed)
+        """A retired laptop is left as it is."""
+        change = tables.laptops.update().filter_by(public_key=laptop.public_key, retired=False)
         with self._database.transaction() as connection:
-            connection.execute(change)
+            connection.execute(change.values(confirmed=confirmed))
+
+    def retire(self, laptop: Laptop, retired: bool = True) -> None:
+        """Either way, it is left unconfirmed."""
+        change = tables.laptops.update().filter_by(public_key=laptop.public_key, retired=not retired)
+        with self._database.transaction() as connection:
+            connection.execute(change.values(retired=retired, confirmed=False))
 
     def note_arrivals(self, arrivals: Iterable[tuple[str, str]]) -> None:
         """Remember each (session, file), so that a withdrawal can name the files to delete."""

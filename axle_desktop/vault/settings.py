@@ -8,7 +8,7 @@ from pydantic import Field, SkipValidation
 from sqlalchemy import select
 
 from axle_desktop.records.events import Record
-from axle_desktop.vault import keys, tables
+from axle_desktop.vault import keys, signing, tables
 from axle_desktop.vault.database import Database
 
 _Folder = Annotated[str, SkipValidation]
@@ -30,6 +30,8 @@ class Settings(Record):
     study_key: str | None = Field(default=None, repr=False)
     identity: str = Field(default_factory=keys.new_identity, repr=False)
     """This vault's own age key, to which updates are encrypted."""
+    lead_signer: str = ""
+    """The key that must have signed a kit or an update. Empty until one is known, and in the lead vault."""
     version: str = ""
     amendment: int = 1
     """The current version's place in the lead vault's sequence."""
@@ -50,10 +52,17 @@ class Settings(Record):
     needs_scrub: bool = False
     """Erased rows may still be in the file's unused space."""
     study_folder: _Folder | None = None
+    held_files: Annotated[dict[str, str], SkipValidation] = Field(default_factory=dict)
+    """By path, why each file that waits for a researcher's decision wasn't merged."""
 
     @property
     def public_key(self) -> str:
         return keys.public_key(self.identity)
+
+    @property
+    def signer(self) -> str:
+        """The key by which this vault's signatures are checked."""
+        return signing.signer(self.identity)
 
 
 def read(database: Database) -> Settings:

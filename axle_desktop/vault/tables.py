@@ -91,6 +91,8 @@ laptops = Table(
     _count("sessions"),
     _count("complete"),
     _count("format"),
+    _text("signer"),
+    _flag("retired"),
 )
 arrivals = Table("arrivals", metadata, _key("session"), _key("file"))
 deliveries = Table("deliveries", metadata, _key("digest"), _flag("confirmed"))

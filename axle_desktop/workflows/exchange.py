@@ -1,7 +1,7 @@
 """Moving data between vaults: writing kits, bundles and updates, merging, and withdrawing."""
 
 import secrets
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import count
@@ -11,7 +11,7 @@ import regex
 
 from axle_desktop import assets, clock, files, logbook
 from axle_desktop.errors import AxleError, BadInput, Cancelled, DiskFull, DriveError
-from axle_desktop.exchange import bundles, finding, kits, reading, updates
+from axle_desktop.exchange import bundles, finding, kits, reading, trust, updates
 from axle_desktop.exchange.container import Kind
 from axle_desktop.exchange.results import FileResult, Merged
 from axle_desktop.progress import Progress, silent
@@ -135,7 +135,7 @@ def write_kit(vault: Vault, path: Path) -> Written:
     vault.require_lead("write a kit")
     _require_destination(path, Kind.KIT)
     files.write_bytes(path, kits.make(vault))
-    laptops = (each for each in vault.post.laptops() if each.role != Role.CODER)
+    laptops = (each for each in vault.post.laptops() if each.role != Role.CODER and not each.retired)
     return Written(path, _need_new_app(vault, laptops, Kind.KIT))
 
 
@@ -150,14 +150,34 @@ def confirm(vault: Vault, laptop: Laptop, confirmed: bool = True) -> None:
     vault.post.confirm(laptop, confirmed)
 
 
+def retire(vault: Vault, laptop: Laptop, retired: bool = True) -> list[str]:
+    """Send a lost laptop no more updates and hold its new bundles, or undo that. Returns warnings."""
+    if not vault.settings.study_key:
+        vault.require_lead("retire a laptop")
+    vault.post.retire(laptop, retired)
+    return vault.try_back_up()
+
+
+def laptop_with(vault: Vault, code: str) -> Laptop:
+    """The laptop with this code, however its digits are spaced."""
+    digits = "".join(str(int(each)) for each in code if each.isdecimal())
+    for laptop in vault.post.laptops():
+        if laptop.code.replace("-", "") == digits:
+            return laptop
+    raise BadInput(f"No laptop has the code {code}. `axle status` lists those whose bundles were merged.")
+
+
 def confirm_codes(vault: Vault, codes: Sequence[str], ask: Callable[[Laptop], bool]) -> list[Laptop]:
     """Confirm the new laptops with these codes, or `all`, or that `ask` accepts. Returns the others."""
     vault.require_lead("write an update")
-    known = vault.post.laptops()
-    for code in sorted(set(codes) - {"all", *(laptop.code for laptop in known)}):
-        raise BadInput(f"No laptop has the code {code}. `axle status` lists those whose bundles were merged.")
-    for laptop in known:
-        if laptop.awaits_confirmation and ({"all", laptop.code} & set(codes) or ask(laptop)):
+    named = [laptop_with(vault, code) for code in codes if code != "all"]
+    for laptop in named:
+        if laptop.retired:
+            raise BadInput(
+                f"Laptop {laptop.code} is retired. If it is found, use `axle retire --undo` first."
+            )
+    for laptop in vault.post.laptops():
+        if laptop.awaits_confirmation and ("all" in codes or laptop in named or ask(laptop)):
             vault.post.confirm(laptop)
     return [laptop for laptop in vault.post.laptops() if laptop.awaits_confirmation]
 
@@ -179,30 +199,68 @@ def write_update(vault: Vault, path: Path) -> Written:
     return Written(path, told + _need_new_app(vault, confirmed, Kind.UPDATE) + vault.try_back_up(), number)
 
 
-def merge(vault: Vault, paths: Iterable[Path], progress: Progress = silent) -> Merged:
-    """Take in files and folders. Each file goes in whole or not at all, and a bad one blocks no other."""
+def merge(
+    vault: Vault, paths: Iterable[Path], progress: Progress = silent, *, accept: bool = False
+) -> Merged:
+    """Take in files and folders. Each file goes in whole or not at all, and a bad one blocks no other.
+
+    With `accept`, so do the files that an earlier merge held for a decision.
+    """
     found, passed_over = _gather(paths, vault)
-    merged = merge_each(vault, found, lambda path: reading.read(path, vault, progress), progress)
+    accepted = set(held_files(vault)) if accept else set()
+    merged = merge_each(vault, found, lambda path: reading.read(path, vault, progress), progress, accepted)
     merged.warnings.extend(passed_over)
     return merged
 
 
+def held_files(vault: Vault) -> dict[Path, str]:
+    """The files that wait for a decision, each with the reason and with what it would change."""
+    return {Path(path): why for path, why in vault.settings.held_files.items()}
+
+
+def turn_down(vault: Vault, path: Path) -> None:
+    """Stop listing a held file. The file itself is left alone."""
+    if (held := vault.settings.held_files).pop(str(path.absolute()), None):
+        vault.change(held_files=held)
+
+
+def _merge_one(
+    vault: Vault, contents: Contents, progress: Progress, accepted: bool
+) -> tuple[FileResult, list[str]]:
+    """What became of a file, and warnings."""
+    path = contents.path
+    if not accepted and (why := trust.doubt(vault, contents)):
+        plan = merging.preview(vault, contents, progress)
+        if not (stake := trust.at_stake(vault, plan)):
+            return FileResult(path, contents.source, notes=[why, "It holds nothing new."]), plan.warnings
+        why = f"{why} Taking it in would mean {stake}. Keep the file until you have decided."
+        vault.change(held_files=vault.settings.held_files | {str(path.absolute()): why})
+        return FileResult(path, refusal=why, held=True), []
+    plan = merging.merge(vault, contents, progress)
+    turn_down(vault, path)
+    return FileResult.of(plan), plan.warnings
+
+
 def merge_each(
-    vault: Vault, paths: Iterable[Path], read: Callable[[Path], Contents], progress: Progress
+    vault: Vault,
+    paths: Iterable[Path],
+    read: Callable[[Path], Contents],
+    progress: Progress,
+    accepted: Collection[Path] = (),
 ) -> Merged:
     """Read and merge each file, then back up."""
     results, warnings, withdrawals = [], [], len(vault.tombstones.ids())
     try:
         for path in paths:
             try:
-                plan = merging.merge(vault, read(path), progress)
+                result, told = _merge_one(vault, read(path), progress, path.absolute() in accepted)
             except (Cancelled, DiskFull, DriveError):
                 raise
             except Exception as error:  # Even a fault of our own in one file mustn't hold up the rest.
                 results.append(FileResult(path, refusal=logbook.describe(error)))
             else:
-                results.append(FileResult.of(plan))
-                warnings += plan.warnings
+                results.append(result)
+                warnings += told
     finally:
         if any(not each.refusal for each in results):
             warnings += vault.try_back_up()

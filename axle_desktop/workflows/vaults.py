@@ -173,6 +173,7 @@ def create_from_kit(
         site=site_name(site),
         study_public_key=kit.study_public_key,
         study_key=key,
+        lead_signer=kit.signer,
         amendment=kit.amendment,
     )
     return _create(path, passphrase, kit.version, first)

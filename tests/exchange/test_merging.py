@@ -25,7 +25,9 @@ from tests.support.vaults import (
     bundle_of,
     held,
     make_lead,
+    merged,
     scripted_study,
+    update_for_all,
 )
 from tests.support.zips import repack
 
@@ -36,18 +38,6 @@ MARK = "zebrafinch"
 def hill(laptop):
     add_sessions(vault := laptop("Hill"), range(3))
     return vault
-
-
-def merged(vault, path):
-    [result] = exchange.merge(vault, [path]).files
-    return result
-
-
-def update_for_all(lead):
-    for each in lead.post.laptops():
-        lead.post.confirm(each)
-    exchange.write_update(lead, path := lead.path.with_name(f"{lead.settings.update_number}.axleupdate"))
-    return path
 
 
 def test_each_outcome_is_counted(lead, hill, tmp_path):

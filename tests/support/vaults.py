@@ -170,6 +170,18 @@ def approve_all(vault):
             vault.cards.decide(card, True)
 
 
+def update_for_all(lead):
+    for each in lead.post.laptops():
+        lead.post.confirm(each)
+    exchange.write_update(lead, path := lead.path.with_name(f"{lead.settings.update_number}.axleupdate"))
+    return path
+
+
+def merged(vault, path, **options):
+    [result] = exchange.merge(vault, [path], **options).files
+    return result
+
+
 def bundle_of(vault):
     exchange.write_bundle(vault, path := vault.path.with_name(exchange.bundle_name(vault)))
     return path

@@ -3,6 +3,7 @@
 import io
 import zipfile
 
+from axle_desktop.exchange import container
 from axle_desktop.signatures import AGE_HEADER
 from axle_desktop.vault import keys
 
@@ -14,15 +15,20 @@ def members_of(path, key):
         return {name: archive.read(name) for name in archive.namelist()}
 
 
-def zipped(members):
+def zipped(members, identity=None):
+    """Signed afresh with a vault's `identity`, if one is given."""
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for name, data in members.items():
             archive.writestr(name, data)
+        if identity:
+            container.sign(archive, identity)
     return content.getvalue()
 
 
-def repack(path, key, change):
-    """`change` edits the members in place."""
-    change(members := members_of(path, key))
-    path.write_bytes(keys.seal(zipped(members), [keys.public_key(key)]))
+def repack(path, key, change, identity=None):
+    """`change` edits the members in place. The file is left unsigned, unless `identity` signs it."""
+    members = members_of(path, key)
+    members.pop(container.SIGNATURE, None)
+    change(members)
+    path.write_bytes(keys.seal(zipped(members, identity), [keys.public_key(key)]))

@@ -23,12 +23,12 @@ class MergingPage(Page):
         kinds = " ".join(f"*{suffix}" for suffix in exchange.SUFFIXES)
         self.take(dialogs.open_files(self, title, f"axle files ({kinds});;All files (*)"))
 
-    def take(self, paths: Sequence[Path]) -> None:
+    def take(self, paths: Sequence[Path], *, accept: bool = False) -> None:
         if paths:
             tasks.run(
                 self,
                 "Merging",
-                lambda progress: exchange.merge(self.vault, paths, progress),
+                lambda progress: exchange.merge(self.vault, paths, progress, accept=accept),
                 self._show,
                 self._stopped,
             )
@@ -41,7 +41,8 @@ class MergingPage(Page):
         clear(self.outcomes.body)
         for warning in merged.warnings:
             self.outcomes.body.addWidget(label(warning, "warning"))
-        for result in sorted(merged.files, key=lambda each: not (each.refusal or each.set_aside)):
+        decided = [each for each in merged.files if not each.held]  # The page lists the others.
+        for result in sorted(decided, key=lambda each: not (each.refusal or each.set_aside)):
             summary = label(result.summary, "problem" if result.refusal or result.set_aside else "")
             self.outcomes.body.addWidget(
                 Panel(label(result.path.name or str(result.path), "strong"), summary)

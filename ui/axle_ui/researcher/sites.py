@@ -1,6 +1,7 @@
 """The sites: merging their bundles, confirming their laptops, and sending them updates."""
 
 from functools import partial
+from pathlib import Path
 
 from axle_desktop.vault.post import Laptop
 from axle_desktop.vault.settings import Role
@@ -23,10 +24,13 @@ class SitesPage(MergingPage):
         self._new, self._sent = Panel(role="plain"), message("notice")
         self._problem = message("warning")
         self._table = Table(
-            "Sites", ["Site", "Complete", "Begun", "Last bundle", "Written", "Laptop’s code", "Updates"]
+            "Sites",
+            ["Site", "Complete", "Begun", "Last bundle", "Written", "Laptop’s code", "Signed", "Updates"],
         )
         self._table.chosen.connect(self._show_chosen)
         self._revoke = button("Stop sending it updates", self._withdraw_trust, "link")
+        self._retire = button("Retire it: it is lost…", self._toggle_retired, "link")
+        self._tools = row(self._revoke, self._retire)
         self._empty = label("No bundle has been merged yet.", "quiet")
         self.add(
             row(
@@ -36,7 +40,7 @@ class SitesPage(MergingPage):
             self._new,
             self._empty,
             self._table,
-            self._revoke,
+            self._tools,
             self.outcomes,
         )
         if self._lead:
@@ -58,6 +62,13 @@ class SitesPage(MergingPage):
         self._table.setVisible(bool(self._laptops))
         self._empty.setVisible(not self._laptops)
         clear(self._new.body)
+        for path, why in exchange.held_files(self.vault).items():
+            choices = row(
+                button("Leave it out", partial(self._turn_down, path)),
+                button("Take it in", partial(self.take, [path], accept=True), "danger"),
+            )
+            heading = label(f"{path.name} is held for your decision", "strong")
+            self._new.body.addWidget(Panel(heading, label(why), choices, role="tinted"))
         for laptop in self._laptops:
             if self._lead and laptop.awaits_confirmation:
                 ask = (
@@ -72,6 +83,8 @@ class SitesPage(MergingPage):
         state = (
             "Confirmed"
             if laptop.confirmed
+            else "Retired"
+            if laptop.retired
             else "Not confirmed"
             if laptop.awaits_confirmation
             else "None: a coder"
@@ -84,13 +97,39 @@ class SitesPage(MergingPage):
             laptop.bundle_number,
             written,
             laptop.code,
-            state if self._lead else "",
+            "Yes" if laptop.signer else "Unsigned",
+            state if self._lead or laptop.retired else "",
         ]
 
     def _show_chosen(self) -> None:
-        self._revoke.setVisible(
-            self._table.current is not None and self._laptops[self._table.current].confirmed
+        self._tools.setVisible(self._table.current is not None)
+        if self._table.current is not None:
+            laptop = self._laptops[self._table.current]
+            self._revoke.setVisible(laptop.confirmed)
+            self._retire.setText("It is found again" if laptop.retired else "Retire it: it is lost…")
+
+    def _toggle_retired(self) -> None:
+        laptop = self._laptops[self._table.current or 0]
+        text = (
+            "It gets no more updates, and its new bundles are held for your decision. Its sessions here stay."
         )
+        if laptop.retired or dialogs.confirm(self, f"Retire {laptop.site}?", text, "Retire it", danger=True):
+            tasks.run(
+                self,
+                "Backing up",
+                lambda _: exchange.retire(self.vault, laptop, not laptop.retired),
+                self._retired,
+                cancellable=False,
+            )
+
+    def _retired(self, warnings: list[str]) -> None:
+        self.refresh()
+        if warnings:
+            dialogs.tell(self, "It is done, but there’s a problem", "\n\n".join(warnings))
+
+    def _turn_down(self, path: Path) -> None:
+        exchange.turn_down(self.vault, path)
+        self.refresh()
 
     def _withdraw_trust(self) -> None:
         self._confirm(self._laptops[self._table.current or 0], False)

@@ -13,6 +13,8 @@ _STATEMENTS = (
     "CREATE TABLE unreadable (session TEXT NOT NULL, digest TEXT NOT NULL, lines TEXT NOT NULL, "
     "PRIMARY KEY (session, digest))",
     "ALTER TABLE laptops ADD COLUMN format INTEGER NOT NULL DEFAULT 1",
+    "ALTER TABLE laptops ADD COLUMN signer TEXT NOT NULL DEFAULT ''",
+    "ALTER TABLE laptops ADD COLUMN retired BOOLEAN NOT NULL DEFAULT 0",
     "DELETE FROM settings WHERE name = 'stale_backups'",
     # A bundle's name gives a site and a date, which aren't to be kept for someone who has withdrawn.
     "UPDATE settings SET value = 'true' WHERE name = 'needs_scrub' "
