@@ -54,7 +54,16 @@ def _characters(font: Path) -> frozenset[int]:
         return frozenset(opened.getBestCmap())
 
 
+def _font_of(character: str) -> Path | None:
+    return next((font for font in fonts() if ord(character) in _characters(font)), None)
+
+
 def without_glyph(text: str) -> str:
     """Each character of `text` that none of the app's fonts can draw."""
-    unusual = dict.fromkeys(_UNSEEN.sub("", text))
-    return "".join(each for each in unusual if not any(ord(each) in _characters(font) for font in fonts()))
+    return "".join(each for each in dict.fromkeys(_UNSEEN.sub("", text)) if not _font_of(each))
+
+
+def fonts_for(text: str) -> list[Path]:
+    """The app's fonts that `text` needs besides the general one."""
+    needed = dict.fromkeys(map(_font_of, dict.fromkeys(_UNSEEN.sub("", text))))
+    return [font for font in needed if font and font.name != _FIRST]

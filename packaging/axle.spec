@@ -48,20 +48,18 @@ def draw_icon():
     return path
 
 
-fonts = folder_of("matplotlib") / "mpl-data" / "fonts" / "ttf"
 found = Analysis(
     [str(HERE / "launch.py")],
     binaries=llama_libraries(),
     datas=[
         *collect_data_files("axle_desktop"),
         (str(folder_of("axle_desktop") / "vault" / "migrations"), "axle_desktop/vault/migrations"),
-        *((str(fonts / name), "axle_desktop/_data/resources/fonts") for name in ("DejaVuSans.ttf", "DejaVuSans-Bold.ttf")),
         *collect_data_files("docx"),
         *collect_data_files("xkcdpass"),
         *(each for name in ("pandas", "scipy") for each in copy_metadata(name)),
     ],
     # Commands and pages are imported by name, when they are first used.
-    hiddenimports=[
+    hiddenimports=["_cffi_backend", "ijson.backends.yajl2_c", "ijson.backends.python"] + [
         module.name
         for package in (axle_desktop, axle_ui)
         for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}.")

@@ -35,6 +35,8 @@ def write(folder: Path, libraries: Iterable[str]) -> None:
     keep(ROOT / "LICENSE", "axle", "LICENSE")
     keep(PACKAGING / "LGPL-3.0.txt", "Qt", "LICENSE")  # PySide6's wheels hold none.
     keep(Path(sysconfig.get_path("stdlib"), "LICENSE.txt"), "python", "LICENSE.txt")
+    for text in (ROOT / "resources" / "fonts").glob("*.txt"):
+        keep(text, "fonts", text.name)
     index = []
     for package in sorted(metadata.distributions(), key=lambda each: each.name.lower()):
         if package.name not in _BUILD_TOOLS:

@@ -86,6 +86,8 @@ FIXED: dict[str, Columns] = {
         "item_seconds": (_N, "The time from first paint to submit."),
         "fast": (_B, "Submitted faster than its text is plausibly typed."),
         "shared": (_B, "The person agreed that others may be shown this answer."),
+        "plays": (_I, "How often the item's sound was played from its start; empty if it has none."),
+        "revealed": (_I, "1 if the person asked to see it, else 0; empty if it has no content warning."),
         "panel_seconds": (_N, "How long the narrative panel was open; empty if there was none."),
         "panel_toggles": (_I, "How often the panel was opened or closed."),
         "highlighted": (_W, "The narrative's sentence that was highlighted beside the item."),

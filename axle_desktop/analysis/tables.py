@@ -12,6 +12,7 @@ from axle_desktop.analysis.columns import Columns
 from axle_desktop.analysis.instrument import Origin
 from axle_desktop.analysis.measures import Measure
 from axle_desktop.records.session import Tombstone
+from axle_desktop.study.item import Item
 from axle_desktop.study.kinds.base import Level
 from axle_desktop.study.plan import Change, Plan
 from axle_desktop.study.schema import Study
@@ -51,6 +52,8 @@ class Tables:
     """The most used version, or the latest if there are no sessions."""
     versions: Mapping[str, Study]
     """The versions that the sessions use, the most used first."""
+    originals: Mapping[str, tuple[Item, Study]]
+    """By its name in `items`: each item, and a version that has its picture or sound."""
     withdrawn: tuple[Tombstone, ...] = ()
     declined_consent: int = 0
     practice: bool = False

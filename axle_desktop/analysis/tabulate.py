@@ -60,7 +60,10 @@ def tabulate(dataset: Dataset, progress: Progress = silent) -> Tables:
     used = {name: instruments[name] for name in sorted(uses, key=lambda name: (-uses[name], name))}
     versions = {name: each.study for name, each in used.items()}
     used = used or {"": Instrument(dataset.study, plan)}
-    items = _items(versions, {(row["study_version"], row["scenario"] or "") for row in rows["sessions"]})
+    shown = _shown_items(
+        versions, {(row["study_version"], row["scenario"] or "") for row in rows["sessions"]}
+    )
+    items = _items(shown)
     for row in rows["annotations"]:
         item = items.get(row.pop("item"), {})
         row |= {"item": item.get("item", row["item_id"]), "domain": item.get("domain")}
@@ -93,6 +96,7 @@ def tabulate(dataset: Dataset, progress: Progress = silent) -> Tables:
         plan=plan,
         study=studies[0],
         versions=versions,
+        originals={row["item"]: shown[key] for key, row in items.items()},
         withdrawn=withdrawn,
         declined_consent=dataset.declined_consent,
         practice=dataset.practice,
@@ -225,7 +229,7 @@ def _annotations(session: Session, instrument: Instrument) -> tuple[list[Row], R
             cell
             | cells
             | {
-                "item": _shown(item),
+                "item": _shown(item, instrument.study),
                 "item_id": label.item,
                 "position": position,
                 "sitting": sitting,
@@ -235,6 +239,8 @@ def _annotations(session: Session, instrument: Instrument) -> tuple[list[Row], R
                 "item_seconds": seconds,
                 "fast": fast,
                 "shared": label.item in shared,
+                "plays": label.plays if item.sound else None,
+                "revealed": int(label.revealed) if item.content_warning else None,
                 "panel_seconds": label.panel_seconds,
                 "panel_toggles": label.panel_toggles,
                 "highlighted": label.highlighted,
@@ -280,22 +286,29 @@ def _demographics(session: Session, study: Study) -> Iterator[Row]:
         yield {"session": session.id, "question": question, "answer": answer, "typed": typed}
 
 
-def _shown(item: Item) -> _Shown:
+def _shown(item: Item, study: Study) -> _Shown:
     """Equal for two items exactly when their labels may be pooled."""
-    return item.id, item.scenario, item.text, item.context, item.image, item.sound
+    return item.id, item.scenario, item.text, item.context, *study.media_hashes(item)
 
 
-def _items(versions: Mapping[str, Study], met: set[tuple[str, str]]) -> dict[_Shown, Row]:
-    """The items that sessions could meet. One id with several texts gives several items."""
-    items: dict[_Shown, Item] = {}
+def _shown_items(
+    versions: Mapping[str, Study], met: set[tuple[str, str]]
+) -> dict[_Shown, tuple[Item, Study]]:
+    """The items that sessions could meet, each with a version that has it."""
+    items: dict[_Shown, tuple[Item, Study]] = {}
     for name, study in versions.items():
         for item in study.items:
             if (name, item.scenario) in met or item.scenario == NO_SCENARIO:
-                items.setdefault(_shown(item), item)
-    texts = Counter(item.id for item in items.values())
+                items.setdefault(_shown(item, study), (item, study))
+    return items
+
+
+def _items(items: Mapping[_Shown, tuple[Item, Study]]) -> dict[_Shown, Row]:
+    """One id with several texts gives several items."""
+    texts = Counter(item.id for item, _ in items.values())
     return {
         shown: {"item": item.id if texts[item.id] == 1 else f"{item.id}~{_fingerprint(shown)}"} | _item(item)
-        for shown, item in items.items()
+        for shown, (item, _) in items.items()
     }
 
 

@@ -12,8 +12,8 @@ from axle_desktop.study import templates
 from axle_desktop.study.itemfiles.reading import Choices
 from axle_desktop.study.problems import errors, tally
 from axle_desktop.study.versions import StudyVersion
-from axle_desktop.workflows import instrument as document
 from axle_desktop.workflows import importing, studies
+from axle_desktop.workflows import instrument as document
 
 
 @click.group()

@@ -61,6 +61,8 @@ def write_vault(vault: Vault, path: Path, typed: str) -> str:
         role=Role.CODER, site=name, study_public_key=lead.study_public_key, lead_signer=lead.signer
     )
     with Vault.create(path, passphrase, vault.versions.current, about) as theirs, theirs.transaction():
+        for version in {unit.version for unit in coding.units.values()} - {""}:
+            theirs.versions.add(vault.versions.get(version))
         for ledger in ledgers:
             if (ledger.topic, ledger.author) == (entries.Unit.topic, coding.sample_id):
                 theirs.ledgers.merge(ledger)

@@ -61,6 +61,8 @@ class Unit(Entry):
     """The item's text."""
     context: str = ""
     """What came before the item."""
+    version: str = ""
+    """For an item with a picture or a sound: the study version that has it."""
     beside: str = ""
     """The transcript beside a drafted narrative, or the narrative or story beside an answer on an item."""
     shows_arm: bool = False

@@ -116,6 +116,7 @@ def units_of(session: Session, study: Study, kinds: Mapping[str, UnitKind]) -> I
                 text=piece.text,
                 post=plain(piece.item.text) if piece.item else "",
                 context=plain(piece.item.context) if piece.item else "",
+                version=session.start.study_version if piece.item and piece.item.media else "",
                 beside=beside or "",
                 shows_arm=kind.later and kind.id not in ALWAYS_LATER,
             )

@@ -19,7 +19,7 @@ from axle_desktop.vault import keys
 from axle_desktop.vault.contents import CardDecisions, Contents, Copy, Origin, Position
 from axle_desktop.vault.post import Laptop
 from axle_desktop.vault.sessions import Unreadable
-from axle_desktop.vault.settings import Role
+from axle_desktop.vault.settings import Role, Settings
 from axle_desktop.vault.store import Store
 
 _Name = Annotated[str, Field(max_length=200)]
@@ -138,7 +138,7 @@ def _lines(entries: _Entries) -> Lines:
     return lines
 
 
-def read(container: Container) -> Contents:
+def read(container: Container, held: Settings) -> Contents:
     manifest = container.manifest(BundleManifest)
     sessions = container.read(
         "sessions", _SessionRecord, "Session", lambda each: Copy(each.id, each.hash, _lines(each.events))
@@ -181,6 +181,8 @@ def read(container: Container) -> Contents:
             complete=0,
             format=manifest.format,
             signer=container.signer,
+            app_version=manifest.app_version[:200],
+            version=manifest.version,
         ),
         rejected=container.rejected,
         refused_sessions=refused_sessions,

@@ -5,7 +5,7 @@ import io
 import json
 import zipfile
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path, PureWindowsPath
@@ -18,6 +18,7 @@ from axle_desktop.errors import BadInput, NewerFormat
 from axle_desktop.records.events import Record
 from axle_desktop.records.log import canonical
 from axle_desktop.signatures import AGE_HEADER, ZIP_HEADER
+from axle_desktop.study.media.source import Source
 from axle_desktop.study.versions import StudyVersion
 from axle_desktop.vault import keys, signing
 
@@ -25,7 +26,7 @@ FORMAT = 2
 LARGEST_FILE = 256 * files.MB
 LARGEST_CONTENT = 1024 * files.MB
 LARGEST_RECORD = 32 * files.MB
-MOST_MEMBERS = 1_000
+MOST_MEMBERS = 50_000
 MOST_RECORDS = 2_000_000
 SIGNATURE = "signature.json"
 
@@ -90,14 +91,25 @@ def sign(packed: zipfile.ZipFile, identity: str) -> None:
 
 
 def pack(
-    manifest: Manifest, versions: Iterable[StudyVersion], lists: Mapping[str, Iterable[object]], identity: str
+    manifest: Manifest,
+    versions: Iterable[StudyVersion],
+    lists: Mapping[str, Iterable[object]],
+    identity: str,
+    media: Collection[str] = (),
 ) -> bytes:
-    """The zip, signed by the vault whose age key is `identity`."""
+    """The zip, signed by the vault whose age key is `identity`. `media` are the hashes of those to carry."""
     counts = dict.fromkeys(lists, 0)
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as packed:
         for version in versions:
             packed.writestr(_entry(f"versions/{version.hash}.json"), version.document)
+            for wanted in sorted(set(version.study.media.values()).intersection(media)):
+                if (medium := version.study.source(wanted)) is None:
+                    raise BadInput(
+                        "One of the study's pictures or sounds is missing from this vault. Restore from "
+                        "backups, or choose it again in the editor."
+                    )
+                packed.writestr(_entry(f"media/{wanted}"), medium, zipfile.ZIP_STORED)
         for name, records in lists.items():
             with packed.open(_entry(f"{name}.jsonl"), "w") as member:
                 for record in records:
@@ -178,7 +190,7 @@ class Container:
             if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
                 raise self._broken()
         if len(members) > MOST_MEMBERS or sum(member.file_size for member in members) > LARGEST_CONTENT:
-            raise self._too_large(f"{LARGEST_CONTENT // files.MB} MB or {MOST_MEMBERS} files")
+            raise self._too_large(f"{LARGEST_CONTENT // files.MB} MB or {MOST_MEMBERS:,} files")
 
     def _too_large(self, limit: str) -> BadInput:
         return BadInput(f"{self.name} expands past the limit of {limit}. Check where it came from.")
@@ -201,7 +213,14 @@ class Container:
             version = StudyVersion.parse(self._member(f"versions/{version_hash}.json").decode())
         if version.hash != version_hash:
             raise self._broken()
-        return version
+        return version.with_source(Source(self._medium))
+
+    def _medium(self, wanted: str) -> bytes | None:
+        with self._reading():
+            try:
+                return self._member(f"media/{wanted}")
+            except KeyError:
+                return None
 
     def versions(self) -> list[StudyVersion]:
         return [

@@ -8,6 +8,7 @@ from axle_desktop.exchange.container import Container, Count, Kind, Manifest, pa
 from axle_desktop.study.versions import StudyVersion
 from axle_desktop.vault import keys
 from axle_desktop.vault.contents import Contents, Origin, Position
+from axle_desktop.vault.settings import Settings
 from axle_desktop.vault.store import Store
 
 
@@ -33,7 +34,7 @@ def make(store: Store) -> bytes:
         version=held.version,
         amendment=held.amendment,
     )
-    return pack(manifest, [store.versions.current], {}, held.identity)
+    return pack(manifest, [store.versions.current], {}, held.identity, store.study.media.values())
 
 
 def load(path: Path) -> Kit:
@@ -44,10 +45,12 @@ def load(path: Path) -> Kit:
         raise BadInput(f"{path.name} isn't a kit. Choose the researcher's {Kind.KIT.suffix} file.") from None
     manifest = container.manifest(KitManifest)
     version = container.version(manifest.version)
+    if not all(map(version.study.source, version.study.media.values())):
+        raise BadInput(f"{path.name} lacks some of the study's pictures or sounds. Ask for a new one.")
     return Kit(manifest.study_public_key, version, manifest.amendment, container.signer)
 
 
-def read(container: Container) -> Contents:
+def read(container: Container, held: Settings) -> Contents:
     manifest = container.manifest(KitManifest)
     return Contents(
         container.path,

@@ -39,7 +39,7 @@ def read(path: Path, into: Store, progress: Progress) -> Contents:
             f"{path.name} is a recovery file, which holds no sessions. Choose a bundle or an update."
         )
     container = _container(path, into.settings)
-    found = _READERS[container.kind](container)
+    found = _READERS[container.kind](container, into.settings)
     trust.require_genuine(found, into.settings)
     return found
 

@@ -1,5 +1,7 @@
 """Updates: what the lead vault sends back to the laptops that the researcher has confirmed."""
 
+from collections import Counter
+
 from axle_desktop import files
 from axle_desktop.exchange import kits
 from axle_desktop.exchange.container import Container, Count, Kind, pack
@@ -9,6 +11,9 @@ from axle_desktop.records.log import digest
 from axle_desktop.records.session import Tombstone
 from axle_desktop.vault import keys
 from axle_desktop.vault.contents import CardDecisions, CardName, Contents, Origin, Position
+from axle_desktop.vault.desk import Coverage
+from axle_desktop.vault.post import Laptop
+from axle_desktop.vault.settings import Role, Settings
 from axle_desktop.vault.store import Store
 
 
@@ -20,8 +25,48 @@ class _Arrived(Record):
     hash: str
 
 
-def make(store: Store, recipients: list[str]) -> bytes:
-    """The update with the vault's current number, encrypted to these public keys and to the study key."""
+class _Labels(Record):
+    item: str
+    labels: Count
+
+
+class _Recipient(Record):
+    code: str
+
+
+def _media_for(store: Store, laptops: list[Laptop]) -> set[str]:
+    """The current version's pictures and sounds, apart from those that every laptop is known to have."""
+    known, wanted = set(store.versions.hashes()), set(store.study.media.values())
+    had = [
+        store.versions.get(each.version).study.media.values() if each.version in known else ()
+        for each in laptops
+    ]
+    return wanted - wanted.intersection(*had)
+
+
+def _steering(store: Store, laptops: list[Laptop]) -> dict[str, list[object]]:
+    """What laptops need to deal the thinnest items first, in a study that deals from a pool."""
+    if not store.study.design.labelling.per_person:
+        return {}
+    counts = Counter(label.item for session in store.sessions.stream() for label in session.labels)
+    return {
+        "coverage": [{"item": item.id, "labels": counts[item.id]} for item in store.study.items],
+        "laptops": [{"code": each.code} for each in laptops if each.role == Role.LAPTOP],
+    }
+
+
+def _coverage(container: Container, own_code: str) -> Coverage:
+    """An item's next labels go to the laptops in turn, and each item starts its round at another."""
+    codes = [each.code for each in container.records("laptops", _Recipient, "Laptop")]
+    if own_code not in codes:
+        return Coverage({})
+    rank, totals = codes.index(own_code), container.records("coverage", _Labels, "Count of labels")
+    waits = ((each, (rank - place - each.labels) % len(codes)) for place, each in enumerate(totals))
+    return Coverage({each.item: each.labels + wait for each, wait in waits}, len(codes))
+
+
+def make(store: Store, laptops: list[Laptop]) -> bytes:
+    """The update with the vault's current number, encrypted to these laptops and to the study key."""
     with store.transaction():
         held, withdrawn = store.settings, store.tombstones.all()
         manifest = UpdateManifest(
@@ -43,11 +88,12 @@ def make(store: Store, recipients: list[str]) -> bytes:
             "tombstones": [each.model_dump(mode="json") for each in withdrawn],
             "arrived": [{"hash": each} for each in sorted(arrived)],
         }
-        content = pack(manifest, [store.versions.current], lists, held.identity)
-    return keys.seal(content, [*recipients, held.study_public_key])
+        lists |= _steering(store, laptops)
+        content = pack(manifest, [store.versions.current], lists, held.identity, _media_for(store, laptops))
+    return keys.seal(content, [*(each.public_key for each in laptops), held.study_public_key])
 
 
-def read(container: Container) -> Contents:
+def read(container: Container, held: Settings) -> Contents:
     manifest = container.manifest(UpdateManifest)
     withdrawn = container.records("withdrawals", Tombstone, "Withdrawal")
     if "tombstones" in manifest.counts:
@@ -66,5 +112,8 @@ def read(container: Container) -> Contents:
             container.records("cards", Card, "Card"), container.records("rejected", CardName, "Rejected card")
         ),
         arrived=frozenset([*arrived, *(each.session for each in withdrawn)]),
+        coverage=_coverage(container, keys.fingerprint(held.public_key))
+        if "coverage" in manifest.counts
+        else Coverage({}),
         rejected=container.rejected,
     )

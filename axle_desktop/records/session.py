@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
-from typing import Annotated, Self, TypeVar
+from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import Field
 
@@ -67,10 +67,18 @@ class Session:
         return tuple(map(event_line, self.events))
 
     def all(self, kind: type[E]) -> list[E]:
-        return [event for event in self.events if type(event) is kind]
+        return list(self._by_kind.get(kind, ()))
 
     def last(self, kind: type[E]) -> E | None:
-        return next((event for event in reversed(self.events) if type(event) is kind), None)
+        found: E | None = self._by_kind.get(kind, [None])[-1]
+        return found
+
+    @cached_property
+    def _by_kind(self) -> dict[type, list[Any]]:
+        found: dict[type, list[Any]] = {}
+        for event in self.events:
+            found.setdefault(type(event), []).append(event)
+        return found
 
     @property
     def start(self) -> ev.Started:

@@ -5,12 +5,16 @@ import textwrap
 import threading
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 import matplotlib
 from matplotlib import font_manager
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 
+from axle_desktop import display
 from axle_desktop.report.parts import Chart
 
 WIDTH, COLUMN_WIDTH = 7.2, 3.5
@@ -24,12 +28,8 @@ _LINES = ("-", "--", ":", "-.", (0, (6, 1, 1, 1, 1, 1)), (0, (8, 3)))
 _HATCHES = ("", "", "/////", "", "xxxx", "....")
 SERIES = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#56b4e9", "#e69f00", "#000000")
 
-_OTHER_SCRIPTS = (
-    *("Noto Sans CJK SC", "Noto Sans CJK JP", "Microsoft YaHei", "PingFang SC", "Malgun Gothic"),
-    *("Noto Sans Devanagari", "Noto Sans Bengali", "Noto Sans Tamil", "Nirmala UI"),
-    *("Noto Sans Thai", "Leelawadee UI", "Noto Sans Ethiopic", "Ebrima", "Arial Unicode MS"),
-)
 _STYLE: dict[Any, Any] = {
+    "font.family": "DejaVu Sans",
     "font.size": 8.5,
     "text.color": INK,
     "text.parse_math": False,
@@ -71,14 +71,21 @@ def look(arms: Iterable[str], arm: str) -> Look:
     return Look(COLOURS[place], TEXT_COLOURS[place], _MARKERS[place], _LINES[place], _HATCHES[place])
 
 
+@cache
+def _family(font: Path) -> str:
+    font_manager.fontManager.addfont(font)
+    return font_manager.fontManager.ttflist[-1].name
+
+
 def render(chart: Chart, kinds: Sequence[str], dpi: float = 220, *, column: bool = False) -> list[bytes]:
     """The chart in each kind of file: `svg`, `pdf` or `png`. With `column`, at the width of one column."""
-    installed = set(font_manager.get_font_names())
-    fonts = ["DejaVu Sans", *(name for name in _OTHER_SCRIPTS if name in installed)]
     size = (COLUMN_WIDTH, chart.column_height or chart.height) if column else (WIDTH, chart.height)
-    with _STYLE_LOCK, matplotlib.rc_context(_STYLE | {"font.family": fonts}):
+    with _STYLE_LOCK, matplotlib.rc_context(_STYLE):
         figure = Figure(size, layout="constrained")
         chart.draw(figure)
+        for text in figure.findobj(Text):
+            if others := display.fonts_for(text.get_text()):
+                text.set_fontfamily(["DejaVu Sans", *map(_family, others)])
         return [_save(figure, kind, dpi) for kind in kinds]
 
 

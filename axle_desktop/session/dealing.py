@@ -3,12 +3,13 @@
 import random
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 
 from axle_desktop.records.session import Session, Status
 from axle_desktop.study.schema import Study
 from axle_desktop.study.stages import ItemsStage
+from axle_desktop.vault.desk import Coverage
 from axle_desktop.vault.vault import Vault
 
 
@@ -18,6 +19,8 @@ class Hand:
 
     arm: str
     items: tuple[str, ...]
+    reported: bool = False
+    """Whether the last update's coverage counted it."""
 
     @classmethod
     def of(cls, session: Session) -> "Hand":
@@ -27,11 +30,17 @@ class Hand:
 
 
 def deal(
-    study: Study, scenario: str, arm: str, earlier: Iterable[Hand], rng: random.Random
+    study: Study,
+    scenario: str,
+    arm: str,
+    earlier: Iterable[Hand],
+    rng: random.Random,
+    coverage: Coverage | None = None,
 ) -> tuple[str, ...]:
     """A new person's items, in order. Empty if they get the whole pool as it is listed, or no items.
 
-    The items with the fewest labels go first; among those, the ones that this arm has had least.
+    The items with the fewest labels go first, over all laptops as far as `coverage` tells; among those, the
+    ones that this arm has had least. This laptop's own counts never come to differ by more than 2.
     """
     settings = study.design.labelling
     varies = settings.per_person or settings.shuffle or settings.attention_checks
@@ -39,11 +48,15 @@ def deal(
         return ()
     dealt = [item.id for item in study.pool(scenario)]
     if settings.per_person:
-        overall, in_arm = Counter[str](), Counter[str]()
+        coverage = coverage or Coverage({})
+        here, unreported, in_arm = Counter[str](), Counter[str](), Counter[str]()
         for hand in earlier:
-            overall.update(hand.items)
+            here.update(hand.items)
+            unreported.update(() if hand.reported and coverage.turns else hand.items)
             in_arm.update(hand.items if hand.arm == arm else ())
-        dealt.sort(key=lambda name: (overall[name], in_arm[name], rng.random()))
+        ahead = min((here[name] for name in dealt), default=0) + 2
+        total = {name: coverage.turns.get(name, 0) + coverage.every * unreported[name] for name in dealt}
+        dealt.sort(key=lambda name: (here[name] >= ahead, total[name], in_arm[name], rng.random()))
         del dealt[settings.per_person :]
     if settings.per_person or settings.shuffle:
         rng.shuffle(dealt)
@@ -58,9 +71,10 @@ _read: WeakKeyDictionary[Vault, dict[str, Hand]] = WeakKeyDictionary()
 
 def hands(vault: Vault, scenario: str, *, practice: bool) -> Iterator[Hand]:
     """Those of the sessions that began on this laptop."""
-    read = _read.setdefault(vault, {})
+    read, delivered = _read.setdefault(vault, {}), vault.post.delivered()
     for each in vault.sessions.summaries():
         if each.local and (each.scenario, each.practice) == (scenario, practice):
             if each.digest not in read and (session := vault.sessions.get(each.id)):
                 read[each.digest] = Hand.of(session)
-            yield from filter(None, [read.get(each.digest)])
+            if hand := read.get(each.digest):
+                yield replace(hand, reported=delivered.get(each.digest, False))

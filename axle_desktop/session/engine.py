@@ -69,6 +69,11 @@ class Engine:
             raise BadInput("A real session's arm is drawn, not chosen.")
         if setup.arm:
             self.study.design.arm(setup.arm)
+        if vault.versions.lacking(version):
+            raise BadInput(
+                "Some of the study's pictures or sounds are missing from this laptop. Ask the researcher "
+                "for a new kit, and take it in as you would an update."
+            )
         self.vault, self.setup = vault, setup
         self._version, self._model, self._minimums = version, model, minimums
         self.state: State | None = None
@@ -104,6 +109,7 @@ class Engine:
                 self.vault.desk, arms, setup.scenario, setup.stratum, rng, practice=setup.practice
             )
             earlier = dealing.hands(self.vault, setup.scenario, practice=setup.practice)
+            coverage = None if setup.practice else self.vault.desk.coverage()
             start = ev.Started(
                 receipt=from_bytes(rng.randbytes(12)),
                 study_version=self._version.hash,
@@ -115,7 +121,7 @@ class Engine:
                 model_name=self._model.file.name if self._model else None,
                 model_hash=self._model.file.sha256 if self._model else None,
                 practice=setup.practice,
-                items=dealing.deal(self.study, setup.scenario, arm, earlier, rng),
+                items=dealing.deal(self.study, setup.scenario, arm, earlier, rng, coverage),
                 seconds=seconds,
             )
             session = Session((stamped(start),))

@@ -68,7 +68,9 @@ def save(study: Study, folder: Path, *, as_csv: bool = False) -> None:
 
 
 def _changes(study: Study, folder: Path, as_csv: bool = False) -> dict[str, bytes | None]:
-    contents = _item_changes(study, folder, as_csv) | _prompt_changes(study, folder) | _media_changes(study, folder)
+    contents = (
+        _item_changes(study, folder, as_csv) | _prompt_changes(study, folder) | _media_changes(study, folder)
+    )
     for part, name in FILES.items():
         own = getattr(study, part)
         held = read_toml(folder / name, study.design.language).values or {}
@@ -124,7 +126,9 @@ def _media_changes(study: Study, folder: Path) -> dict[str, bytes | None]:
     contents: dict[str, bytes | None] = {}
     for name, wanted in study.media.items():
         if (name not in held or files.sha256(held[name]) != wanted) and (data := study.medium(name)):
-            contents[held[name].relative_to(folder).as_posix() if name in held else source.relative(name)] = data
+            contents[held[name].relative_to(folder).as_posix() if name in held else source.relative(name)] = (
+                data
+            )
     return contents
 
 

@@ -12,8 +12,10 @@ from axle_desktop.records.events import Record
 from axle_desktop.records.ledger import Ledger
 from axle_desktop.records.log import Lines
 from axle_desktop.records.session import Tombstone
+from axle_desktop.study.media.source import Source
 from axle_desktop.study.versions import StudyVersion
 from axle_desktop.vault import migrations, places, tombstones
+from axle_desktop.vault.desk import Coverage
 from axle_desktop.vault.post import Laptop
 from axle_desktop.vault.sessions import Summary, Unreadable
 from axle_desktop.vault.settings import Settings
@@ -103,6 +105,7 @@ class Contents:
     cards: CardDecisions | None = None
     arrived: frozenset[str] | None = None
     """All that the lead vault acknowledged having, as of `position.update`."""
+    coverage: Coverage | None = None
     sender: Laptop | None = None
     bookkeeping: Bookkeeping | None = None
     rejected: Sequence[tuple[str, str]] = ()
@@ -141,6 +144,9 @@ def of_copy(source: Store, into: Store, origin: Origin = Origin.THIS_VAULT) -> C
     if theirs.study_public_key != ours.study_public_key:
         raise BadInput(f"{source.path.name} belongs to another study. Check where it came from.")
     found = of_store(source, into.sessions.digests())
+    # The source is closed before these are merged, so what `into` lacks of their media is read now.
+    media = {name: content for each in found.versions for name, content in into.versions.new_media(each)}
+    found = replace(found, versions=[each.with_source(Source(media.get)) for each in found.versions])
     listed = tombstones.read_list(source.path.with_name(places.WITHDRAWN))
     listed |= tombstones.read_list(places.withdrawn(source.path))
     unheard = [Tombstone(session=each) for each in sorted(listed - source.tombstones.ids())]
@@ -158,5 +164,6 @@ def of_copy(source: Store, into: Store, origin: Origin = Origin.THIS_VAULT) -> C
         clean_of=0 if source.format_on_disk == 1 else len(found.tombstones),
         tombstones=withdrawn,
         arrived=frozenset(each for each, confirmed in delivered.items() if confirmed),
+        coverage=source.desk.coverage(),
         bookkeeping=Bookkeeping(theirs, source.post.laptops(), source.post.arrivals(), delivered),
     )

@@ -24,6 +24,8 @@ class Held:
 
     settings: Settings
     versions: frozenset[str]
+    without_media: frozenset[str]
+    """The file's versions that have a picture or sound which neither it nor the vault holds."""
     withdrawn: frozenset[str]
     sessions: Mapping[str, list[Lines]]
     ledgers: Mapping[LedgerName, list[Lines]]
@@ -73,7 +75,7 @@ def decide(held: Held, contents: Contents) -> Plan:
     if held.settings.role is Role.LEAD and not contents.origin.own:
         _keep_numbers_ahead(plan, held)
     elif contents.origin is not Origin.BUNDLE:
-        _follow(plan, held.settings)
+        _follow(plan, held)
     if books := contents.bookkeeping:
         _decide_settings(plan, held.settings, books.settings)
     own = contents.origin.own or (contents.sender and contents.sender.public_key == held.settings.public_key)
@@ -122,10 +124,16 @@ def _name_files_to_delete(plan: Plan, held: Held) -> None:
     plan.warnings += map(still_holds, sorted(holding))
 
 
-def _follow(plan: Plan, own: Settings) -> None:
+def _follow(plan: Plan, held: Held) -> None:
     """Take a later amendment or update from the lead vault, or from a copy of this vault."""
-    contents, theirs = plan.contents, plan.contents.position
-    if theirs.version and (theirs.amendment, theirs.version) > (own.amendment, own.version):
+    own, contents, theirs = held.settings, plan.contents, plan.contents.position
+    later = theirs.version and (theirs.amendment, theirs.version) > (own.amendment, own.version)
+    if later and theirs.version in held.without_media:
+        plan.warnings.append(
+            f"Study version {short(theirs.version)} isn't in use, since some of its pictures or sounds are "
+            "missing here. Ask the researcher for a new kit, and take it in as you would an update."
+        )
+    elif later:
         plan.settings |= {"version": theirs.version, "amendment": theirs.amendment}
         if theirs.version != own.version:
             plan.notes.append(f"New sessions now use study version {short(theirs.version)}.")
@@ -136,7 +144,7 @@ def _follow(plan: Plan, own: Settings) -> None:
     if theirs.update > own.update_number:
         plan.settings["update_number"] = theirs.update
         plan.newer_update = own.role is not Role.LEAD
-    if contents.origin is Origin.KIT and not plan.notes:
+    if contents.origin is Origin.KIT and not later:
         plan.notes.append("Its study version isn't newer than this vault's.")
     if contents.origin is Origin.UPDATE and contents.cards:
         plan.notes.append(

@@ -1,14 +1,25 @@
-"""What running sessions needs besides their events: drafts, allocation blocks and refusals of consent."""
+"""What running sessions needs besides their events: drafts, allocation, coverage and refusals of consent."""
 
 import json
 import secrets
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from sqlalchemy import select
 
 from axle_desktop.vault import tables
 from axle_desktop.vault.database import Database
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """This laptop's share of the labels still to come. The laptops take turns at each item."""
+
+    turns: Mapping[str, int]
+    """By item, how many labels it will have had from all laptops when this one's turn first comes."""
+    every: int = 1
+    """How many laptops take turns."""
 
 
 class Desk:
@@ -43,6 +54,21 @@ class Desk:
         row = {"cell": cell, "remaining": " ".join(remaining)}
         with self._database.transaction() as connection:
             connection.execute(tables.allocations.insert().prefix_with("OR REPLACE"), row)
+
+    def coverage(self) -> Coverage:
+        """As of the last update."""
+        with self._database.transaction() as connection:
+            rows = connection.execute(select(tables.coverage)).all()
+        return Coverage({row.item: row.turn for row in rows}, rows[0].every if rows else 1)
+
+    def save_coverage(self, coverage: Coverage) -> None:
+        rows = [
+            {"item": item, "turn": turn, "every": coverage.every} for item, turn in coverage.turns.items()
+        ]
+        with self._database.transaction() as connection:
+            connection.execute(tables.coverage.delete())
+            if rows:
+                connection.execute(tables.coverage.insert(), rows)
 
     def refusals(self) -> list[str]:
         """A random token for each person who declined, so that counts merge without doubling."""

@@ -77,6 +77,11 @@ def _held(store: Store, contents: Contents) -> Held:
     return Held(
         settings=store.settings,
         versions=frozenset(store.versions.hashes()),
+        without_media=frozenset(
+            each.hash
+            for each in contents.versions
+            if not all(map(each.study.source, store.versions.lacking(each)))
+        ),
         withdrawn=withdrawn,
         sessions={copy.id: store.sessions.copies(copy.id) for copy in contents.sessions},
         ledgers={ledger.name: store.ledgers.copies(ledger.name) for ledger in contents.ledgers},
@@ -105,6 +110,8 @@ def _write(store: Store, plan: Plan, progress: Progress) -> None:
     for name, copies in plan.ledgers.items():
         store.ledgers.replace(name, copies)
     store.desk.merge_refusals(contents.refusals)
+    if plan.newer_update and contents.coverage:
+        store.desk.save_coverage(contents.coverage)
     _write_cards(store, plan)
     _write_bookkeeping(store, plan)
     store.change(**plan.settings)

@@ -28,6 +28,9 @@ class Laptop:
     signer: str = ""
     """The key of its first signed bundle, which every later one must have. Empty if it has signed none."""
     retired: bool = False
+    app_version: str = ""
+    version: str = ""
+    """The study version that it was using. A bundle in format 1 doesn't say."""
 
     @property
     def code(self) -> str:

@@ -20,7 +20,11 @@ from axle_desktop.vault.versions import Versions
 
 _T = tables.sessions
 _EVENTS = tables.events
-_COPIES = select(_T.c.copy, _T.c.local).where(_T.c.session == bindparam("id")).order_by(_T.c.counted.desc())
+_COPIES = (
+    select(_T.c.copy, _T.c.local, _T.c.digest)
+    .where(_T.c.session == bindparam("id"))
+    .order_by(_T.c.counted.desc())
+)
 _LINES = select(_EVENTS.c.line).where(_EVENTS.c.copy == bindparam("copy")).order_by(_EVENTS.c.position)
 
 
@@ -108,6 +112,8 @@ class Sessions:
         self._database = database
         self._versions = versions
         self._cards = cards
+        self._latest: tuple[str, Lines, Session] | None = None
+        """The copy last appended to, by its hash, so that a long session isn't read again for each page."""
 
     def summaries(self, *, every_copy: bool = False) -> list[Summary]:
         """In the order in which they reached this vault."""
@@ -154,11 +160,17 @@ class Sessions:
             if not rows:
                 raise AxleError("That session isn't in this vault any more: it was withdrawn.")
             row = rows[0]
-            held = self.lines(row.copy)
-            lines = (*held, *map(event_line, events))
-            session = Session.from_lines(lines)
+            if self._latest and self._latest[0] == row.digest:
+                _, held, before = self._latest
+            else:
+                before = Session.from_lines(held := self.lines(row.copy))
+            added = tuple(map(event_line, events))
+            lines = held + added
+            session = Session(before.events + ev.EVENTS.validate_json(f"[{','.join(added)}]"))
+            derived = _derived(session, lines)
+            self._latest = (str(derived["digest"]), lines, session) if session.status is Status.OPEN else None
             self._insert_events(connection, row.copy, lines, len(held))
-            connection.execute(_T.update().where(_T.c.copy == row.copy), _derived(session, lines))
+            connection.execute(_T.update().where(_T.c.copy == row.copy), derived)
             if session.status is Status.COMPLETE:
                 self._refresh_cards(session)
             if len(rows) > 1:  # The new events may have made it the same as another copy, or a longer one.

@@ -53,6 +53,7 @@ unreadable = Table("unreadable", metadata, _key("session"), _key("digest"), _tex
 drafts = Table("drafts", metadata, _key("session"), _key("page"), _text("content"))
 tombstones = Table("tombstones", metadata, _key("session"), _text("content"))
 allocations = Table("allocations", metadata, _key("cell"), _text("remaining"))
+coverage = Table("coverage", metadata, _key("item"), _count("turn"), _count("every"))
 refusals = Table("refusals", metadata, _key("token"))
 
 cards = Table(
@@ -93,6 +94,8 @@ laptops = Table(
     _count("format"),
     _text("signer"),
     _flag("retired"),
+    _text("app_version"),
+    _text("version"),
 )
 arrivals = Table("arrivals", metadata, _key("session"), _key("file"))
 deliveries = Table("deliveries", metadata, _key("digest"), _flag("confirmed"))

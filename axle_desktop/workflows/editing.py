@@ -13,7 +13,7 @@ from axle_desktop.llm import catalogue
 from axle_desktop.study import edits, format1, naming, references
 from axle_desktop.study.checks import check
 from axle_desktop.study.design import NO_MODEL, Design
-from axle_desktop.study.edits import ITEMS, SCENARIOS
+from axle_desktop.study.edits import ITEMS
 from axle_desktop.study.fields import Shape, Spec, Values, entry_name, name_of, spec_at
 from axle_desktop.study.item import Item
 from axle_desktop.study.media.importing import Library

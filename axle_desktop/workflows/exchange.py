@@ -192,7 +192,7 @@ def write_update(vault: Vault, path: Path) -> Written:
             "then confirm them on the Sites page or with `axle update --confirm`."
         )
     vault.change(update_number=(number := vault.settings.update_number + 1))
-    told = _write_sealed(vault, path, updates.make(vault, [each.public_key for each in confirmed]))
+    told = _write_sealed(vault, path, updates.make(vault, confirmed))
     with suppress(DiskFull, DriveError):
         vault.post.cover(files.stamp(path))
     logbook.note("wrote an update", number=number, laptops=len(confirmed))

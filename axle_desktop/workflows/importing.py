@@ -49,7 +49,9 @@ class ItemFile:
 
     def _read(self, choices: Choices, first: int | None, progress: Progress) -> Found:
         scenarios = [each.id for each in self.design.scenarios]
-        found = read_items(self.path, scenarios, self.design.language, choices, first=first, progress=progress)
+        found = read_items(
+            self.path, scenarios, self.design.language, choices, first=first, progress=progress
+        )
         level, left = (Level.WARNING, "Left out: ") if choices.skip_bad_rows else (Level.ERROR, "")
         find, size, read = Finder(self.path), 0, list(zip(found.rows, found.items, strict=True))
         found.rows, found.items = [], []
@@ -99,6 +101,8 @@ def into_folder(
     study = library.given_to(study.model_copy(update={"items": items}))
     folder.save(study, path, as_csv=True)
     if row := writing.excel_would_change(items):
-        risk = "Excel would make a formula, number or date of a cell. Edit the items in the app, not in Excel."
+        risk = (
+            "Excel would make a formula, number or date of a cell. Edit the items in the app, not in Excel."
+        )
         found.problems.append(Problem(Level.NOTE, risk, (), "items.csv", row))
     return Imported(found, studies.review(path))

@@ -20,7 +20,10 @@ class Player(Panel):
 
     def __init__(self, playback: Playback, description: str, words: Items) -> None:
         self._playback, self._description, self._words = playback, description, words
-        self._toggle, self._again = button(words.play, self._play_or_pause), button(words.replay, self._replay)
+        self._toggle, self._again = (
+            button(words.play, self._play_or_pause),
+            button(words.replay, self._replay),
+        )
         self._time, self._problem = label("", "quiet", wrap=False), message("warning")
         self._bar = QProgressBar(maximum=1_000)
         self._bar.setAccessibleName(words.play)

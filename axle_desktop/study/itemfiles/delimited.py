@@ -51,7 +51,11 @@ def _has_bare_quotes(text: TextFile) -> bool:
 
 def _rows(text: TextFile, delimiter: str, bare: bool) -> Iterator[Row]:
     reader = csv.reader(
-        text.lines(), delimiter=delimiter, quoting=csv.QUOTE_NONE if bare else csv.QUOTE_MINIMAL, skipinitialspace=True, strict=True
+        text.lines(),
+        delimiter=delimiter,
+        quoting=csv.QUOTE_NONE if bare else csv.QUOTE_MINIMAL,
+        skipinitialspace=True,
+        strict=True,
     )
     number = 0
     while True:

@@ -93,5 +93,7 @@ class Finder:
 
 def over_the_limit(size: int) -> str:
     """Why a study can't have media of this many bytes together, if it can't."""
-    limit = f"The pictures and sounds come to over {LARGEST_TOGETHER // files.MB} MB, which is a study's limit."
+    limit = (
+        f"The pictures and sounds come to over {LARGEST_TOGETHER // files.MB} MB, which is a study's limit."
+    )
     return f"{limit} Use fewer or smaller ones." if size > LARGEST_TOGETHER else ""

@@ -52,7 +52,9 @@ def relative(name: str) -> str:
     """The path inside a study folder that an item's picture or sound names. Refuses one that leads out."""
     parts = [part for part in re.split(r"[/\\]", name) if part != "."]
     parts = parts[len(parts) > 1 and parts[0].lower() == FOLDER :]
-    if not parts or any(not part or part.startswith(".") or re.search(r'[:*?"<>|\0]', part) for part in parts):
+    if not parts or any(
+        not part or part.startswith(".") or re.search(r'[:*?"<>|\0]', part) for part in parts
+    ):
         raise BadInput(f"{name} isn't the name of a file inside the study's folder “{FOLDER}”.")
     return "/".join([FOLDER, *parts])
 

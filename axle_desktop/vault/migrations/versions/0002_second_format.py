@@ -1,4 +1,4 @@
-"""Format 2: which files a vault covers, sessions that can't be read, laptops' formats, any cards, media."""
+"""From the first format to the second."""
 
 from alembic import op
 
@@ -15,6 +15,9 @@ _STATEMENTS = (
     "ALTER TABLE laptops ADD COLUMN format INTEGER NOT NULL DEFAULT 1",
     "ALTER TABLE laptops ADD COLUMN signer TEXT NOT NULL DEFAULT ''",
     "ALTER TABLE laptops ADD COLUMN retired BOOLEAN NOT NULL DEFAULT 0",
+    "ALTER TABLE laptops ADD COLUMN app_version TEXT NOT NULL DEFAULT ''",
+    "ALTER TABLE laptops ADD COLUMN version TEXT NOT NULL DEFAULT ''",
+    "CREATE TABLE coverage (item TEXT NOT NULL PRIMARY KEY, turn INTEGER NOT NULL, every INTEGER NOT NULL)",
     "DELETE FROM settings WHERE name = 'stale_backups'",
     # A bundle's name gives a site and a date, which aren't to be kept for someone who has withdrawn.
     "UPDATE settings SET value = 'true' WHERE name = 'needs_scrub' "

@@ -135,7 +135,11 @@ class ImportDialog(QDialog):
         count = len(self._draft.values["items"])
         fate = f"They will {'replace all' if replacing else 'be added to the'} {count:,} items in the study."
         escaped = "Some texts hold HTML entities, such as &amp;. To decode them, cancel and tick that option."
-        told = [fate, *[escaped] * (found.has_entities and not self._choices.decode_entities), *found.problems]
+        told = [
+            fate,
+            *[escaped] * (found.has_entities and not self._choices.decode_entities),
+            *found.problems,
+        ]
         title = f"Take {len(found.items):,} of the {found.read:,} items in {self._file.path.name}?"
         if dialogs.confirm(self, title, listed(told, "\n\n"), "Take them"):
             self._draft.take_items(found.items, replace=replacing)

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QHBoxLayout, QWidget
 from axle_desktop.analysis.tables import Tables
 from axle_desktop.workflows import browsing
 from axle_desktop.workflows.browsing import Entry, Interview
+from axle_ui.item_panel import ItemPanel
 from axle_ui.layouts import clear
 from axle_ui.table import Table
 from axle_ui.widgets import Panel, button, label
@@ -73,7 +74,7 @@ class Items(Browser):
 
     def _widgets(self, index: int) -> Iterator[QWidget]:
         count, entries = browsing.item_entries(self._tables, self._listing.ids[index])
-        yield label(self._listing.rows[index][-1], "notice")
+        yield ItemPanel(*self._tables.originals[self._listing.ids[index]])
         yield Stack(map(_panel, entries), count)
 
 
