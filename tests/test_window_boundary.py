@@ -1,4 +1,4 @@
-"""The window calls `workflows/` and reads plain data types. It holds no rule, and never reaches into a vault."""
+"""The window calls `workflows/` and reads plain data types. It never reaches into a vault."""
 
 import ast
 import dataclasses
@@ -19,7 +19,7 @@ DATA_MODULES = {"axle_desktop.records.events"}
 
 
 def is_plain(value):
-    """Whether it is a data type, an error, a constant or a type alias, as against code that does something."""
+    """Whether it is a data type, an error, a constant or a type alias, and so does nothing."""
     if inspect.isclass(value):
         return dataclasses.is_dataclass(value) or issubclass(value, BaseModel | Enum | Exception | tuple)
     return not (inspect.ismodule(value) or inspect.isroutine(value) or hasattr(value, "__wrapped__"))

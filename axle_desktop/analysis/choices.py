@@ -56,7 +56,7 @@ def _chi_squares(first: np.ndarray, both: np.ndarray) -> np.ndarray:
 def permutation_test(
     rows: pd.DataFrame, measure: Measure, pair: Pair, tables: Tables, count: int = resampling.PERMUTATIONS
 ) -> Result:
-    """The p of χ² when whole people, with all their answers, are shuffled between two arms within scenario."""
+    """The p of χ² when people, with all their answers, are shuffled between two arms within scenario."""
     rows = rows[rows.arm.isin(pair)]
     people, chosen = rows.drop_duplicates("session"), measure.chosen(rows)
     sizes = head_counts(people, pair, "arm")

@@ -7,6 +7,8 @@ from axle_desktop.coding.entries import Codes, Unit
 from axle_desktop.coding.revising import kinds_in
 from axle_desktop.coding.state import Coding
 from axle_desktop.coding.units import UnitKind
+from axle_desktop.study.item import Item
+from axle_desktop.study.schema import Study
 from axle_desktop.vault.vault import Vault
 
 Decision = tuple[Unit, Dimension]
@@ -18,6 +20,7 @@ class Walk(ABC):
     def __init__(self, vault: Vault, coding: Coding, decisions: list[Decision]) -> None:
         self.vault, self.coding, self.decisions = vault, coding, decisions
         self._kinds = kinds_in(vault)
+        self._versions = set(vault.versions.hashes())
         self._history: list[tuple[int, Codes]] = []
         self.at = -1
         self.skip_to_open()
@@ -41,6 +44,14 @@ class Walk(ABC):
     def kind(self) -> UnitKind:
         """The present unit's kind. If the vault lacks the version that had it, its id is its title."""
         return self._kinds.get(self.unit.kind) or UnitKind(self.unit.kind, self.unit.kind.capitalize())
+
+    @property
+    def media(self) -> tuple[Item, Study] | None:
+        """The present unit's item without its words, and its version, if it has a picture or a sound."""
+        if self.unit.version not in self._versions:
+            return None
+        study = self.vault.versions.get(self.unit.version).study
+        return study.item(self.unit.item).model_copy(update={"text": "", "context": ""}), study
 
     @property
     def open(self) -> list[int]:

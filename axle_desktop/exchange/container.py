@@ -80,7 +80,7 @@ def _statement(packed: zipfile.ZipFile) -> bytes:
     hashes = {}
     for name in set(packed.namelist()) - {SIGNATURE}:
         with packed.open(name) as member:
-            hashes[name] = hashlib.file_digest(member, "sha256").hexdigest()  # type: ignore[arg-type]
+            hashes[name] = hashlib.file_digest(member, "sha256").hexdigest()  # type: ignore[call-overload]
     return f"axle signature 1\n{canonical(hashes)}".encode()
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from pydantic import ValidationError
 
@@ -38,7 +39,7 @@ def _overlay(base: Study, sessions: Sequence[PublishedSession]) -> Study:
             update={"opening_question": opening or scenario.opening_question}
         )
         items[name] = _items(own) or items.get(name, ())
-    values = base.model_dump() | {"items": sum(items.values(), ())}
+    values: dict[str, Any] = base.model_dump() | {"items": sum(items.values(), ())}
     design = values["design"]
     design |= {"name": "The published AXLE study", "scenarios": tuple(scenarios.values())}
     asked = {

@@ -20,7 +20,7 @@ class Tally:
     scenario: str
     theme: str
     target: int
-    """How many complete sessions this laptop aims for. It is 0 in any other vault, which counts every site's."""
+    """How many complete sessions this laptop aims for. It is 0 in a vault that counts every site's."""
     counts: Counter[Status]
     offered: bool
     """Whether the current version of the study has this scenario."""
@@ -56,7 +56,10 @@ class Overview:
     @property
     def has_scenarios(self) -> bool:
         """Whether the study or any of its sessions has a scenario."""
-        return any(each.scenario != NO_SCENARIO for each in (*self.scenarios, *self.sessions))
+        return bool(
+            ({each.scenario for each in self.scenarios} | {each.scenario for each in self.sessions})
+            - {NO_SCENARIO}
+        )
 
 
 def _tallies(vault: Vault, sessions: list[Summary]) -> list[Tally]:

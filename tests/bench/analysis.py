@@ -20,4 +20,4 @@ def run(size):
 
 
 if __name__ == "__main__":
-    judge(*map(run, SIZES), most_megabytes=2_000)
+    judge(*map(run, SIZES), most_megabytes=1_000)

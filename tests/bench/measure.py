@@ -24,7 +24,7 @@ def measure(size, *arguments):
     assert status == 0
     megabytes = usage.ru_maxrss / (1024**2 if sys.platform == "darwin" else 1024)
     run = time.perf_counter() - began, usage.ru_utime + usage.ru_stime, megabytes
-    print("{:>6,} sessions: {:5.1f} s, {:5.1f} s of processor time, {:4.0f} MB".format(size, *run))
+    print("{:>7,}: {:5.1f} s, {:5.1f} s of processor time, {:4.0f} MB".format(size, *run))
     return run
 
 

@@ -6,11 +6,15 @@ from functools import cache
 from axle_desktop.records.events import Flag
 from axle_desktop.records.session import Session
 from axle_desktop.release.reviewing import Reviewer
-from axle_desktop.release.verdicts import Verdict
 from axle_desktop.vault.settings import Role, Settings
 from axle_desktop.vault.vault import Vault
 from axle_desktop.workflows import exchange, hosting, overview, vaults
 from tests.support.vaults import PASSPHRASE, made_up_session, scripted_study
+
+try:
+    from axle_desktop.release.verdicts import Verdict
+except ImportError:  # Release 1
+    from axle_desktop.records.review import Verdict
 
 _SESSIONS = {}
 

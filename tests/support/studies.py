@@ -9,10 +9,11 @@ from axle_desktop.study.schema import Study
 
 def edited(changes, study=None):
     """A study with the value at each place replaced."""
-    values = (study or templates.study()).model_dump(mode="json")
+    study = study or templates.study()
+    values = study.model_dump(mode="json")
     for place, value in changes.items():
         value_at(values, place[:-1])[place[-1]] = value
-    return Study.model_validate(values)
+    return Study.model_validate(values).with_source(study.source)
 
 
 def rewrite(path, old, new):

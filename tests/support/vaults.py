@@ -27,13 +27,14 @@ def amended(study=None, **design):
 
     A dict changes part of a field, and arms may be named by their ids.
     """
-    values = (study or templates.study()).model_dump()
+    study = study or templates.study()
+    values = study.model_dump()
     for name, value in design.items():
         if name == "arms" and all(isinstance(each, str) for each in value):
             value = [arm for arm in values["design"]["arms"] if arm["id"] in value]
             values["design"]["plan"]["contrasts"] = ()
         values["design"][name] = values["design"][name] | value if isinstance(value, dict) else value
-    return type(templates.study()).model_validate(values)
+    return type(study).model_validate(values).with_source(study.source)
 
 
 def scripted_study(**design):

@@ -27,8 +27,11 @@ class ItemPanel(Panel):
         self.veiled = bool(item.content_warning)
         """Whether the item is still behind its content warning."""
         parts = (
-            [label(words.content_warning, "quiet"), label(item.content_warning, "large")]
-            + [row(button(words.reveal, self.reveal))]
+            [
+                label(words.content_warning, "quiet"),
+                label(item.content_warning, "large"),
+                row(button(words.reveal, self.reveal)),
+            ]
             if self.veiled
             else self._parts()
         )

@@ -99,7 +99,7 @@ class Column(QScrollArea):
         self._width, self._margin = width, margin
         self.setWidgetResizable(True)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        content = QWidget()
+        self.content = content = QWidget()
         self.body = QVBoxLayout(content)
         self.body.setSpacing(14)
         self.setWidget(content)

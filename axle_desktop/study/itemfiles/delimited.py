@@ -37,7 +37,7 @@ def _evenness(table: Table) -> float:
 
 def _has_bare_quotes(text: TextFile) -> bool:
     """Whether each line is one row, and some quote is plainly part of a text and not around a cell."""
-    widths, bare = set(), False
+    widths, bare = set[int](), False
     for line in text.lines():
         if line.strip() and (widths or "\t" in line):
             cells = line.rstrip("\r\n").split("\t")

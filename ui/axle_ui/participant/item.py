@@ -55,7 +55,7 @@ class ItemPage(QuestionsPage):
             quiet.append((words.another_day, lambda: self.submitted.emit(ev.SittingEnded())))
             quiet.append((words.enough, lambda: self.declined.emit(ev.ItemsEnded())))
         self.finish(words.submit, *quiet)
-        self.column.widget().setHidden(self._item.veiled)  # A question may quote the item.
+        self.column.content.setHidden(self._item.veiled)  # A question may quote the item.
 
     def _played(self) -> None:
         self._plays += 1
@@ -63,7 +63,7 @@ class ItemPage(QuestionsPage):
 
     def _revealed(self) -> None:
         self._top.setAccessibleName(self.state.item.caption)
-        self.column.widget().show()
+        self.column.content.show()
         self.column.setFocus()
         self.arrange()
         self._changed()

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QAbstractButton, QHBoxLayout, QWidget
 from axle_desktop.coding.codebook import KEYS, Code
 from axle_desktop.workflows.coding import Walk
 from axle_ui.choices import Choice, Tick
+from axle_ui.item_panel import ItemPanel
 from axle_ui.layouts import clear
 from axle_ui.researcher.coding.reader import Reader
 from axle_ui.researcher.coding.screens import Action, Key, KeyedScreen
@@ -23,6 +24,8 @@ class Bench(KeyedScreen, Generic[W]):
         self.walk = walk
         self.text, self.beside = Reader("Unit"), Reader("Shown beside the unit")
         left, self._codes = Panel(role="plain"), Panel(role="plain")
+        self._media, self._media_of = Panel(role="plain"), ""
+        left.body.addWidget(self._media)
         left.body.addWidget(self.text, 1)
         left.body.addWidget(self.beside, 1)
         left.body.addWidget(under_text)
@@ -56,7 +59,17 @@ class Bench(KeyedScreen, Generic[W]):
     def heading(self) -> QWidget:
         return label(self.walk.dimension.label, "heading")
 
+    def _draw_media(self) -> None:
+        """Only for a new unit, so that a sound plays on from one code to the next."""
+        if self._media_of != self.walk.unit.id:
+            self._media_of = self.walk.unit.id
+            clear(self._media.body)
+            if media := self.walk.media:
+                self._media.body.addWidget(ItemPanel(*media))
+            self._media.setVisible(bool(media))
+
     def draw_decision(self) -> None:
+        self._draw_media()
         unit, dimension = self.walk.unit, self.walk.dimension
         kind = self.walk.kind
         self.text.show_parts(

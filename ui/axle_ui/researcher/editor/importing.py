@@ -48,10 +48,10 @@ class ImportDialog(QDialog):
         self._choices = choices = replace(self._choices, **changes)
         for each in (self._add, self._replace):
             each.setEnabled(False)
-        work = lambda _: self._file.preview(choices)  # noqa: E731
-        tasks.run(self, f"Reading {self._file.path.name}", work, self._show, cancellable=False)
+        title = f"Reading {self._file.path.name}"
+        tasks.run(self, title, lambda _: self._file.preview(choices), self._show, cancellable=False)
 
-    def _note(self, name: str, value: object) -> None:
+    def _note(self, name: str, value: Any) -> None:
         """For a choice that doesn't change the preview."""
         self._choices = replace(self._choices, **{name: value})
 
@@ -115,7 +115,8 @@ class ImportDialog(QDialog):
         decode.toggled.connect(lambda on: self._choose(decode_entities=on))
         skip = Tick("Leave out rows that can’t be read", choices.skip_bad_rows)
         skip.toggled.connect(lambda on: self._choose(skip_bad_rows=on))
-        size = QSpinBox(maximum=MOST_ITEMS, value=choices.sample, specialValueText="All")
+        size = QSpinBox(maximum=MOST_ITEMS, value=choices.sample)
+        size.setSpecialValueText("All")
         seed = QSpinBox(maximum=999_999_999, value=choices.seed)
         size.valueChanged.connect(partial(self._note, "sample"))
         seed.valueChanged.connect(partial(self._note, "seed"))

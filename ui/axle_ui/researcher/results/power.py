@@ -29,9 +29,8 @@ class PowerPanel(Panel):
         """`sound_study` gives the study as it stands, or tells the researcher why it can't be run."""
         self._sound_study = sound_study
         self._effect = QDoubleSpinBox(minimum=0, maximum=3, singleStep=0.05, value=EFFECT)
-        self._people = QSpinBox(
-            minimum=0, maximum=MOST_SIMULATED, singleStep=10, specialValueText="The plan’s"
-        )
+        self._people = QSpinBox(minimum=0, maximum=MOST_SIMULATED, singleStep=10)
+        self._people.setSpecialValueText("The plan’s")
         self._result, self._saved = Panel(role="plain"), message("notice")
         super().__init__(
             label("How many people?", "heading"),
