@@ -48,13 +48,23 @@ class Results:
         return analysis.save(self._analysed, Path(folder))
 
 
-def load(source: str | os.PathLike[str], passphrase: str | None = None, *, practice: bool = False) -> Data:
+def load(
+    source: str | os.PathLike[str],
+    passphrase: str | None = None,
+    *,
+    practice: bool = False,
+    key: str | os.PathLike[str] | None = None,
+) -> Data:
     """Read a vault, even one that the app has open, or the published data. Nothing is written.
 
-    The passphrase defaults to AXLE_PASSPHRASE. Raises `AxleError` with the cause and the remedy.
+    The passphrase defaults to AXLE_PASSPHRASE. A laptop that seals also needs the study key's file.
+    Raises `AxleError` with the cause and the remedy.
     """
     with sources.opened(
-        Path(source).expanduser(), lambda path: sources.peek(path, passphrase), practice=practice
+        Path(source).expanduser(),
+        lambda path: sources.peek(path, passphrase),
+        practice=practice,
+        key=Path(key) if key else None,
     ) as dataset:
         read = analysis.read(dataset)
     return Data(**sheets(read.tables), _read=read)

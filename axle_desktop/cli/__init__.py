@@ -21,6 +21,7 @@ _MODULES = {
     "bundle": "exchange",
     "merge": "exchange",
     "retire": "exchange",
+    "passphrase": "vaults",
     "restore": "vaults",
     "analyse": "analysis",
     "export": "analysis",

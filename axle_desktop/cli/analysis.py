@@ -8,6 +8,7 @@ from axle_desktop.cli.common import PATH, open_vault, progress_bar
 from axle_desktop.workflows import export as exports
 from axle_desktop.workflows import sources
 
+_KEY = click.option("--key", type=PATH, help="The study key, for a laptop that seals its sessions.")
 _PRACTICE = click.option(
     "--practice", is_flag=True, help="Take the practice sessions instead of the real ones."
 )
@@ -24,7 +25,10 @@ _PRACTICE = click.option(
 )
 @click.option("--by", metavar="COLUMN", help="Also compare the groups of this session or item column.")
 @_PRACTICE
-def analyse(source: Path, out: Path, where: tuple[str, ...], by: str | None, practice: bool) -> None:
+@_KEY
+def analyse(
+    source: Path, out: Path, where: tuple[str, ...], by: str | None, practice: bool, key: Path | None
+) -> None:
     """Write a report, figures, tables and results.json.
 
     SOURCE is a vault, or the published data: its root, its dataset folder or its combined file.
@@ -35,7 +39,7 @@ def analyse(source: Path, out: Path, where: tuple[str, ...], by: str | None, pra
     wanted = conditions(where)
     with (
         progress_bar() as progress,
-        sources.opened(source, open_vault, progress, practice=practice) as dataset,
+        sources.opened(source, open_vault, progress, practice=practice, key=key) as dataset,
     ):
         report = write_report(dataset, out, progress, where=wanted, by=by)
     click.echo(f"Wrote {report}")
@@ -51,14 +55,15 @@ def analyse(source: Path, out: Path, where: tuple[str, ...], by: str | None, pra
     "--raw", is_flag=True, help="CSV for R or pandas: text as typed, unsafe to open in a spreadsheet."
 )
 @_PRACTICE
-def export(source: Path, format: str, out: Path, raw: bool, practice: bool) -> None:
+@_KEY
+def export(source: Path, format: str, out: Path, raw: bool, practice: bool, key: Path | None) -> None:
     """Write the data for other tools, unencrypted.
 
     SOURCE is a vault, or the published data.
     """
     with (
         progress_bar() as progress,
-        sources.opened(source, open_vault, progress, practice=practice) as dataset,
+        sources.opened(source, open_vault, progress, practice=practice, key=key) as dataset,
     ):
         exports.export(dataset, format, out, progress, raw=raw)
     click.echo(f"Wrote {out}")

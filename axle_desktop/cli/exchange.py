@@ -7,7 +7,7 @@ import click
 
 from axle_desktop.cli.common import PATH, open_vault, progress_bar, show_merged, warn
 from axle_desktop.vault.post import Laptop
-from axle_desktop.workflows import exchange
+from axle_desktop.workflows import exchange, study_key
 
 _vault = click.argument("vault_path", metavar="VAULT", type=PATH)
 _out = click.option("--out", required=True, type=PATH, help="The file to write.")
@@ -40,11 +40,15 @@ def bundle(vault_path: Path, out: Path) -> None:
 @click.option(
     "--confirm", "codes", multiple=True, metavar="CODE|all", help="Confirm a new laptop by its code."
 )
-def update(vault_path: Path, out: Path, codes: tuple[str, ...]) -> None:
+@click.option("--seal", is_flag=True, help="From now on, have laptops seal finished sessions.")
+def update(vault_path: Path, out: Path, codes: tuple[str, ...], seal: bool) -> None:
     """Write the study's version, approved cards and withdrawals, for the confirmed laptops."""
     with open_vault(vault_path) as vault:
         left_out = exchange.confirm_codes(vault, codes, _ask)
         warn(f"Left out, since it isn't confirmed: {_name(laptop)}." for laptop in left_out)
+        if seal:
+            study_key.start_sealing(vault)
+            warn([study_key.WARNING])
         written = exchange.write_update(vault, out)
     click.echo(f"Wrote update {written.number} to {out}.")
     warn(written.warnings)

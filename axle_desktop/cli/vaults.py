@@ -1,5 +1,6 @@
 """Commands that make, count, erase from and recover a vault."""
 
+import os
 from pathlib import Path
 
 import click
@@ -16,7 +17,7 @@ from axle_desktop.cli.common import (
 from axle_desktop.llm import catalogue
 from axle_desktop.study import folder
 from axle_desktop.vault.settings import Role
-from axle_desktop.workflows import backups, exchange, vaults
+from axle_desktop.workflows import backups, exchange, study_key, vaults
 from axle_desktop.workflows.overview import overview
 
 _vault = click.argument("path", metavar="VAULT", type=PATH)
@@ -32,6 +33,7 @@ _vault = click.argument("path", metavar="VAULT", type=PATH)
 @click.option("--kit", type=PATH, help="A kit: makes a laptop's vault.")
 @click.option("--site", help="Where this vault is used. Needed with --kit.")
 @click.option("--key", type=PATH, help="With --kit: the study key, which makes an analyst's vault.")
+@click.option("--seal", is_flag=True, help="Have laptops seal finished sessions to the study key.")
 def create(
     path: Path,
     study: Path | None,
@@ -40,6 +42,7 @@ def create(
     kit: Path | None,
     site: str | None,
     key: Path | None,
+    seal: bool,
 ) -> None:
     """Make a vault, from a study folder or from a kit."""
     passphrase = given_passphrase() or vaults.new_passphrase()
@@ -49,9 +52,11 @@ def create(
             loaded = vaults.with_model(
                 loaded, catalogue.add(Path(model)).name if Path(model).is_file() else model
             )
-        vault = vaults.create_lead(path, loaded, key_out, passphrase, site=site or "Lead", folder=study)
+        vault = vaults.create_lead(
+            path, loaded, key_out, passphrase, site=site or "Lead", folder=study, seal=seal
+        )
     elif kit and site is not None and not (study or key_out or model):
-        vault = vaults.create_from_kit(path, kit, site, passphrase, key)
+        vault = vaults.create_from_kit(path, kit, site, passphrase, key, seal=seal)
     else:
         raise click.ClickException("Give either --study and --key-out, or --kit and --site.")
     with vault:
@@ -60,6 +65,7 @@ def create(
         warn(vaults.take_notices(vault))
     if key_out:
         click.echo(f"The study key is in {key_out}. Store it away from every vault.")
+        warn([study_key.WARNING] * seal)
     if not given_passphrase():
         click.echo(f"Write this passphrase down; it isn't shown again: {passphrase}")
 
@@ -85,6 +91,8 @@ def status(path: Path) -> None:
     click.echo(f"Diverging: {counts.diverging}")
     if held.role is Role.LAPTOP:
         click.echo(f"Not handed over: {len(counts.to_hand_over)}")
+    if sealed := sum(each.sealed for each in counts.sessions):
+        click.echo(f"Sealed: {sealed}")
     click.echo(f"Last backup: {backed_up or 'none'}")
     for laptop in laptops:
         state = ", not confirmed" * laptop.awaits_confirmation + ", retired" * laptop.retired
@@ -124,3 +132,17 @@ def restore(path: Path, drive: Path | None) -> None:
         vault, merged = backups.restore(path, ask_passphrase(), drive, progress)
     vault.close()
     show_merged(merged)
+
+
+@click.command()
+@_vault
+def passphrase(path: Path) -> None:
+    """Give a vault, its backups and its recovery file six new words, or AXLE_NEW_PASSPHRASE."""
+    with open_vault(path) as vault:
+        if not (new := os.environ.get("AXLE_NEW_PASSPHRASE")):
+            # It is shown first, so that no crash can leave a vault whose passphrase nobody has seen.
+            click.echo(
+                f"Write the new passphrase down; it isn't shown again: {(new := vaults.new_passphrase())}"
+            )
+        warn(vaults.change_passphrase(vault, vault.passphrase, new))
+    click.echo("The passphrase is changed.")

@@ -1,11 +1,12 @@
 """Bundles: all of a vault's sessions, ledgers and withdrawals, encrypted to the study key."""
 
 import json
+from base64 import b64encode
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Annotated
 
-from pydantic import Field, JsonValue
+from pydantic import Base64Bytes, Field, JsonValue
 
 from axle_desktop import clock, files
 from axle_desktop.exchange.container import FORMAT, Container, Count, Kind, Manifest, PublicKey, pack
@@ -15,7 +16,7 @@ from axle_desktop.records.events import Record
 from axle_desktop.records.ledger import Ledger
 from axle_desktop.records.log import Lines, canonical, digest, require_countable
 from axle_desktop.records.session import SessionId, Tombstone
-from axle_desktop.vault import keys
+from axle_desktop.vault import keys, sealed
 from axle_desktop.vault.contents import CardDecisions, Contents, Copy, Origin, Position
 from axle_desktop.vault.post import Laptop
 from axle_desktop.vault.sessions import Unreadable
@@ -42,6 +43,13 @@ class _SessionRecord(Record):
     id: SessionId
     hash: str
     events: _Entries
+
+
+class _SealedRecord(Record):
+    id: SessionId
+    hash: str
+    content: Base64Bytes
+    later: Lines = ()
 
 
 class _LedgerRecord(Record):
@@ -86,6 +94,7 @@ def make(store: Store, progress: Progress) -> Packed:
         unreadable, ledgers = store.sessions.unreadable(), store.ledgers.all()
         entries = {ledger: _values(ledger.lines) for ledger in ledgers}
         withdrawn = store.tombstones.all()
+        covers = [cover for own in store.sealed.covers() for cover in own]
 
         def sessions() -> Iterator[object]:
             for done, copy in enumerate(copies):
@@ -111,6 +120,16 @@ def make(store: Store, progress: Progress) -> Packed:
         )
         lists = {
             "sessions": sessions(),
+            "sealed": (
+                {
+                    "id": name,
+                    "hash": each.cover.digest,
+                    "later": each.cover.later,
+                    "content": b64encode(each.content).decode(),
+                }
+                for name in dict.fromkeys(cover.id for cover in covers)
+                for each in store.sealed.copies(name)
+            ),
             "unreadable": ({"id": each.session, "lines": each.lines} for each in unreadable),
             "ledgers": (
                 {"topic": each.topic, "author": each.author, "session": each.session, "entries": values}
@@ -120,13 +139,14 @@ def make(store: Store, progress: Progress) -> Packed:
             "withdrawals": (each.model_dump(mode="json") for each in withdrawn),
             "rejected": (each.model_dump() for each in store.cards.decided(False) if held.role is Role.LEAD),
         }
-        versions = map(store.versions.get, sorted({copy.version for copy in copies}))
+        listed = copies + [cover.summary(counted=True) for cover in covers]
+        versions = map(store.versions.get, sorted({copy.version for copy in listed}))
         content = pack(manifest, versions, lists, held.identity)
-    carried = [each.digest for each in copies] + [digest(each.lines) for each in unreadable]
+    carried = [each.digest for each in listed] + [digest(each.lines) for each in unreadable]
     return Packed(
         data=keys.seal(content, [held.study_public_key]),
         number=manifest.number,
-        sessions=len({copy.id for copy in copies}),
+        sessions=len({copy.id for copy in listed}),
         carried=carried + [each.digest for each in ledgers] + [each.session for each in withdrawn],
         left_out=sum(len(each.lines) - len(values) for each, values in entries.items()),
     )
@@ -138,11 +158,18 @@ def _lines(entries: _Entries) -> Lines:
     return lines
 
 
+def _opened(record: _SealedRecord, study_key: str) -> Copy:
+    lines = sealed.opened(record.content, record.hash, record.later, study_key)
+    return Copy(record.id, digest(lines), lines, mark=sealed.mark_of(record.hash, record.later))
+
+
 def read(container: Container, held: Settings) -> Contents:
     manifest = container.manifest(BundleManifest)
     sessions = container.read(
         "sessions", _SessionRecord, "Session", lambda each: Copy(each.id, each.hash, _lines(each.events))
     )
+    if manifest.format > 1 and (key := held.study_key):
+        sessions += container.read("sealed", _SealedRecord, "Sealed session", lambda each: _opened(each, key))
     refused_sessions = len(container.rejected)
     ledgers = container.read(
         "ledgers",

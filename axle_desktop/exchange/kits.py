@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from pydantic import Field
+
 from axle_desktop.errors import BadInput
-from axle_desktop.exchange.container import Container, Count, Kind, Manifest, pack
+from axle_desktop.exchange.container import FORMAT, Container, Count, Kind, Manifest, pack
 from axle_desktop.study.versions import StudyVersion
 from axle_desktop.vault import keys
 from axle_desktop.vault.contents import Contents, Origin, Position
@@ -15,6 +17,8 @@ from axle_desktop.vault.store import Store
 class KitManifest(Manifest):
     version: str
     amendment: Count
+    seal: bool = Field(default=False, exclude_if=lambda seal: not seal)
+    """Left out while it is off, so that release 1 can read the file."""
 
 
 @dataclass(frozen=True)
@@ -23,16 +27,23 @@ class Kit:
     version: StudyVersion
     amendment: int
     signer: str
+    seal: bool
+
+
+def format_needed(store: Store) -> int:
+    """The oldest format in which a kit or an update can say all that it must."""
+    return FORMAT if store.settings.seal else store.versions.current.format
 
 
 def make(store: Store) -> bytes:
     held = store.settings
     manifest = KitManifest(
-        format=store.versions.current.format,
+        format=format_needed(store),
         kind=Kind.KIT,
         study_public_key=held.study_public_key,
         version=held.version,
         amendment=held.amendment,
+        seal=held.seal,
     )
     return pack(manifest, [store.versions.current], {}, held.identity, store.study.media.values())
 
@@ -47,7 +58,7 @@ def load(path: Path) -> Kit:
     version = container.version(manifest.version)
     if not all(map(version.study.source, version.study.media.values())):
         raise BadInput(f"{path.name} lacks some of the study's pictures or sounds. Ask for a new one.")
-    return Kit(manifest.study_public_key, version, manifest.amendment, container.signer)
+    return Kit(manifest.study_public_key, version, manifest.amendment, container.signer, manifest.seal)
 
 
 def read(container: Container, held: Settings) -> Contents:
@@ -57,6 +68,7 @@ def read(container: Container, held: Settings) -> Contents:
         Origin.KIT,
         source="A kit.",
         signer=container.signer,
+        seal=manifest.seal,
         versions=[container.version(manifest.version)],
         position=Position(amendment=manifest.amendment, version=manifest.version),
     )

@@ -17,6 +17,7 @@ from axle_desktop.vault.vault import write_empty
 
 _PARTS = {
     "sessions": "Part of its list of sessions",
+    "sealed": "Part of its sealed sessions",
     "ledgers": "Part of its codes and verdicts",
     "cards": "Part of its decisions on cards",
 }

@@ -70,15 +70,17 @@ def make(store: Store, laptops: list[Laptop]) -> bytes:
     with store.transaction():
         held, withdrawn = store.settings, store.tombstones.all()
         manifest = UpdateManifest(
-            format=store.versions.current.format,
+            format=kits.format_needed(store),
             kind=Kind.UPDATE,
             study_public_key=held.study_public_key,
             version=held.version,
             amendment=held.amendment,
+            seal=held.seal,
             number=held.update_number,
         )
         arrived = store.sessions.digests() | {each.digest for each in store.ledgers.all()}
         arrived |= {digest(each.lines) for each in store.sessions.unreadable()}
+        arrived |= store.sealed.superseded()
         approved = store.cards.decided(True)
         lists: dict[str, list[object]] = {
             "cards": list(map(Card.in_format1 if manifest.format == 1 else Card.model_dump, approved)),
@@ -104,6 +106,7 @@ def read(container: Container, held: Settings) -> Contents:
         Origin.UPDATE,
         source=f"Update {manifest.number}.",
         signer=container.signer,
+        seal=manifest.seal,
         stamp=files.stamp(container.path),
         versions=[container.version(manifest.version)],
         tombstones=withdrawn,

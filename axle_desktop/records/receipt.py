@@ -1,4 +1,4 @@
-"""Receipt codes: 12 random Crockford base32 characters and a check character."""
+"""Receipt codes: 12 or 20 random Crockford base32 characters, and a check character."""
 
 import hashlib
 import unicodedata
@@ -7,7 +7,8 @@ from axle_desktop.errors import BadInput
 
 _ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
 _LOOKALIKES = str.maketrans("OIL", "011")
-_LENGTH = 12
+SHORT, LONG = 12, 20
+"""A long code, of 100 bits, is also the key to a session that waits on a laptop which seals."""
 
 
 def _check(body: str) -> str:
@@ -23,21 +24,22 @@ def _check(body: str) -> str:
     return _ALPHABET[total]
 
 
-def from_bytes(seed: bytes) -> str:
-    body = "".join(_ALPHABET[byte % 32] for byte in seed[:_LENGTH])
-    return f"{body[:4]}-{body[4:8]}-{body[8:]}-{_check(body)}"
+def from_bytes(seed: bytes, length: int = SHORT) -> str:
+    body = "".join(_ALPHABET[byte % 32] for byte in seed[:length])
+    return "-".join([*(body[start : start + 4] for start in range(0, length, 4)), _check(body)])
 
 
 def parse_receipt(typed: str) -> str:
     """A typed code in its usual form. Case, spacing, dashes and look-alike letters are forgiven."""
-    code = "".join(filter(str.isalnum, unicodedata.normalize("NFKC", typed))).upper().translate(_LOOKALIKES)
-    if len(code) != _LENGTH + 1:
+    plain = (str(int(each)) if each.isdecimal() else each for each in unicodedata.normalize("NFKC", typed))
+    code = "".join(filter(str.isalnum, plain)).upper().translate(_LOOKALIKES)
+    if len(code) - 1 not in (SHORT, LONG):
         raise BadInput(
-            f"A receipt code has 13 letters and digits; this has {len(code)}. Check it and try again."
+            f"A receipt code has 13 letters and digits, or 21; this has {len(code)}. Check it and try again."
         )
     if not set(code) <= set(_ALPHABET) or _check(code[:-1]) != code[-1]:
         raise BadInput("That receipt code has a typing mistake. Check each character and try again.")
-    return from_bytes(bytes(_ALPHABET.index(character) for character in code))
+    return from_bytes(bytes(_ALPHABET.index(character) for character in code), len(code) - 1)
 
 
 def session_id(receipt: str) -> str:

@@ -136,6 +136,12 @@ class Session:
         return self.all(ev.Labelled)
 
     @property
+    def covered(self) -> tuple[str, ...]:
+        """The items that it has labelled or, while it is unfinished, still may."""
+        labelled = tuple(label.item for label in self.labels)
+        return labelled if self.status in (Status.COMPLETE, Status.STOPPED) else self.start.items or labelled
+
+    @property
     def shared_items(self) -> tuple[str, ...]:
         """The items whose answers may be shown to others. No debrief means none."""
         debrief = self.last(ev.Debriefed)

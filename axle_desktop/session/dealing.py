@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary
 
-from axle_desktop.records.session import Session, Status
+from axle_desktop.records.session import Session
 from axle_desktop.study.schema import Study
 from axle_desktop.study.stages import ItemsStage
 from axle_desktop.vault.desk import Coverage
@@ -24,9 +24,7 @@ class Hand:
 
     @classmethod
     def of(cls, session: Session) -> "Hand":
-        over = session.status in (Status.COMPLETE, Status.STOPPED)
-        labelled = tuple(label.item for label in session.labels)
-        return cls(session.start.arm, labelled if over else session.start.items or labelled)
+        return cls(session.start.arm, session.covered)
 
 
 def deal(
@@ -78,3 +76,7 @@ def hands(vault: Vault, scenario: str, *, practice: bool) -> Iterator[Hand]:
                 read[each.digest] = Hand.of(session)
             if hand := read.get(each.digest):
                 yield replace(hand, reported=delivered.get(each.digest, False))
+    for cover, *_ in vault.sealed.covers():
+        drawn = cover.allocation
+        if cover.local and (drawn.scenario, drawn.practice) == (scenario, practice):
+            yield Hand(drawn.arm or "", cover.items, delivered.get(cover.mark, False))

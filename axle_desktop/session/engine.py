@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Self
@@ -13,7 +14,7 @@ from axle_desktop.interview.interviewer import Interviewer
 from axle_desktop.llm.catalogue import ModelFile
 from axle_desktop.llm.worker import Worker
 from axle_desktop.records import events as ev
-from axle_desktop.records.receipt import from_bytes
+from axle_desktop.records import receipt
 from axle_desktop.records.session import Session, Status
 from axle_desktop.records.validity import fault
 from axle_desktop.session import allocation, comparisons, dealing
@@ -78,6 +79,8 @@ class Engine:
         self._version, self._model, self._minimums = version, model, minimums
         self.state: State | None = None
         """None before consent, and after erasing."""
+        self.wants_code = False
+        """Whether the participant must type their code before any page is shown."""
         # All arms warm the model, so that a host can't hear the arm in the fan.
         self.interviewer = Interviewer(self.study, setup.scenario, model.worker if model else None)
         self.interviewer.prepare((), None)
@@ -110,8 +113,10 @@ class Engine:
             )
             earlier = dealing.hands(self.vault, setup.scenario, practice=setup.practice)
             coverage = None if setup.practice else self.vault.desk.coverage()
+            is_key = self.vault.settings.seals and self.study.design.options.several_sittings
+            length = receipt.LONG if is_key else receipt.SHORT
             start = ev.Started(
-                receipt=from_bytes(rng.randbytes(12)),
+                receipt=receipt.from_bytes(rng.randbytes(length), length),
                 study_version=self._version.hash,
                 app_version=__version__,
                 site=self.vault.settings.site,
@@ -229,9 +234,15 @@ class Engine:
             self.state = before
             raise
 
-    def unlocks(self, passphrase: str) -> bool:
-        """Whether this is the host's passphrase, by which they leave the session's screen."""
-        return self.vault.accepts(passphrase)
+    def take_code(self, typed: str) -> bool:
+        """Whether this is the participant's receipt code. Once it has been, it isn't wanted any more."""
+        with suppress(BadInput):
+            self.wants_code &= receipt.parse_receipt(typed) != self.here.session.start.receipt
+        return not self.wants_code
+
+    def unlocks(self, typed: str) -> bool:
+        """Whether this is the host's passphrase or PIN, by which they leave the session's screen."""
+        return self.vault.admits(typed)
 
     def finish(self) -> list[str]:
         """Clear the model's memory of this person, finish any erasing, and back up. Returns any warnings."""

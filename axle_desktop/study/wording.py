@@ -226,6 +226,9 @@ class Handover(Part):
     title: Line
     body: Prose
     resume: Line
+    code: Prose
+    """Asks for the receipt code before a session goes on, on a laptop that seals."""
+    wrong_code: Line
     host: Line
     passphrase: Line
     wrong_passphrase: Line

@@ -14,13 +14,14 @@ from axle_desktop import clock, files, logbook
 from axle_desktop.errors import AxleError, DiskFull
 from axle_desktop.records.session import Tombstone
 from axle_desktop.signatures import Signature
-from axle_desktop.vault import contents, drives, keys, merging, places, tombstones
+from axle_desktop.vault import contents, drives, keys, merging, places, rekeying, sealing, tombstones
 from axle_desktop.vault.contents import Origin
 from axle_desktop.vault.database import Database
 from axle_desktop.vault.errors import Damaged
 from axle_desktop.vault.store import Store
 
 KEEP = 5
+_NOTHING_READABLE = 2**62
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,9 @@ def _take_withdrawals(store: Store, listed: Path) -> list[str]:
 
 
 def _take_folder(store: Store, folder: Path, origin: Origin) -> list[str]:
+    for backup, old in rekeying.outdated(store, folder) if store.database.on_disk else ():
+        with _attempt():
+            rekeying.bring_up_to_date(store, backup, old)
     told, gained = _take_withdrawals(store, folder / places.WITHDRAWN), False
     for backup in _uncovered(store, folder):
         try:
@@ -92,22 +96,24 @@ def unread(store: Store) -> list[Path]:
 
 
 def _stale(store: Store, folder: Path) -> list[Path]:
-    """The covered backups that were written before the latest withdrawal."""
-    covered, withdrawals = store.post.covered(), len(store.tombstones.ids())
-    found = places.backups_in(folder)
-    return [each for each in found if covered.get(files.stamp(each), withdrawals) < withdrawals]
+    """The covered backups that may hold a session which has since been withdrawn or sealed."""
+    stamps = store.post.covered_before(len(store.tombstones.ids()), store.settings.sealings)
+    return [each for each in places.backups_in(folder) if files.stamp(each) in stamps]
 
 
 def erasure_unfinished(store: Store) -> bool:
-    """Whether the vault's file, or a backup within reach, may still hold a withdrawn session."""
-    return store.settings.needs_scrub or any(_stale(store, folder) for folder in folders(store))
+    """Whether the vault's file, or a backup within reach, may hold words that are to be erased or sealed."""
+    unfinished = store.settings.needs_scrub or bool(sealing.due(store))
+    return unfinished or any(_stale(store, folder) for folder in folders(store))
 
 
 def make(store: Store) -> Made:
-    """Back up in each folder, and erase withdrawn sessions everywhere. No failure stops a later step."""
+    """Seal, back up in each folder, and finish erasing everywhere. No failure stops a later step."""
     told: list[str] = []
     with _attempt():
         told += catch_up(store)
+    with _attempt():
+        sealing.seal(store)
     with _attempt():
         _scrub(store)
     beside, *drive = everywhere = folders(store)
@@ -164,7 +170,8 @@ def _back_up_in(store: Store, folder: Path, number: int) -> AxleError | None:
         failure = error
     else:
         with _attempt():
-            store.post.cover(files.stamp(newest), len(store.tombstones.ids()))
+            sealings = store.settings.sealings if store.sessions.digests() else _NOTHING_READABLE
+            store.post.cover(files.stamp(newest), len(store.tombstones.ids()), sealings)
             tombstones.extend_list(folder / places.WITHDRAWN, store.tombstones.ids())
             uncovered = _uncovered(store, folder)
             for old in [each for each in places.backups_in(folder) if each not in uncovered][KEEP:]:
@@ -191,16 +198,17 @@ def _write(store: Store, folder: Path, number: int) -> Path:
 
 
 def _erase_in(store: Store, backup: Path) -> None:
-    """Rewrite a backup without the withdrawn sessions. It keeps its name and all else that it holds."""
+    """Rewrite a backup without the withdrawn sessions, and with the sealed ones sealed. All else stays."""
     withdrawn = store.tombstones.all()
     with files.replacing(backup, over=Signature.VAULT) as temporary:
         shutil.copyfile(backup, temporary)
         with closing(Database(temporary, store.database.key)) as copy:
             copy.check()
             tombstones.erase(copy, withdrawn)
+            sealing.seal_in(copy, store)
             copy.scrub()
         store.database.read_back(temporary)
-    store.post.cover(files.stamp(backup), len(withdrawn))
+    store.post.cover(files.stamp(backup), len(withdrawn), store.settings.sealings)
 
 
 def delete(backup: Path) -> None:
@@ -219,11 +227,16 @@ def warnings(store: Store) -> list[str]:
         if held.drive_withdrawals < len(store.tombstones.ids()):
             told.append("Its backups may still hold withdrawn answers, until it is back and you back up.")
     remedy = "Make room there, or make it writable, then back up."
+    answers = "withdrawn answers" + ", or readable ones that are now sealed" * bool(held.sealings)
+    if sealing.due(store):
+        told.append(f"Some finished sessions aren't sealed yet. {remedy}")
     for folder in folders(store):
         if _stale(store, folder):
-            told.append(f"Older backups in {folder} may still hold withdrawn answers. {remedy}")
+            told.append(f"Older backups in {folder} may still hold {answers}. {remedy}")
+        if rekeying.outdated(store, folder):
+            told.append(f"Older backups in {folder} still open with a former passphrase. {remedy}")
     if held.needs_scrub:
-        told.append(f"Unused space in {store.path} may still hold withdrawn answers. {remedy}")
+        told.append(f"Unused space in {store.path} may still hold {answers}. {remedy}")
     return told
 
 

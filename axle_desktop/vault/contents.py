@@ -10,13 +10,14 @@ from axle_desktop.errors import BadInput
 from axle_desktop.records.cards import Card
 from axle_desktop.records.events import Record
 from axle_desktop.records.ledger import Ledger
-from axle_desktop.records.log import Lines
+from axle_desktop.records.log import Lines, digest
 from axle_desktop.records.session import Tombstone
 from axle_desktop.study.media.source import Source
 from axle_desktop.study.versions import StudyVersion
 from axle_desktop.vault import migrations, places, tombstones
 from axle_desktop.vault.desk import Coverage
 from axle_desktop.vault.post import Laptop
+from axle_desktop.vault.sealed import SealedCopy
 from axle_desktop.vault.sessions import Summary, Unreadable
 from axle_desktop.vault.settings import Settings
 from axle_desktop.vault.store import Store
@@ -45,6 +46,8 @@ class Copy:
     digest: str
     lines: Lines
     local: bool = False
+    mark: str = ""
+    """For one that came sealed: what its laptop knows it by."""
 
 
 @dataclass(frozen=True)
@@ -95,6 +98,9 @@ class Contents:
     """For a backup: the number of withdrawals of which it holds no trace."""
     versions: Sequence[StudyVersion] = ()
     sessions: Sequence[Copy] = ()
+    sealed: Sequence[SealedCopy] = ()
+    seal: bool = False
+    """It says that the study's laptops seal their sessions."""
     already_held: Sequence[Summary] = ()
     """Copies that weren't read, because the vault has them."""
     unreadable: Sequence[Unreadable] = ()
@@ -129,6 +135,14 @@ def of_store(store: Store, known: frozenset[str] = frozenset()) -> Contents:
                 if each.digest not in known
             ],
             already_held=[each for each in copies if each.digest in known],
+            sealed=[
+                each
+                for name in {
+                    cover.id for own in store.sealed.covers() for cover in own if cover.mark not in known
+                }
+                for each in store.sealed.copies(name)
+                if each.cover.mark not in known
+            ],
             unreadable=store.sessions.unreadable(),
             ledgers=store.ledgers.all(),
             tombstones=store.tombstones.all(),
@@ -138,12 +152,23 @@ def of_store(store: Store, known: frozenset[str] = frozenset()) -> Contents:
         )
 
 
+def _opened(found: Contents, study_key: str) -> Contents:
+    sessions, rejected = list(found.sessions), list(found.rejected)
+    for each in found.sealed:
+        try:
+            lines = each.lines(study_key)
+            sessions.append(Copy(each.cover.id, digest(lines), lines, mark=each.cover.mark))
+        except ValueError as error:
+            rejected.append(("A sealed session", str(error)))
+    return replace(found, sessions=sessions, sealed=(), rejected=rejected)
+
+
 def of_copy(source: Store, into: Store, origin: Origin = Origin.THIS_VAULT) -> Contents:
     """What another vault file of the same study holds. `origin` applies if it is a copy of `into`."""
     theirs, ours = source.settings, into.settings
     if theirs.study_public_key != ours.study_public_key:
         raise BadInput(f"{source.path.name} belongs to another study. Check where it came from.")
-    found = of_store(source, into.sessions.digests())
+    found = of_store(source, into.sessions.digests() | into.sealed.marks())
     # The source is closed before these are merged, so what `into` lacks of their media is read now.
     media = {name: content for each in found.versions for name, content in into.versions.new_media(each)}
     found = replace(found, versions=[each.with_source(Source(media.get)) for each in found.versions])
@@ -151,12 +176,17 @@ def of_copy(source: Store, into: Store, origin: Origin = Origin.THIS_VAULT) -> C
     listed |= tombstones.read_list(places.withdrawn(source.path))
     unheard = [Tombstone(session=each) for each in sorted(listed - source.tombstones.ids())]
     withdrawn = [*found.tombstones, *unheard]
+    if ours.study_key:
+        found = _opened(found, ours.study_key)
+    elif theirs.identity != ours.identity and found.sealed:
+        raise BadInput(f"{source.path.name} has sealed sessions. Give the researcher a bundle from it.")
     if theirs.identity != ours.identity:
         return replace(found, tombstones=withdrawn, position=Position(), cards=None)
     delivered = source.post.delivered()
     return replace(
         found,
         origin=origin,
+        seal=theirs.seal,
         source="A backup of this vault.",
         format=source.format_on_disk,
         stamp=files.stamp(source.path),

@@ -17,6 +17,7 @@ from sqlalchemy.exc import DBAPIError
 
 from axle_desktop import files
 from axle_desktop.errors import AxleError, DriveError
+from axle_desktop.signatures import Signature
 from axle_desktop.vault.errors import Damaged, InUse
 from axle_desktop.vault.keys import encoded
 
@@ -56,6 +57,11 @@ class Key:
     def __init__(self, passphrase: str) -> None:
         self.passphrase = passphrase
         self._derived: dict[bytes, bytes] = {}
+        self._former: dict[str, Key] = {}
+
+    def former(self, passphrase: str) -> "Key":
+        """The key of a passphrase that this one replaced. It is kept, so that it is derived once."""
+        return self._former.setdefault(passphrase, Key(passphrase))
 
     def literal(self, path: Path) -> str:
         """The SQL literal that opens this file, or starts it if it is empty."""
@@ -100,6 +106,10 @@ class Database:
         self._read_only, self._in_memory = read_only, in_memory
         self._turn = threading.RLock()
         self.closed = False
+
+    @property
+    def on_disk(self) -> bool:
+        return not self._in_memory
 
     @cached_property
     def _connection(self) -> Connection:
@@ -196,10 +206,32 @@ class Database:
             self._outside_transaction(f"VACUUM INTO {_quoted(address(temporary.absolute(), 'rwc'))}", path)
             self.read_back(temporary)
 
-    def read_back(self, path: Path) -> None:
+    def export(self, path: Path, literal: str) -> None:
+        """Write a copy under another key. SQLCipher's `rekey` works in place, which a crash would spoil."""
+        target = _quoted(address(path.absolute(), "rwc"))
+        self._outside_transaction(f"ATTACH {target} AS target KEY {literal}", path)
+        try:
+            self._outside_transaction("SELECT sqlcipher_export('target')", path)
+            self._outside_transaction(f"PRAGMA target.user_version = {self.format()}", path)
+        finally:
+            self._outside_transaction("DETACH target", path)
+
+    def rekey(self, key: Key) -> None:
+        """Put a copy under `key` in the file's place, and go on with that."""
+        if self._in_memory:
+            raise self._unwritable()
+        with self._turn:
+            with files.replacing(self.path, over=Signature.VAULT) as temporary:
+                temporary.touch(0o600)
+                self.export(temporary, key.literal(temporary))
+                self.read_back(temporary, key)
+                self.__dict__.pop("_connection").close()
+            self.key = key
+
+    def read_back(self, path: Path, key: Key | None = None) -> None:
         """Raise OSError unless a copy that was just written reads back sound from its drive."""
         files.sync(path)
-        with closing(Database(path, self.key, read_only=True)) as copy:
+        with closing(Database(path, key or self.key, read_only=True)) as copy:
             try:
                 copy.check()
             except Damaged:

@@ -10,6 +10,7 @@ from axle_desktop.records.log import Lines, Outcome, reconcile
 from axle_desktop.study.versions import short
 from axle_desktop.vault.contents import Contents, Origin
 from axle_desktop.vault.places import is_backup
+from axle_desktop.vault.sealed import SealedCopy
 from axle_desktop.vault.sessions import precedence
 from axle_desktop.vault.settings import Role, Settings
 
@@ -44,6 +45,7 @@ class Plan:
     contents: Contents
     sessions: dict[str, list[Lines]] = field(default_factory=dict)
     """All the copies to keep of each session that changes, the one that counts first."""
+    sealed: list[SealedCopy] = field(default_factory=list)
     ledgers: dict[LedgerName, list[Lines]] = field(default_factory=dict)
     withdrawn: frozenset[str] = frozenset()
     settings: dict[str, object] = field(default_factory=dict)
@@ -63,13 +65,14 @@ class Plan:
 
     @property
     def adds_work(self) -> bool:
-        return bool(self.sessions or self.ledgers or self.erased or "version" in self.settings)
+        return bool(self.sessions or self.sealed or self.ledgers or self.erased or "version" in self.settings)
 
 
 def decide(held: Held, contents: Contents) -> Plan:
     withdrawn = held.withdrawn | {each.session for each in contents.tombstones}
     plan = Plan(contents, withdrawn=withdrawn, erased=held.erasable)
     _decide_sessions(plan, held)
+    _decide_sealing(plan, held.settings)
     _decide_ledgers(plan, held)
     _name_files_to_delete(plan, held)
     if held.settings.role is Role.LEAD and not contents.origin.own:
@@ -100,6 +103,17 @@ def _decide_sessions(plan: Plan, held: Held) -> None:
                 plan.sessions[copy.id] = keep
         outcomes[outcome] += 1
     plan.session_outcomes = +outcomes
+
+
+def _decide_sealing(plan: Plan, own: Settings) -> None:
+    contents = plan.contents
+    plan.sealed = [each for each in contents.sealed if each.cover.id not in plan.withdrawn]
+    if plan.sealed:
+        plan.settings["sealings"] = own.sealings + 1
+        plan.session_outcomes[Outcome.NEW] += len(plan.sealed)
+    if (contents.seal or plan.sealed) and not own.seal and (own.role is not Role.LEAD or contents.origin.own):
+        plan.settings["seal"] = True
+        plan.notes += ["From now on, this laptop seals each finished session."] * (own.role is Role.LAPTOP)
 
 
 def _decide_ledgers(plan: Plan, held: Held) -> None:

@@ -32,6 +32,12 @@ class Desk:
         with self._database.transaction() as connection:
             return dict(json.loads(connection.scalar(query) or "{}"))
 
+    def drafts(self, session_id: str) -> dict[str, Any]:
+        """All of a session's, by page."""
+        with self._database.transaction() as connection:
+            rows = connection.execute(select(tables.drafts).filter_by(session=session_id))
+            return {row.page: json.loads(row.content) for row in rows}
+
     def save_draft(self, session_id: str, page: str, content: Mapping[str, object]) -> None:
         row = {"session": session_id, "page": page, "content": json.dumps(content, ensure_ascii=False)}
         with self._database.transaction() as connection:

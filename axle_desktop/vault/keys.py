@@ -2,11 +2,14 @@
 
 import hashlib
 import json
+import re
 import secrets
 import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
+import bech32
 import pyrage
 from pyrage import x25519
 from xkcdpass import xkcd_password
@@ -14,7 +17,7 @@ from xkcdpass import xkcd_password
 from axle_desktop import files
 from axle_desktop.errors import BadInput, NewerFormat
 from axle_desktop.signatures import AGE_HEADER, Signature
-from axle_desktop.vault import places
+from axle_desktop.vault import places, signing
 
 RECOVERY_FORMAT = 1
 
@@ -37,6 +40,12 @@ def encoded(passphrase: str) -> bytes:
 
 def new_identity() -> str:
     return str(x25519.Identity.generate())
+
+
+def identity_from(receipt: str) -> str:
+    """The age key that a participant's code stands for."""
+    groups = bech32.convertbits(signing.derive(receipt, "axle participant key"), 8, 5)
+    return bech32.bech32_encode("age-secret-key-", groups or []).upper()
 
 
 def public_key(identity: str) -> str:
@@ -82,12 +91,17 @@ def write_key(path: Path, identity: str) -> None:
     files.write_text(path, f"{note}\n# public key: {public_key(identity)}\n{identity}\n", private=True)
 
 
+def key_in(text: str) -> str | None:
+    """The study key in a file's text, or as it was typed from paper: in any case, with any spacing."""
+    for found in re.findall("AGESECRETKEY(1[0-9A-Z]{58})", re.sub(r"[\s-]", "", text.upper())):
+        with suppress(pyrage.IdentityError):
+            return str(x25519.Identity.from_str(f"AGE-SECRET-KEY-{found}"))
+    return None
+
+
 def read_key(path: Path) -> str:
-    for word in files.read_text(path, files.MB).upper().split():
-        try:
-            return str(x25519.Identity.from_str(word))
-        except pyrage.IdentityError:
-            continue
+    if key := key_in(files.read_text(path, files.MB)):
+        return key
     raise BadInput(f"{path.name} holds no study key. Choose the file that was saved with the lead vault.")
 
 

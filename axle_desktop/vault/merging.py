@@ -86,7 +86,7 @@ def _held(store: Store, contents: Contents) -> Held:
         sessions={copy.id: store.sessions.copies(copy.id) for copy in contents.sessions},
         ledgers={ledger.name: store.ledgers.copies(ledger.name) for ledger in contents.ledgers},
         arrivals=[each for each in store.post.arrivals() if each[0] in leaving] if leaving else [],
-        erasable=sum(bool(store.sessions.copies(each)) for each in leaving),
+        erasable=sum(bool(store.sessions.copies(each) or store.sealed.copies(each)) for each in leaving),
         seen=contents.stamp in store.post.covered(),
     )
 
@@ -103,6 +103,12 @@ def _write(store: Store, plan: Plan, progress: Progress) -> None:
     for done, (session_id, copies) in enumerate(plan.sessions.items()):
         progress(f"Merging {contents.path.name}", done, len(plan.sessions))
         store.sessions.replace(session_id, copies)
+    store.sealed.supersede(
+        (each.id, each.mark) for each in contents.sessions if each.mark and each.id not in plan.withdrawn
+    )
+    for sealed in plan.sealed:
+        ours = sealed.cover.local and contents.origin is Origin.THIS_VAULT
+        store.sealed.put(replace(sealed, cover=sealed.cover.model_copy(update={"local": ours})))
     if contents.origin is Origin.THIS_VAULT:
         local = [each.id for each in contents.sessions if each.local]
         store.sessions.make_local([*local, *(each.id for each in contents.already_held if each.local)])

@@ -87,10 +87,10 @@ class Post:
             rows = connection.execute(select(tables.arrivals).order_by("file"))
             return [(session, file) for session, file in rows]
 
-    def cover(self, stamp: str, withdrawals: int = 0) -> None:
-        """Remember that the vault holds all that a file holds, and how many withdrawals the file has had."""
+    def cover(self, stamp: str, withdrawals: int = 0, sealings: int = 0) -> None:
+        """Remember that the vault holds all that a file holds, and how far erasing has reached in it."""
         if stamp:
-            row = {"stamp": stamp, "withdrawals": withdrawals}
+            row = {"stamp": stamp, "withdrawals": withdrawals, "sealings": sealings}
             with self._database.transaction() as connection:
                 connection.execute(tables.covered.insert().prefix_with("OR REPLACE"), row)
 
@@ -98,6 +98,18 @@ class Post:
         """The number of withdrawals in each covered file, by its `files.stamp`."""
         with self._database.transaction() as connection:
             return {row.stamp: row.withdrawals for row in connection.execute(select(tables.covered))}
+
+    def covered_before(self, withdrawals: int, sealings: int) -> set[str]:
+        """The stamps of the covered files that have had fewer withdrawals, or fewer sealings."""
+        table = tables.covered.c
+        query = select(table.stamp).where((table.withdrawals < withdrawals) | (table.sealings < sealings))
+        with self._database.transaction() as connection:
+            return set(connection.scalars(query))
+
+    def restamp(self, old: str, new: str) -> None:
+        """A file was rewritten with the same content."""
+        with self._database.transaction() as connection:
+            connection.execute(tables.covered.update().filter_by(stamp=old).values(stamp=new))
 
     def forget_covered(self) -> None:
         with self._database.transaction() as connection:

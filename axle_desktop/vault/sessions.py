@@ -45,6 +45,7 @@ class Summary:
     began: str
     flags: frozenset[ev.Flag]
     practice: bool
+    sealed: bool = False
 
 
 @dataclass(frozen=True)
@@ -223,6 +224,8 @@ class Sessions:
                 ):
                     bad.remove(copy)
             self.keep_aside(Unreadable(listed[copy].session, self.lines(copy)) for copy in bad)
+            spoilt = tables.superseded.c.session.in_({listed[copy].session for copy in bad})
+            connection.execute(tables.superseded.delete().where(spoilt))  # Earlier copies are wanted again.
             forked = {row.session for row in listed.values() if thorough and not row.counted}
             for session_id in forked | {listed[copy].session for copy in bad}:
                 held = connection.execute(_COPIES, {"id": session_id}).all()

@@ -49,6 +49,14 @@ class Settings(Record):
     """How many withdrawals there were when the second drive was last known to be rid of them all."""
     earlier_drives: tuple[_Folder, ...] = ()
     """Drives that are no longer used, and still had backups when they were dropped."""
+    seal: bool = False
+    """Whether the study's laptops seal their sessions. Once on, it stays on."""
+    sealings: int = 0
+    """Goes up whenever the vault gains a sealed copy, which older backups may hold in readable form."""
+    key_copied: bool = False
+    """The lead has shown that the study key exists away from this computer."""
+    former_passphrases: tuple[str, ...] = Field(default=(), repr=False)
+    """By which backups from before a change of passphrase are brought up to date."""
     needs_scrub: bool = False
     """Erased rows may still be in the file's unused space."""
     study_folder: _Folder | None = None
@@ -58,6 +66,11 @@ class Settings(Record):
     @property
     def public_key(self) -> str:
         return keys.public_key(self.identity)
+
+    @property
+    def seals(self) -> bool:
+        """Whether this vault seals its own sessions. One that holds the study key would gain nothing."""
+        return self.seal and self.role is Role.LAPTOP
 
     @property
     def signer(self) -> str:

@@ -8,15 +8,14 @@ from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 
 
-def derive(secret: str, purpose: str) -> Ed25519PrivateKey:
+def derive(secret: str, purpose: str) -> bytes:
     """The key that a random secret stands for, by HKDF-SHA256. Each purpose gives an unrelated one."""
-    seed = HKDF(SHA256(), 32, salt=None, info=purpose.encode()).derive(secret.encode())
-    return Ed25519PrivateKey.from_private_bytes(seed)
+    return HKDF(SHA256(), 32, salt=None, info=purpose.encode()).derive(secret.encode())
 
 
 def _private(identity: str) -> Ed25519PrivateKey:
     """It follows from the vault's age key, so that copies made before vaults signed all sign alike."""
-    return derive(identity, "axle signing key")
+    return Ed25519PrivateKey.from_private_bytes(derive(identity, "axle signing key"))
 
 
 def signer(identity: str) -> str:

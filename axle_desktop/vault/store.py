@@ -13,7 +13,8 @@ from axle_desktop.vault.database import Database, Key
 from axle_desktop.vault.desk import Desk
 from axle_desktop.vault.ledgers import Ledgers
 from axle_desktop.vault.post import Post
-from axle_desktop.vault.sessions import Sessions
+from axle_desktop.vault.sealed import SealedCopies
+from axle_desktop.vault.sessions import Sessions, Summary
 from axle_desktop.vault.settings import Settings
 from axle_desktop.vault.tombstones import Tombstones
 from axle_desktop.vault.versions import Versions
@@ -30,17 +31,18 @@ class Store:
         self.versions = Versions(database)
         self.cards = Cards(database)
         self.sessions = Sessions(database, self.versions, self.cards)
-        self.tombstones = Tombstones(database, self.versions, self.sessions)
+        self.sealed = SealedCopies(database, self.cards)
+        self.tombstones = Tombstones(database, self.versions, self.sessions, self.sealed)
         self.ledgers = Ledgers(database)
         self.desk = Desk(database)
         self.post = Post(database)
 
     @classmethod
-    def peek(cls, path: Path, passphrase: str | Key) -> Self:
+    def peek(cls, path: Path, passphrase: str | Key, *, in_memory: bool = False) -> Self:
         """Read a vault or a backup as it is, without changing it or writing anything to disk."""
         cls.require_file(path)
         database = opening.unlock(path, passphrase, read_only=True)
-        if (found := database.format()) < migrations.FORMAT:
+        if (found := database.format()) < migrations.FORMAT or in_memory:
             database = database.move_to_memory()
             migrations.upgrade(database)
         store = cls(database)
@@ -81,8 +83,28 @@ class Store:
     def study(self) -> Study:
         return self.versions.current.study
 
+    def summaries(self, *, every_copy: bool = False) -> list[Summary]:
+        """Of readable and sealed sessions alike."""
+        with self.transaction():
+            readable, sealed = self.sessions.summaries(every_copy=every_copy), self.sealed.covers()
+        ids = {each.id for each in readable}
+        own = (
+            cover.summary(not rank and cover.id not in ids)
+            for each in sealed
+            for rank, cover in enumerate(each)
+        )
+        return [
+            *sorted((each for each in own if each.counted or every_copy), key=lambda each: each.began),
+            *readable,
+        ]
+
     def dataset(self, practice: bool = False) -> Dataset:
         """The real sessions, or else the practice ones. Use it while the vault is open."""
+        if self.settings.seals:
+            raise BadInput(
+                f"{self.path.name} seals its sessions, so reading them takes the study key. Give it with "
+                "--key, or merge a bundle into the lead vault."
+            )
         copies = [each for each in self.sessions.summaries(every_copy=True) if each.practice == practice]
         return Dataset(
             study=self.study,

@@ -49,6 +49,16 @@ events = Table(
     Column("position", Integer, primary_key=True),
     _text("line"),
 )
+sealed = Table(
+    "sealed",
+    metadata,
+    _key("session"),
+    _key("mark"),
+    _text("cover"),
+    Column("content", LargeBinary, nullable=False),
+    Column("drafts", LargeBinary, nullable=False),
+)
+superseded = Table("superseded", metadata, _key("session"), _key("mark"))
 unreadable = Table("unreadable", metadata, _key("session"), _key("digest"), _text("lines"))
 drafts = Table("drafts", metadata, _key("session"), _key("page"), _text("content"))
 tombstones = Table("tombstones", metadata, _key("session"), _text("content"))
@@ -99,4 +109,4 @@ laptops = Table(
 )
 arrivals = Table("arrivals", metadata, _key("session"), _key("file"))
 deliveries = Table("deliveries", metadata, _key("digest"), _flag("confirmed"))
-covered = Table("covered", metadata, _key("stamp"), _count("withdrawals"))
+covered = Table("covered", metadata, _key("stamp"), _count("withdrawals"), _count("sealings"))

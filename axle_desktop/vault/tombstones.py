@@ -15,6 +15,7 @@ from axle_desktop.records.stages import fuller, tombstone_of
 from axle_desktop.signatures import WITHDRAWALS_HEADER
 from axle_desktop.vault import settings, tables
 from axle_desktop.vault.database import Database
+from axle_desktop.vault.sealed import SealedCopies
 from axle_desktop.vault.sessions import Sessions, delete_copies
 from axle_desktop.vault.versions import Versions
 
@@ -67,10 +68,13 @@ def _parse(session_id: str, content: str) -> Tombstone:
 
 
 class Tombstones:
-    def __init__(self, database: Database, versions: Versions, sessions: Sessions) -> None:
+    def __init__(
+        self, database: Database, versions: Versions, sessions: Sessions, sealed: SealedCopies
+    ) -> None:
         self._database = database
         self._versions = versions
         self._sessions = sessions
+        self._sealed = sealed
 
     def ids(self) -> frozenset[str]:
         with self._database.transaction() as connection:
@@ -96,8 +100,9 @@ class Tombstones:
         session_id = tombstone.session
         with self._database.transaction():
             held, copies = self.get(session_id), self._sessions.copies(session_id)
-            found = bool(copies) or (held is None and bool(self._sessions.unreadable(session_id)))
-            known = [tombstone, held or tombstone]
+            sealed = [each.cover.allocation for each in self._sealed.copies(session_id)]
+            found = bool(copies or sealed) or (held is None and bool(self._sessions.unreadable(session_id)))
+            known = [tombstone, held or tombstone, *sealed]
             for lines in copies:
                 with suppress(Exception):  # No fault in a stored session may stand in the way of erasing it.
                     known.append(self.of(Session.from_lines(lines)))

@@ -12,6 +12,7 @@ from axle_desktop.records.session import Session
 from axle_desktop.study.versions import StudyVersion
 from axle_desktop.vault import backups, keys, migrations, opening, places
 from axle_desktop.vault.database import Database, Key
+from axle_desktop.vault.pin import Pin
 from axle_desktop.vault.settings import Role, Settings
 from axle_desktop.vault.store import Store
 
@@ -34,6 +35,7 @@ class Vault(Store):
         super().__init__(database)
         self.notices: list[str] = []
         """What opening found that a person should be told."""
+        self.pin = Pin()
         self._lock = ExitStack()
         self._changes_backed_up = 0
 
@@ -92,7 +94,8 @@ class Vault(Store):
             if gained or backups.erasure_unfinished(vault):
                 vault.notices += vault.try_back_up()
             with suppress(AxleError):
-                if not places.recovery(path).exists():
+                # A change of passphrase may have been cut short before it reached this file.
+                if vault.settings.former_passphrases or not places.recovery(path).exists():
                     keys.write_recovery(path, vault.passphrase, vault.settings.study_public_key)
             vault._changes_backed_up = vault.database.changes()
             vault._lock = cleanup.pop_all()
@@ -135,6 +138,10 @@ class Vault(Store):
             raise BadInput(
                 f"Only the lead vault can {action}, and {self.path.name} isn't it. Ask the researcher."
             )
+
+    def admits(self, typed: str) -> bool:
+        """Whether this lets the host back in while the vault is open: its passphrase, or their PIN."""
+        return self.pin.tried(typed, passphrase=self.accepts(typed))
 
     def accepts(self, typed: str) -> bool:
         return any(

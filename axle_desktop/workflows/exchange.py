@@ -123,7 +123,7 @@ def hand_over(vault: Vault, stick: Path, progress: Progress = silent) -> Written
 
 
 def _need_new_app(vault: Vault, laptops: Iterable[Laptop], kind: Kind) -> list[str]:
-    needed = vault.versions.current.format
+    needed = kits.format_needed(vault)
     behind = [f"{each.site} ({each.code})" for each in laptops if each.format < needed]
     if not behind:
         return []

@@ -19,7 +19,7 @@ from axle_desktop.study.design import NO_MODEL, Stratum
 from axle_desktop.study.schema import Study
 from axle_desktop.study.stages import InterviewStage
 from axle_desktop.study.versions import StudyVersion
-from axle_desktop.vault import keys
+from axle_desktop.vault import keys, sealing
 from axle_desktop.vault.settings import Role, Settings
 from axle_desktop.vault.vault import Vault
 from axle_desktop.workflows.vaults import pinned
@@ -54,6 +54,7 @@ class StartForm:
     strata: tuple[Stratum, ...]
     takes_receipts: bool
     """Whether someone may come back to go on with a session, by their receipt code."""
+    seals: bool
     obstacle: str
     """Why a real session can't start. Empty if one can."""
 
@@ -64,8 +65,10 @@ def start_form(vault: Vault) -> StartForm:
         model_for(vault.study, practice=False)
     except AxleError as error:
         obstacle = str(error)
-    paused = (each.local and each.status is Status.BETWEEN_SITTINGS for each in vault.sessions.summaries())
-    return StartForm(design.strata, design.options.several_sittings or any(paused), obstacle)
+    paused = (each.local and each.status is Status.BETWEEN_SITTINGS for each in vault.summaries())
+    return StartForm(
+        design.strata, design.options.several_sittings or any(paused), vault.settings.seals, obstacle
+    )
 
 
 class Station:
@@ -85,8 +88,16 @@ class Station:
         return Engine(vault, version, setup, self.load(model_for(version.study, practice=setup.practice)))
 
     def resume(self, vault: Vault, wanted: str) -> Engine:
+        """On a laptop that seals, a session past the page with its code shows nothing until that is typed."""
+        engine = self._resume(vault, wanted)
+        engine.wants_code = vault.settings.seals and not engine.here.shows_receipt
+        return engine
+
+    def _resume(self, vault: Vault, wanted: str) -> Engine:
         """If its model has gone since, the session still goes on, with scripted questions."""
         session = vault.sessions.get(wanted)
+        if session is None and any(each.cover.local for each in vault.sealed.copies(wanted)):
+            raise BadInput("That session is sealed. The participant can go on with it by their receipt code.")
         if session is None or not any(
             each.id == wanted and each.local for each in vault.sessions.summaries()
         ):
@@ -97,7 +108,12 @@ class Station:
         return Engine.resume(vault, session, self.load(file))
 
     def resume_by_receipt(self, vault: Vault, typed_code: str) -> Engine:
-        return self.resume(vault, session_id(parse_receipt(typed_code)))
+        wanted = session_id(receipt := parse_receipt(typed_code))
+        with vault.transaction():
+            for copy in vault.sealed.copies(wanted)[:1]:
+                if copy.cover.local:
+                    sealing.reopen(vault, copy, receipt)
+            return self._resume(vault, wanted)
 
     def close(self) -> None:
         if self._loaded:
@@ -105,17 +121,26 @@ class Station:
             self._loaded = None
 
 
-def flag(vault: Vault, session: str, which: ev.Flag, on: bool) -> None:
-    vault.sessions.append(session, stamped(ev.Flagged(flag=which, on=on)))
-
-
-def close_abandoned(vault: Vault, session: str) -> None:
-    """End a session whose participant has gone. What they submitted is kept."""
+def _add(vault: Vault, session: str, event: ev.Flagged | ev.Stopped) -> None:
     with vault.transaction():
-        held = vault.sessions.get(session)
-        if held and held.status in (Status.OPEN, Status.BETWEEN_SITTINGS):
-            vault.sessions.append(session, stamped(ev.Stopped()))
+        if sealed := not vault.sessions.copies(session) and vault.sealed.copies(session):
+            vault.sealed.put(sealed[0].followed_by(stamped(event)))
+        else:
+            vault.sessions.append(session, stamped(event))
+
+
+def flag(vault: Vault, session: str, which: ev.Flag, on: bool) -> None:
+    _add(vault, session, ev.Flagged(flag=which, on=on))
+
+
+def close_abandoned(vault: Vault, session: str) -> list[str]:
+    """End a session whose participant has gone. What they submitted is kept. Returns warnings."""
+    with vault.transaction():
+        unfinished = (Status.OPEN, Status.BETWEEN_SITTINGS)
+        if any(each.id == session and each.status in unfinished for each in vault.summaries()):
+            _add(vault, session, ev.Stopped())
             vault.desk.drop_drafts(session)
+    return vault.try_back_up() if vault.settings.seals else []
 
 
 @contextmanager

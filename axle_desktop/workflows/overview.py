@@ -81,7 +81,7 @@ def _tallies(vault: Vault, sessions: list[Summary]) -> list[Tally]:
 
 def overview(vault: Vault) -> Overview:
     with vault.transaction():
-        copies, tombstones = vault.sessions.summaries(every_copy=True), vault.tombstones.all()
+        copies, tombstones = vault.summaries(every_copy=True), vault.tombstones.all()
         delivered, refusals = vault.post.delivered(), vault.desk.refusals()
     sessions = [copy for copy in copies if copy.counted]
     waiting = {each.id for each in copies if not each.practice and each.digest not in delivered}

@@ -31,7 +31,7 @@ def simulate(
     if not 0 < count <= MOST_PEOPLE:
         raise BadInput(f"Simulate from 1 to {MOST_PEOPLE:,} participants.")
     version = vault.versions.current
-    earlier = sum(each.practice for each in vault.sessions.summaries()) + len(vault.tombstones.all())
+    earlier = sum(each.practice for each in vault.summaries()) + len(vault.tombstones.all())
     rng = random.Random(None if seed is None else f"{seed} {earlier}")
     with closing(Station()) as station:
         for done in range(count):

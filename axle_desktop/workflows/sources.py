@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from axle_desktop.errors import BadInput
 from axle_desktop.progress import Progress, silent
 from axle_desktop.published import importing
 from axle_desktop.records.dataset import Dataset
+from axle_desktop.vault import keys, sealing
 from axle_desktop.vault.vault import Vault
 
 
@@ -62,11 +63,15 @@ def opened(
     progress: Progress = silent,
     *,
     practice: bool = False,
+    key: Path | None = None,
 ) -> Iterator[Dataset]:
-    """The source's data, for as long as the block lasts. `unlock` is called only for a vault."""
+    """The source's data, for as long as the block lasts. `unlock` and `key` are only for a vault."""
     if not source.is_dir() and source.suffix.casefold() != ".json":
-        with unlock(source) as vault:
-            yield vault.dataset(practice=practice)
+        with (
+            unlock(source) as vault,
+            sealing.unsealed(vault, keys.read_key(key)) if key else nullcontext(vault) as readable,
+        ):
+            yield readable.dataset(practice=practice)
     elif practice:
         raise BadInput("The published data has no practice sessions. Leave out --practice, or name a vault.")
     else:

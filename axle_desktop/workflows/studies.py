@@ -96,10 +96,10 @@ def key_name(start: Start) -> str:
     return f"{vaults.free_path(start.study.design.name).stem}-study-key.txt"
 
 
-def begin(start: Start, key_out: Path, passphrase: str) -> Vault:
+def begin(start: Start, key_out: Path, passphrase: str, *, seal: bool = False) -> Vault:
     """Make the lead vault in this user's own folder."""
     path = vaults.free_path(start.study.design.name)
-    return vaults.create_lead(path, start.study, key_out, passphrase, folder=start.folder)
+    return vaults.create_lead(path, start.study, key_out, passphrase, folder=start.folder, seal=seal)
 
 
 def init(

@@ -11,7 +11,9 @@ from axle_desktop.llm import catalogue
 from axle_desktop.study.design import NO_MODEL
 from axle_desktop.study.schema import Study
 from axle_desktop.study.versions import StudyVersion, short
-from axle_desktop.vault import backups, drives, keys, places
+from axle_desktop.vault import backups, drives, keys, places, rekeying
+from axle_desktop.vault.errors import WrongPassphrase
+from axle_desktop.vault.pin import Pin
 from axle_desktop.vault.settings import Role, Settings
 from axle_desktop.vault.vault import Vault
 from axle_desktop.workflows.exchange import file_stem
@@ -56,9 +58,39 @@ def unlock(path: Path, passphrase: str) -> Vault:
     return vault
 
 
-def accepts(vault: Vault, typed: str) -> bool:
-    """Whether this is the open vault's passphrase."""
-    return vault.accepts(typed)
+def admits(vault: Vault, typed: str) -> bool:
+    """Whether this is the open vault's passphrase or PIN."""
+    return vault.admits(typed)
+
+
+def has_pin(vault: Vault) -> bool:
+    return vault.pin.usable
+
+
+def set_pin(vault: Vault, typed: str) -> None:
+    """It lasts until the vault is closed."""
+    vault.pin.set(typed)
+
+
+def change_passphrase(vault: Vault, old: str, new: str) -> list[str]:
+    """For the vault, its recovery file and its backups. Warns of each copy that keeps the old one."""
+    if not vault.accepts(old):
+        raise WrongPassphrase(vault.path)
+    vault.back_up()
+    rekeying.change(vault, keys.spellings(new)[0])
+    vault.pin, held = Pin(), vault.settings
+    told = vault.try_back_up()
+    try:
+        keys.write_recovery(vault.path, vault.passphrase, held.study_public_key)
+    except AxleError as error:
+        told.append(f"The recovery file gives the old passphrase until the vault is next unlocked. {error}")
+    if held.second_drive and not drives.find(held):
+        told.append(
+            "The second drive's backups open with the old passphrase until it is back and you back up."
+        )
+    left = [*places.damaged(vault.path), *backups.unread(vault), *held.earlier_drives]
+    logbook.note("changed the passphrase", warnings=len(told) + len(left))
+    return told + [f"{each} may still open with the old passphrase. Delete it if you can." for each in left]
 
 
 def take_notices(vault: Vault) -> list[str]:
@@ -136,6 +168,7 @@ def create_lead(
     *,
     site: str = "Lead",
     folder: Path | None = None,
+    seal: bool = False,
 ) -> Vault:
     """The key is written first: a vault without it could never be recovered."""
     Vault.require_free(path)
@@ -150,6 +183,7 @@ def create_lead(
         study_public_key=keys.public_key(key),
         study_key=key,
         study_folder=str(folder.resolve()) if folder else None,
+        seal=seal,
     )
     keys.write_key(key_out, key)
     try:
@@ -161,7 +195,13 @@ def create_lead(
 
 
 def create_from_kit(
-    path: Path, kit_path: Path, site: str, passphrase: str, key_path: Path | None = None
+    path: Path,
+    kit_path: Path,
+    site: str,
+    passphrase: str,
+    key_path: Path | None = None,
+    *,
+    seal: bool = False,
 ) -> Vault:
     """A laptop's vault or, with the study key, another analyst's."""
     kit = kits.load(kit_path)
@@ -174,6 +214,7 @@ def create_from_kit(
         study_public_key=kit.study_public_key,
         study_key=key,
         lead_signer=kit.signer,
+        seal=seal or kit.seal,
         amendment=kit.amendment,
     )
     return _create(path, passphrase, kit.version, first)

@@ -10,7 +10,7 @@ from pathlib import Path
 from axle_desktop.exchange.container import Container
 from axle_desktop.records.log import digest
 from axle_desktop.records.session import Status
-from axle_desktop.vault import places
+from axle_desktop.vault import keys, opening, places, sealing
 from axle_desktop.vault.vault import Vault
 from axle_desktop.workflows import exchange, vaults
 from tests.formats.make import contents
@@ -36,6 +36,9 @@ class Site:
                 add_sessions(hill, range(2, 4))
                 self.bundle, self.arriving = bundle_of(hill), set(held(hill))
             lead.post.confirm(lead.post.laptops()[0])
+            with vaults.create_from_kit(self.folder / "sealing.axle", kit, "Lake", PASSPHRASE) as lake:
+                self.to_seal = add_sessions(lake, range(4, 6))
+                lake.back_up()
         shutil.copy(_FORMAT_1 / "site.axle", self.folder / "old.axle")
         shutil.copytree(self.folder, self._clean)
 
@@ -70,8 +73,24 @@ class Site:
                 assert contents(migrated) == expected
             with Vault.peek(places.backups(migrated.path)[-1], PASSPHRASE) as backup:
                 assert backup.format_on_disk == 1 and contents(backup) == expected
+        if "sealing" in told:
+            self._check_sealing(told)
         if "created" in told or (self.folder / "new.axle").exists():
             Vault.open(self.folder / "new.axle", PASSPHRASE).close()
+
+    def _check_sealing(self, told):
+        path, passphrase = self.folder / "sealing.axle", "new words"
+        if not opening.opens_with(path, opening.keys_for(passphrase)):
+            assert "changed" not in told
+            passphrase = PASSPHRASE
+        with Vault.open(path, passphrase) as lake:
+            sealed = lake.settings.seal
+        assert sealed or "sealed" not in told
+        assert keys.recover(places.recovery(path), self.key) == passphrase
+        for each in [path, *places.backups(path)[:-1]]:
+            with Vault.peek(each, passphrase) as copy, sealing.unsealed(copy, self.key) as opened:
+                assert not (sealed and copy.sessions.digests())
+                assert [opened.sessions.get(session.id) for session in self.to_seal] == self.to_seal
 
 
 def sit(site, vault, done):
@@ -117,4 +136,19 @@ def create(site, vault, done):
     done("created")
 
 
-JOBS = (sit, back_up, hand_out, merge, withdraw, migrate, create)
+def seal(site, vault, done):
+    done("sealing")
+    with Vault.open(site.folder / "sealing.axle", PASSPHRASE) as lake:
+        lake.change(seal=True)
+        if not lake.back_up():
+            done("sealed")
+
+
+def change_passphrase(site, vault, done):
+    done("sealing")
+    with Vault.open(site.folder / "sealing.axle", PASSPHRASE) as lake:
+        vaults.change_passphrase(lake, PASSPHRASE, "new words")
+        done("changed")
+
+
+JOBS = (sit, back_up, hand_out, merge, withdraw, migrate, create, seal, change_passphrase)

@@ -1,11 +1,13 @@
 """Disks that fill up, a clock that stops, and reading what a file holds without axle's help."""
 
 import errno
+import gzip
 import io
 import json
 import os
 import time
 import zipfile
+from base64 import b64decode
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
@@ -97,7 +99,13 @@ def _canonical(value):
     return json.dumps(value, ensure_ascii=False, sort_keys=True, separators=(",", ":"))
 
 
-def _in_vault(path):
+def _unsealed(content, later, key):
+    lines = gzip.decompress(pyrage.decrypt(content, [pyrage.x25519.Identity.from_str(key)])).decode()
+    return tuple(map(hash, [*lines.split("\n"), *later]))
+
+
+def _in_vault(path, key):
+    """Without the study key, only what the passphrase opens."""
     with closing(_connect(f"{path.as_uri()}?mode=ro", uri=True)) as connection:
         connection.execute("PRAGMA cipher_log_level = NONE")
         connection.execute(f"PRAGMA key = '{PASSPHRASE}'")
@@ -107,6 +115,9 @@ def _in_vault(path):
         query = "SELECT copy, session, line FROM sessions JOIN events USING (copy) ORDER BY copy, position"
         for copy, session, line in connection.execute(query):
             copies.setdefault((session, copy), []).append(hash(line))
+        if key and connection.execute("SELECT 1 FROM sqlite_master WHERE name = 'sealed'").fetchall():
+            for session, mark, cover, content, _ in connection.execute("SELECT * FROM sealed"):
+                copies[session, mark] = _unsealed(content, json.loads(cover)["later"], key)
         ledgers = connection.execute("SELECT session, lines FROM ledgers").fetchall()
         return Held(
             frozenset((session, tuple(events)) for (session, _), events in copies.items()),
@@ -124,8 +135,10 @@ def _in_bundle(path, key):
             list(map(json.loads, bundle.open(f"{name}.jsonl")))
             for name in ("sessions", "ledgers", "withdrawals")
         )
+        sealed = list(map(json.loads, bundle.open("sealed.jsonl"))) if "sealed.jsonl" in bundle.namelist() else []
     return Held(
-        frozenset((each["id"], tuple(hash(_canonical(e)) for e in each["events"])) for each in sessions),
+        frozenset((each["id"], tuple(hash(_canonical(e)) for e in each["events"])) for each in sessions)
+        | {(each["id"], _unsealed(b64decode(each["content"]), each["later"], key)) for each in sealed},
         frozenset(each["session"] for each in withdrawals),
         frozenset((each["session"], _canonical(entry)) for each in ledgers for entry in each["entries"]),
     )
@@ -134,7 +147,7 @@ def _in_bundle(path, key):
 @lru_cache(maxsize=500)
 def _read(path, identity, key):
     try:
-        return _in_bundle(path, key) if identity[0].startswith(b"age-") else _in_vault(path)
+        return _in_bundle(path, key) if identity[0].startswith(b"age-") else _in_vault(path, key)
     except (sqlcipher3.Error, MemoryError, pyrage.DecryptError, zipfile.BadZipFile):
         return None
 

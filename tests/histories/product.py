@@ -50,6 +50,12 @@ class Product:
     def use_drive(self, vault, drive):
         return self.backups.use_drive(vault, drive)
 
+    def copies(self, vault):
+        return vault.summaries(every_copy=True)
+
+    def seals(self, vault):
+        return vault.settings.seals
+
     def status(self, vault):
         return overview.overview(vault).warnings
 
@@ -70,7 +76,7 @@ class Product:
         with vault.transaction():
             while len(vault.sessions.get(session_id).events) < events:
                 hosting.flag(vault, session_id, Flag.INTERRUPTED, True)
-            hosting.close_abandoned(vault, session_id)
+        hosting.close_abandoned(vault, session_id)
 
     def make_coder(self, path, lead):
         about = Settings(role=Role.CODER, site="Coder", study_public_key=lead.settings.study_public_key)
@@ -113,6 +119,12 @@ class Release1(Product):
     def use_drive(self, vault, drive):
         vault.change(second_drive=str(drive))
         return vault.try_back_up()
+
+    def copies(self, vault):
+        return vault.sessions.summaries(every_copy=True)
+
+    def seals(self, vault):
+        return False
 
     def status(self, vault):
         return []

@@ -6,7 +6,9 @@ from contextlib import nullcontext, suppress
 from itertools import count
 
 from axle_desktop.errors import AxleError
-from axle_desktop.workflows import exchange, overview, vaults
+from axle_desktop.records.events import Flag
+from axle_desktop.records.session import Status
+from axle_desktop.workflows import exchange, hosting, overview, vaults
 from tests.histories import disks, product
 from tests.histories.disks import Held
 from tests.histories.world import Computer, Drive, Skip, require
@@ -48,9 +50,13 @@ class History:
         (folder := self.world.root / f"{role} {next(self._numbers)}".replace(" ", "-")).mkdir()
         return folder
 
-    def backed_up(self, computer, warnings):
-        """Silence after a backup means that the real second drive has it all."""
-        world = self.world
+    def back_up(self, computer, opened):
+        """Silence after a backup means that the real second drive has it all, and that sealing is done."""
+        world, warnings = self.world, opened.try_back_up()
+        if not warnings and self.product.seals(opened):
+            sealed = {each.id for each in self.product.copies(opened) if each.status is not Status.OPEN}
+            for place in filter(None, [computer.folder, computer.drive and self.own_folder(computer)]):
+                require(not sealed & disks.in_folder(place, None).ids, "“sealed” is true")
         if not warnings:
             vault = world.held(computer.path)
             require(not world.held(computer.backups[-1]).lacks(vault), "“backed up” is true")
@@ -66,7 +72,7 @@ class History:
         with self.world.using(computer := self.computer("laptop", "lead")) as vault:
             whole = self.product.sit(vault, next(self._numbers), self.rng)
             self.world.people[whole.id] = whole
-            self.backed_up(computer, vault.try_back_up())
+            self.back_up(computer, vault)
 
     @step(6)
     def finish_or_abandon(self):
@@ -76,7 +82,7 @@ class History:
                 self.product.go_on(vault, whole, len(whole.events))
             else:
                 self.product.abandon(vault, whole.id, self.rng.choice([0, len(whole.events)]))
-            self.backed_up(computer, vault.try_back_up())
+            self.back_up(computer, vault)
 
     @step(7)
     def withdraw(self):
@@ -160,6 +166,32 @@ class History:
             world.computers.append(coder)
         with world.using(self.computer("coder")) as vault:
             self.product.code(vault, next(self._numbers))
+
+    @step(5)
+    def start_sealing(self):
+        if isinstance(self.product, product.Release1):
+            raise Skip
+        with self.world.using(lead := self.computer("lead")) as vault:
+            vault.change(seal=True)
+        self.send_update(lead=lead)
+
+    @step(2)
+    def flag(self):
+        with self.world.using(computer := self.computer("laptop")) as vault:
+            over = (each.id for each in self.product.copies(vault) if each.status is not Status.OPEN)
+            hosting.flag(vault, self.pick(sorted(over)), Flag.HELPED, self.rng.random() < 0.7)
+            self.back_up(computer, vault)
+
+    @step(1)
+    def change_passphrase(self):
+        """And back again, since the files are read here with one passphrase."""
+        computer = self.computer("laptop", "lead")
+        if isinstance(self.product, product.Release1) or self.world.full:
+            raise Skip
+        with self.world.using(computer) as vault:
+            vaults.change_passphrase(vault, first := vault.passphrase, "another one")
+            require(not self.world.held(computer.backups[0]).ids, "the old passphrase opens no backup")
+            vaults.change_passphrase(vault, "another one", first)
 
     @step(1)
     def choose_drive(self):

@@ -127,7 +127,7 @@ class World:
                 self.learn(computer)
 
     def check(self, computer, vault):
-        copies = vault.sessions.summaries(every_copy=True)
+        copies = self.product.copies(vault)
         require(not {each.id for each in copies} & computer.withdrawals, "a withdrawn person stays out")
         finished = {each.id for each in copies if each.status is Status.COMPLETE}
         counted = {each.id for each in copies if each.counted and each.status is Status.COMPLETE}

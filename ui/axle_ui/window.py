@@ -152,13 +152,14 @@ class Window(QStackedWidget):
             self._station.close()
         return True
 
-    def lock(self) -> None:
-        """Close the file. Only if a page holds unsaved work does it stay open, behind the passphrase."""
+    def lock(self, *, idle: bool = False) -> None:
+        """Close the file. It stays open, behind the passphrase, for unsaved work or for a host's PIN."""
+        from axle_desktop.workflows import vaults
         from axle_ui.start.unlock import UnlockPage
 
         if self.workspace:
             vault, path = self.workspace.vault, self.workspace.about.path
-            if self.workspace.unsaved or self._close_vault():
+            if self.workspace.unsaved or (idle and vaults.has_pin(vault)) or self._close_vault():
                 self._start_page(UnlockPage(path, still_open=vault if self.workspace else None))
 
     def _lock_unattended(self) -> None:
@@ -167,7 +168,7 @@ class Window(QStackedWidget):
         if isinstance(dialog := QApplication.activeModalWidget(), QDialog):
             dialog.reject()  # The next check locks, once whatever opened the dialog has returned.
         else:
-            self.lock()
+            self.lock(idle=True)
 
     def _the_station(self) -> "Station":
         from axle_desktop.workflows.hosting import Station

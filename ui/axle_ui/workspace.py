@@ -37,6 +37,7 @@ PAGES: dict[str, tuple[str, Sequence[Role]]] = {
     "Readiness": ("host.readiness:ReadinessPage", [_LEAD, _LAPTOP]),
     "Models": ("host.models:ModelsPage", [_LEAD, _LAPTOP]),
     "Backups": ("host.backups:BackupsPage", [*Role]),
+    "PIN and passphrase": ("host.access:AccessPage", [*Role]),
     "Recovery": ("researcher.recovery:RecoveryPage", [_LEAD, _ANALYST]),
 }
 

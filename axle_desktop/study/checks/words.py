@@ -96,6 +96,7 @@ def _is_used(study: Study, place: Place) -> bool:
     """Format 1 has neither the kinds of question nor the items that the words added since are for."""
     shown = "context content_warning reveal picture enlarge shrink play pause replay no_speaker"
     added = [("text", "questions"), ("text", "debrief", "corrections")]
+    added += [("text", "handover", "code"), ("text", "handover", "wrong_code")]
     added += [("text", "items", name) for name in shown.split()]
     return not (study._format1 and any(within(place, each) for each in added))
 

@@ -14,7 +14,7 @@ from axle_desktop.vault.settings import Role
 from axle_desktop.vault.vault import Vault
 from axle_desktop.workflows import hosting, vaults
 from axle_desktop.workflows.overview import Overview, Tally, overview
-from axle_ui import dates, dialogs
+from axle_ui import dates, dialogs, tasks
 from axle_ui.choices import Choice, Tick
 from axle_ui.layouts import clear
 from axle_ui.page import Page
@@ -46,7 +46,7 @@ class HomePage(Page):
         for flag, tick in self._flags.items():
             tick.clicked.connect(partial(self._flag, flag))
         self._resume = button("Resume it", lambda: self._go_on(self._chosen))
-        self._end = button("End it…", self._close, "link")
+        self._end = button("End it…", lambda: self._close(self._chosen), "link")
         self._tools = row(*self._flags.values(), self._resume, self._end)
         self._hint = label("Choose a session to flag it.", "quiet")
         self._history = Panel(
@@ -60,7 +60,7 @@ class HomePage(Page):
         self._sessions = [session for session in reversed(counts.sessions) if session.local]
         form = hosting.start_form(self.vault)
         say(self._not_ready, "\n\n".join(filter(None, [form.obstacle, *counts.warnings])))
-        self._offer_unfinished()
+        self._offer_unfinished(form.seals)
         self._offer_start(counts, form)
         totals = [f"Withdrawn: {counts.withdrawn}", f"Declined to take part: {counts.declined_consent}"]
         totals += [f"Not handed over yet: {len(counts.to_hand_over)}"] if laptop else []
@@ -70,7 +70,7 @@ class HomePage(Page):
         self._table.setColumnHidden(1, not counts.has_scenarios)
         self._history.setVisible(bool(self._sessions))
 
-    def _offer_unfinished(self) -> None:
+    def _offer_unfinished(self, seals: bool) -> None:
         clear(self._unfinished.body)
         unfinished = [session for session in self._sessions if session.status is Status.OPEN][
             :_MOST_TO_RESUME
@@ -79,8 +79,10 @@ class HomePage(Page):
             kind = "A practice session" if session.practice else "A session"
             kind += f" of scenario {session.scenario}" if session.scenario else ""
             words = f"{kind}, begun {dates.shown(session.began)}, is unfinished."
+            words += " It isn’t sealed until it ends: if they won’t come back, end it." * seals
             resume = button("Resume", partial(self._go_on, session))
-            self._unfinished.body.addWidget(Panel(row(label(words), resume), role="tinted"))
+            end = button("End it…", partial(self._close, session), "link")
+            self._unfinished.body.addWidget(Panel(label(words), row(resume, end), role="tinted"))
         self._unfinished.setVisible(bool(unfinished))
 
     def _offer_start(self, counts: Overview, form: hosting.StartForm) -> None:
@@ -152,11 +154,16 @@ class HomePage(Page):
             self.refresh()
             self._table.selectRow(current)
 
-    def _close(self) -> None:
+    def _close(self, session: Summary) -> None:
         text = "Do this only if the participant won’t come back. The answers that they sent are kept."
         if dialogs.confirm(self, "End this session?", text, "End it", danger=True):
-            hosting.close_abandoned(self.vault, self._chosen.id)
-            self.refresh()
+            tasks.run(
+                self,
+                "Ending it",
+                lambda _: hosting.close_abandoned(self.vault, session.id),
+                lambda _: self.refresh(),
+                cancellable=False,
+            )
 
 
 def _progress(tally: Tally) -> str:
@@ -169,4 +176,5 @@ def _progress(tally: Tally) -> str:
 def _row(session: Summary, waiting: bool) -> list[str]:
     flags = ", ".join(caption for flag, caption in _FLAGS.items() if flag in session.flags)
     note = "Practice" if session.practice else "Not handed over" if waiting else ""
-    return [dates.shown(session.began), session.scenario, _STATES[session.status], flags, note]
+    state = _STATES[session.status] + ", sealed" * session.sealed
+    return [dates.shown(session.began), session.scenario, state, flags, note]

@@ -21,7 +21,9 @@ class WithdrawPage(Page):
         self._problem, self._outcome = message(), message("notice")
         self.add(
             field(
-                "Receipt code", self._code, "13 letters and digits. Capitals, spaces and dashes don’t matter."
+                "Receipt code",
+                self._code,
+                "13 or 21 letters and digits. Capitals, spaces and dashes don’t matter.",
             ),
             self._problem,
             row(button("Erase their answers…", self._withdraw, "danger")),

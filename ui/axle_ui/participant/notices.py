@@ -1,11 +1,12 @@
 """Pages that stand in front of the session's page, and so hide it and stop its clock."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from axle_desktop.study.wording import Handover, Support
+from axle_desktop.study.wording import Support
 from axle_ui.layouts import Column
 from axle_ui.participant.base import WIDTH
 from axle_ui.widgets import Panel, button, field, label, line, message, row, say
@@ -26,24 +27,36 @@ def contacts(words: Support) -> Panel:
     return Panel(label(words.title, "heading"), label(words.contacts), role="tinted")
 
 
-class HostGate(Notice):
+class GateWords(NamedTuple):
+    title: str
+    body: str
+    name: str
+    action: str
+    wrong: str
+
+
+class Gate(Notice):
+    """Asks for the host's passphrase or PIN, or for the participant's code."""
+
     def __init__(
-        self, words: Handover, accepts: Callable[[str], bool], leave: Callable[[], object], back: QWidget
+        self,
+        words: GateWords,
+        accepts: Callable[[str], bool],
+        passed: Callable[[], object],
+        *others: QWidget,
+        secret: bool = True,
     ) -> None:
-        self._entry = line(words.passphrase, secret=True)
-        super().__init__(
-            words.host,
-            "",
-            field(words.passphrase, self._entry),
-            row(button(words.leave, self._try, "primary"), back),
-        )
-        self._words, self._accepts, self._leave = words, accepts, leave
+        self._entry = line(words.name, secret=secret)
+        self._entry.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
+        buttons = row(button(words.action, self._try, "primary"), *others)
+        super().__init__(words.title, words.body, field(words.name, self._entry), buttons)
+        self._wrong, self._accepts, self._passed = words.wrong, accepts, passed
         self._entry.returnPressed.connect(self._try)
         self.setFocusProxy(self._entry)
 
     def _try(self) -> None:
         if self._accepts(self._entry.text()):
-            self._leave()
+            self._passed()
         else:
-            say(self.problem, self._words.wrong_passphrase)
+            say(self.problem, self._wrong)
             self._entry.selectAll()

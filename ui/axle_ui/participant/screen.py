@@ -18,7 +18,7 @@ from axle_ui.participant.base import SessionPage, direction, receipt_panel
 from axle_ui.participant.closing import DebriefPage, corrections
 from axle_ui.participant.drafts import DraftKeeper
 from axle_ui.participant.interview import QuestionPage
-from axle_ui.participant.notices import HostGate, Notice, contacts
+from axle_ui.participant.notices import Gate, GateWords, Notice, contacts
 from axle_ui.participant.opening import ConsentPage
 from axle_ui.participant.pages import page_for
 from axle_ui.tasks import Task
@@ -68,6 +68,8 @@ class SessionScreen(QWidget):
 
         if engine.state is None:
             self._show_page()
+        elif engine.wants_code:
+            self._ask_for_code()
         else:
             go_on = button(words.handover.resume, self._back, "primary")
             self._show_notice(Notice(words.handover.title, words.handover.body, go_on))
@@ -115,9 +117,18 @@ class SessionScreen(QWidget):
         if self._ending:
             self._show_ending()
             return
+        if self.engine.wants_code:
+            self._ask_for_code()
+            return
         self._show_notice(None)
         if self.page is None:
             self._show_page()
+
+    def _ask_for_code(self) -> None:
+        own = self._words.handover
+        words = GateWords(own.title, own.code, self._words.receipt.title, own.resume, own.wrong_code)
+        self._stop.hide()  # Stopping shows the code, and erasing is for the participant alone.
+        self._show_notice(Gate(words, self.engine.take_code, self._back, secret=False))
 
     def _back_button(self) -> Button:
         return button(self._words.common.back, self._back, "primary")
@@ -257,7 +268,9 @@ class SessionScreen(QWidget):
             self._leave()
         elif not self._leaving:
             back = button(self._words.common.back, self._back)
-            self._show_notice(HostGate(self._words.handover, self.engine.unlocks, self._leave, back))
+            own = self._words.handover
+            words = GateWords(own.host, "", own.passphrase, own.leave, own.wrong_passphrase)
+            self._show_notice(Gate(words, self.engine.unlocks, self._leave, back))
 
     def _leave(self) -> None:
         if self._leaving:

@@ -6,10 +6,11 @@ from pathlib import Path
 from axle_desktop.vault.post import Laptop
 from axle_desktop.vault.settings import Role
 from axle_desktop.vault.vault import Vault
-from axle_desktop.workflows import exchange, vaults
+from axle_desktop.workflows import exchange, study_key, vaults
 from axle_ui import dates, dialogs, tasks
 from axle_ui.layouts import clear
 from axle_ui.merging import MergingPage
+from axle_ui.researcher.sealing import SealingPanel
 from axle_ui.table import Table
 from axle_ui.widgets import Panel, button, label, message, row, say
 
@@ -43,7 +44,9 @@ class SitesPage(MergingPage):
             self._tools,
             self.outcomes,
         )
+        self._sealing = SealingPanel(vault)
         if self._lead:
+            self.add(self._sealing)
             text = (
                 "A kit sets up a new laptop. An update takes the study’s current version, approved cards and "
                 "withdrawals to the confirmed laptops, and tells them which sessions have arrived."
@@ -57,6 +60,7 @@ class SitesPage(MergingPage):
         self.body.addStretch()
 
     def refresh(self) -> None:
+        self._sealing.refresh()
         self._laptops = exchange.laptops(self.vault)
         self._table.fill([self._row(laptop) for laptop in self._laptops])
         self._table.setVisible(bool(self._laptops))
@@ -147,11 +151,13 @@ class SitesPage(MergingPage):
         say(self._problem, "\n\n".join(written.warnings))
 
     def _write_kit(self) -> None:
+        study_key.require_copy(self.vault)
         if path := dialogs.save_file(self, "Save the kit", exchange.kit_name(self.vault)):
             outcome = f"The kit is in {path}. “Prepare a stick” also copies the app and the model."
             self._tell(outcome, exchange.write_kit(self.vault, path))
 
     def _write_update(self) -> None:
+        study_key.require_copy(self.vault)
         if path := dialogs.save_file(self, "Save the update", exchange.update_name(self.vault)):
             tasks.run(
                 self,

@@ -3,10 +3,11 @@
 from pathlib import Path
 
 from axle_desktop.vault.vault import Vault
-from axle_desktop.workflows import packaged, stick, vaults
+from axle_desktop.workflows import packaged, stick, study_key, vaults
 from axle_ui import dialogs, tasks
 from axle_ui.choices import Tick
 from axle_ui.page import Page
+from axle_ui.researcher.sealing import SealingPanel
 from axle_ui.widgets import Panel, button, label, message, row, say
 
 
@@ -15,6 +16,7 @@ class StickPage(Page):
         lead_in = "One stick sets up any number of laptops, with no network. It holds nobody’s answers."
         super().__init__(vault, "Prepare a stick", lead_in, width=820)
         self._archives: dict[Path, Tick] = {}
+        self._sealing = SealingPanel(vault)
         self._listed = Panel(role="plain")
         self._kit, self._model = label(), label()
         self._written, self._problem = message("notice"), message("warning")
@@ -32,6 +34,7 @@ class StickPage(Page):
                 self._listed,
                 row(button("Add an archive…", self._choose_archives)),
             ),
+            self._sealing,
             row(button("Write to a stick…", self._write, "primary")),
             self._written,
             self._problem,
@@ -40,6 +43,7 @@ class StickPage(Page):
         self._offer(packaged.app_archives())
 
     def refresh(self) -> None:
+        self._sealing.refresh()
         about = vaults.about(self.vault)
         self._kit.setText(f"“{about.study.design.name}”, version {about.version}.")
         self._model.setText(stick.model_status(about.study))
@@ -56,6 +60,7 @@ class StickPage(Page):
         self._offer(dialogs.open_files(self, "Choose the app’s archives", kinds))
 
     def _write(self) -> None:
+        study_key.require_copy(self.vault)
         if drive := dialogs.choose_folder(self, "Choose the stick"):
             say(self._written, "")
             say(self._problem, "")

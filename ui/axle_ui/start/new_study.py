@@ -11,7 +11,8 @@ from axle_desktop.study.templates import DEFAULT, NAMES
 from axle_desktop.vault.vault import Vault
 from axle_desktop.workflows import studies
 from axle_ui import dialogs, tasks
-from axle_ui.choices import Choice
+from axle_ui.choices import Choice, Tick
+from axle_ui.researcher import sealing
 from axle_ui.start.base import StartPage
 from axle_ui.start.passphrase import NewPassphrase
 from axle_ui.widgets import Panel, button, field, label, line, message, row, say
@@ -25,6 +26,7 @@ class NewStudyPage(StartPage):
         self._own: studies.Start | None = None
         self._name, self._model, self._problem = line("The study’s name"), QComboBox(), message()
         self._passphrase = NewPassphrase()
+        self._seal = Tick("Seal finished sessions on the laptops", checked=True, meaning=sealing.ABOUT)
         self._model.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self._model_field = field("The model that interviews at every site", self._model)
         offered = [(name, f"{name} (model-written)", f"{about}.") for name, about in NAMES.items()]
@@ -43,6 +45,7 @@ class NewStudyPage(StartPage):
             field("The study’s name", self._name),
             Panel(self._template, self._origin, sources, role="plain"),
             self._model_field,
+            self._seal,
             self._passphrase,
             label(key),
             self._problem,
@@ -92,14 +95,14 @@ class NewStudyPage(StartPage):
     def _make(self) -> None:
         try:
             start = studies.settled(self._start(), self._name.text(), self._model.currentData())
-            passphrase = self._passphrase.confirmed()
+            passphrase, seal = self._passphrase.confirmed(), self._seal.isChecked()
         except AxleError as error:
             self._failed(error)
             return
         if key := dialogs.save_file(self, "Save the study key", studies.key_name(start)):
 
             def work(_: Progress) -> Vault:
-                return studies.begin(start, key, passphrase)
+                return studies.begin(start, key, passphrase, seal=seal)
 
             tasks.run(self, "Making the vault", work, self.opened.emit, self._failed, cancellable=False)
 

@@ -36,7 +36,9 @@ class UnlockPage(StartPage):
         )
         self._restoring.hide()
         self.add(
-            field("Passphrase", self._entry),
+            field(
+                "Passphrase", self._entry, "Or your PIN." * bool(still_open and vaults.has_pin(still_open))
+            ),
             self._problem,
             row(
                 button("Unlock" if path.exists() else "Restore", self._try, "primary"),
@@ -51,7 +53,7 @@ class UnlockPage(StartPage):
 
     def _try(self) -> None:
         typed = self._entry.text()
-        if self._still_open and vaults.accepts(self._still_open, typed):
+        if self._still_open and vaults.admits(self._still_open, typed):
             self.opened.emit(self._still_open)
         elif self._still_open:
             self._failed(WrongPassphrase(self._path))

@@ -9,7 +9,11 @@ down_revision = "0001"
 
 _CARD = format1.layout()["card"]
 _STATEMENTS = (
-    "CREATE TABLE covered (stamp TEXT NOT NULL PRIMARY KEY, withdrawals INTEGER NOT NULL)",
+    "CREATE TABLE covered (stamp TEXT NOT NULL PRIMARY KEY, withdrawals INTEGER NOT NULL, "
+    "sealings INTEGER NOT NULL)",
+    "CREATE TABLE sealed (session TEXT NOT NULL, mark TEXT NOT NULL, cover TEXT NOT NULL, "
+    "content BLOB NOT NULL, drafts BLOB NOT NULL, PRIMARY KEY (session, mark))",
+    "CREATE TABLE superseded (session TEXT NOT NULL, mark TEXT NOT NULL, PRIMARY KEY (session, mark))",
     "CREATE TABLE unreadable (session TEXT NOT NULL, digest TEXT NOT NULL, lines TEXT NOT NULL, "
     "PRIMARY KEY (session, digest))",
     "ALTER TABLE laptops ADD COLUMN format INTEGER NOT NULL DEFAULT 1",
