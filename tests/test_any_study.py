@@ -15,7 +15,7 @@ SOURCES = [
 ]
 ONLY_IDS = re.compile(r"(?<![a-z-])(harm|resonance|rationale|elicitation|believable)(?![a-z])", re.IGNORECASE)
 """Ids that mean nothing else here, so they are looked for in names, messages and comments too."""
-ALSO_THE_APPS = {"connection", "description", "interview", "reasons", "story", "target", "why"}
+ALSO_THE_APPS = {"connection", "description", "everyone", "interview", "reasons", "story", "target", "why"}
 """Ids that are also a stage's, a setting's or a library's name. The tests that rename ids cover these."""
 
 

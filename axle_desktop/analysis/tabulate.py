@@ -18,6 +18,7 @@ from axle_desktop.records import events as ev
 from axle_desktop.records import stages
 from axle_desktop.records.dataset import Dataset
 from axle_desktop.records.session import Session, Status
+from axle_desktop.study.forms import Questionnaire
 from axle_desktop.study.item import Item
 from axle_desktop.study.kinds.base import CellType, Column, includes
 from axle_desktop.study.kinds.choice import SEPARATOR
@@ -278,11 +279,11 @@ def _turns(session: Session) -> Iterator[Row]:
 
 def _demographics(session: Session, study: Study) -> Iterator[Row]:
     """Imported answers come from a recruitment platform's lists, so they don't count as typed."""
-    listed = {question.id for question in study.design.demographics if not question.typed}
+    listed = {each.id: Questionnaire([each]) for each in study.design.demographics if not each.typed}
     imported = session.last(ev.Imported) is not None
     for question, value in sorted((session.last(ev.Described) or ev.Described()).demographics.items()):
         answer = SEPARATOR.join(map(str, value)) if isinstance(value, tuple) else str(value)
-        typed = not imported and question not in listed
+        typed = not imported and (question not in listed or bool(listed[question].misfit({question: value})))
         yield {"session": session.id, "question": question, "answer": answer, "typed": typed}
 
 

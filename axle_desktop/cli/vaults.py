@@ -96,7 +96,7 @@ def status(path: Path) -> None:
     click.echo(f"Last backup: {backed_up or 'none'}")
     for laptop in laptops:
         state = ", not confirmed" * laptop.awaits_confirmation + ", retired" * laptop.retired
-        state += ", unsigned" * (not laptop.signer)
+        state += "\n  Its bundles are unsigned." * (not laptop.signer)
         click.echo(
             f"Laptop {laptop.code} at {laptop.site}: bundle {laptop.bundle_number}, "
             f"{laptop.sessions} sessions{state}"

@@ -24,6 +24,7 @@ class FileResult:
     set_aside: int = 0
     refusal: str = ""
     """Why the whole file was refused. Then it changed nothing."""
+    unsigned: bool = False
     held: bool = False
     """It was refused only until a researcher decides to take it in."""
 
@@ -31,14 +32,12 @@ class FileResult:
     def of(cls, plan: Plan) -> Self:
         found = plan.contents
         notes = [f"{what} was set aside: {why}." for what, why in found.rejected[:_MOST_NOTES]] + plan.notes
-        if found.signer == "":
-            notes.append("It is unsigned.")
         if found.unreadable:
             notes.append(
                 f"Session records that can't be read, and are kept as they are: {len(found.unreadable)}."
             )
         counts = (plan.session_outcomes, plan.ledger_outcomes, plan.erased)
-        return cls(found.path, found.source, *counts, notes, len(found.rejected))
+        return cls(found.path, found.source, *counts, notes, len(found.rejected), unsigned=found.signer == "")
 
     @property
     def summary(self) -> str:
@@ -52,7 +51,7 @@ class FileResult:
                 )
         if self.erased:
             lines.append(f"Sessions erased here by its withdrawals: {self.erased}.")
-        return " ".join([*lines, *self.notes])
+        return " ".join([*lines, *self.notes]) + "\n  It is unsigned." * self.unsigned
 
 
 @dataclass(frozen=True)

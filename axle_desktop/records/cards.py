@@ -39,7 +39,8 @@ class Card(Record):
     def in_format1(self) -> dict[str, Any]:
         """Its fields as an update in format 1 names them."""
         names = format1.layout()["card"]
-        return {names.get(name, name): value for name, value in self.model_dump().items()}
+        fields = self.model_dump() | {"unused": ""}  # Release 1 requires it, and shows it nowhere.
+        return {names.get(name, name): value for name, value in fields.items()}
 
 
 def _tuples(value: Any) -> Any:

@@ -17,7 +17,7 @@ from axle_desktop.study.versions import short
 
 def _rows(tables: Tables) -> Iterator[tuple[str, str]]:
     plan, primary = tables.plan, tables.primary
-    yield "Primary outcomes", "; ".join(f"{each.title} ({each.name})" for each in primary) or "None"
+    yield "Primary outcomes", "; ".join(f"{each.title} ({each.name})" for each in primary) or "Not named"
     if tables.contrasts:
         yield "Primary contrasts", "; ".join(phrases.against(pair, tables) for pair in tables.contrasts)
         count = sum(pair in tables.contrasts for each in primary for pair in outcomes.pairs_for(each, tables))
@@ -32,7 +32,9 @@ def _rows(tables: Tables) -> Iterator[tuple[str, str]]:
             )
     yield (
         "Exclusions",
-        f"Anyone who {' or '.join(phrases.RULES[rule] for rule in plan.exclude)}" if plan.exclude else "None",
+        f"Anyone who {' or '.join(phrases.RULES[rule] for rule in plan.exclude)}"
+        if plan.exclude
+        else "Nobody",
     )
     yield "Sample size", f.counted(plan.participants, "participant") if plan.participants else "Not set"
     for derived in plan.derived:
@@ -62,7 +64,7 @@ def blocks(analysis: Analysis) -> Iterator[Block]:
     )
     yield statement(analysis.everyone)
     yield Heading("Departures from the plan")
-    yield from map(Paragraph, list(departures(analysis)) or ["None."])
+    yield from map(Paragraph, list(departures(analysis)) or ["There were none."])
 
 
 def _spelt(value: object) -> str:

@@ -55,8 +55,15 @@ def strata(analysis: Analysis) -> Iterator[Block]:
     ]
     note = f"The arms' adjusted difference in {names[0]}, less that in the rest. {_NOT_A_CONTRAST}"
     yield result_table(
-        "interaction", "Arm × stratum: do the arms differ more in one stratum?", rows, tables, note
+        "interaction_adjusted", "Arm × stratum: do the arms differ more in one stratum?", rows, tables, note
     )
+    rows = [
+        line
+        for each, key in keys.items()
+        for line in lines(found, tables, key, pairs, each, sound=f"{key}.adjusted", title=each.title)
+    ]
+    caption = "The same by a Welch contrast, which allows for nothing."
+    yield result_table("interaction", caption, rows, tables, value="difference")
     cells = [(each, f"cells.{name}.{each.name}") for name in names for each in measures]
     rows = [line for each, key in cells for line in lines(found, tables, f"{key}.adjusted", pairs, each)]
     yield result_table("cells_adjusted", "The arms within each stratum: adjusted means.", rows, tables)

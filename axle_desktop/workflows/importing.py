@@ -28,6 +28,11 @@ PREVIEWED = 3
 ENDINGS = (".csv", ".tsv", ".tab", ".txt", ".xlsx", ".json", ".jsonl", ".ndjson")
 
 
+def errors_in(found: Found) -> list[Problem]:
+    """The problems that keep a file's items from being taken."""
+    return errors(found.problems)
+
+
 @dataclass(frozen=True)
 class ItemFile:
     """A file, and the study that its items are for."""

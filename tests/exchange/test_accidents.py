@@ -262,8 +262,8 @@ def test_the_lead_names_the_laptops_that_cannot_read_a_newer_format(lead, hill, 
 
     repack(old := bundle_of(hill), lead.settings.study_key, as_release_1)
     assert exchange.merge(lead, [old, bundle_of(laptop("Harbour"))]).clean
-    monkeypatch.setattr(kits, "format_for", lambda store: 1)
+    monkeypatch.setattr(kits, "format_needed", lambda store: 1)
     assert send_update(lead).warnings == []
-    monkeypatch.setattr(kits, "format_for", lambda store: 2)
+    monkeypatch.setattr(kits, "format_needed", lambda store: 2)
     for [told] in (send_update(lead).warnings, exchange.write_kit(lead, stick / "a.axlekit").warnings):
         assert "need the new app" in told and "Hill" in told and "Harbour" not in told

@@ -23,6 +23,7 @@ from tests.support.vaults import (
 )
 from tests.support.zips import members_of, repack, zipped
 
+SAMPLES = Path(__file__).parents[1] / "formats" / "1"
 FORGERS = pytest.mark.parametrize("forger", [None, keys.new_identity()], ids=["unsigned", "own key"])
 
 
@@ -112,10 +113,10 @@ def test_whoever_has_a_retired_laptop_cannot_erase_through_a_new_vault(lead, hil
 
 
 def test_release_1s_files_are_taken_as_unsigned_until_the_first_signed_one(tmp_path):
-    old = shutil.copytree(Path(__file__).parents[1] / "formats" / "1", tmp_path / "old")
+    old = shutil.copytree(SAMPLES, tmp_path / "old")
     with Vault.open(old / "lead.axle", PASSPHRASE) as lead, Vault.open(old / "site.axle", PASSPHRASE) as site:
-        assert "It is unsigned." in merged(lead, old / "site.axlebundle").notes
-        assert "It is unsigned." in merged(site, old / "1.axleupdate").notes
+        assert merged(lead, old / "site.axlebundle").unsigned
+        assert merged(site, old / "1.axleupdate").unsigned
         assert not merged(lead, bundle_of(site)).refusal
         assert not merged(site, update_for_all(lead)).refusal
-        assert "isn't signed by" in merged(site, old / "1.axleupdate").refusal
+        assert "isn't signed by" in merged(site, SAMPLES / "1.axleupdate").refusal

@@ -135,7 +135,9 @@ def _in_bundle(path, key):
             list(map(json.loads, bundle.open(f"{name}.jsonl")))
             for name in ("sessions", "ledgers", "withdrawals")
         )
-        sealed = list(map(json.loads, bundle.open("sealed.jsonl"))) if "sealed.jsonl" in bundle.namelist() else []
+        sealed = (
+            list(map(json.loads, bundle.open("sealed.jsonl"))) if "sealed.jsonl" in bundle.namelist() else []
+        )
     return Held(
         frozenset((each["id"], tuple(hash(_canonical(e)) for e in each["events"])) for each in sessions)
         | {(each["id"], _unsealed(b64decode(each["content"]), each["later"], key)) for each in sealed},

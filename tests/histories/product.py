@@ -5,15 +5,16 @@ from functools import cache
 
 from axle_desktop.records.events import Flag
 from axle_desktop.records.session import Session
-from axle_desktop.release.reviewing import Reviewer
 from axle_desktop.vault.settings import Role, Settings
 from axle_desktop.vault.vault import Vault
 from axle_desktop.workflows import exchange, hosting, overview, vaults
 from tests.support.vaults import PASSPHRASE, made_up_session, scripted_study
 
 try:
+    from axle_desktop.release.reviewing import Reviewer
     from axle_desktop.release.verdicts import Verdict
 except ImportError:  # Release 1
+    from axle_desktop.coding.reviewing import Reviewer
     from axle_desktop.records.review import Verdict
 
 _SESSIONS = {}
@@ -28,6 +29,10 @@ def session(version, person):
     if (version.hash, person) not in _SESSIONS:
         _SESSIONS[version.hash, person] = made_up_session(version, person)
     return _SESSIONS[version.hash, person]
+
+
+def _passages(reviewer):
+    return reviewer.candidates if hasattr(reviewer, "candidates") else reviewer.steps
 
 
 class Product:
@@ -88,14 +93,16 @@ class Product:
     def verdicts(self, vault):
         """For the first passage of each person who may be quoted: whether it is released, or None if open."""
         reviewer, found = Reviewer(vault), {}
-        for step, verdict in zip(reviewer.steps, reviewer.verdicts, strict=True):
+        for step, verdict in zip(_passages(reviewer), reviewer.verdicts, strict=True):
             found.setdefault(step.session, None if verdict is Verdict.OPEN else verdict is Verdict.RELEASE)
         return found
 
     def judge(self, vault, session_id, *releases):
         reviewer = Reviewer(vault)
         for release in releases:
-            reviewer.at = next(at for at, step in enumerate(reviewer.steps) if step.session == session_id)
+            reviewer.at = next(
+                at for at, step in enumerate(_passages(reviewer)) if step.session == session_id
+            )
             reviewer.decide(Verdict.RELEASE if release else Verdict.WITHHOLD)
 
     def write_update(self, vault, path):

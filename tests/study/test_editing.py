@@ -140,7 +140,7 @@ def test_any_edits_can_be_checked_previewed_compared_and_undone(seed):
     last = draft.values
     while draft.can_undo:
         draft.undo()
-    assert draft.values == study.model_dump(mode="json")
+    assert draft.values == study.model_dump(mode="json", exclude={"media"})
     while draft.can_redo:
         draft.redo()
     assert draft.values == last

@@ -14,6 +14,7 @@ from axle_desktop.study.kinds import KINDS
 from axle_desktop.study.references import pattern_of
 from axle_desktop.workflows import studies, vaults
 from axle_ui.researcher.editor.editor import StudyEditor
+from axle_ui.researcher.editor.importing import ImportDialog
 from axle_ui.researcher.editor.page import StudyPage
 from axle_ui.researcher.editor.parts import parts_of
 from axle_ui.start.passphrase import NewPassphrase
@@ -81,7 +82,7 @@ def test_a_study_is_built_from_blank_in_the_window_and_played(person, tmp_path, 
 
 
 def test_every_sort_of_field_has_a_named_widget_and_looking_changes_nothing(rumours):
-    values, seen = templates.study("rumours").model_dump(mode="json"), {}
+    values, seen = templates.study("rumours").model_dump(mode="json", exclude={"media"}), {}
     for place, _ in leaves(values):
         if place[-1] != "kind":
             seen.setdefault(place[:2] if place[0] in ("text", "interview") else pattern_of(place), place)
@@ -104,10 +105,9 @@ def test_undo_and_redo_go_back_through_words_and_entries_alike(rumours, qtbot):
     qtbot.waitUntil(rumours.editor.isActiveWindow)
     rumours.press((*FORMS, 0), "Remove")
     rumours.type(NAME, "Two words")
-    for left in ("Two", ""):
+    for left in ("Two", templates.study("rumours").design.name):
         qtbot.keyClick(rumours.at(NAME), Qt.Key.Key_Z, Qt.KeyboardModifier.ControlModifier)
         assert rumours.at(NAME).text() == left
-    rumours.click("Undo")
     rumours.click("Undo")
     assert not rumours.editor.changed and "Before we begin" in rumours.reads()
     rumours.click("Redo")
@@ -215,11 +215,33 @@ def test_a_folder_that_cannot_be_read_is_not_edited_until_it_is_mended(person, s
     assert "No problems" in user.reads()
 
 
+def dropped(user, path):
+    user.editor.import_items(path)
+    user.person.settle()
+    return user.editor.findChild(ImportDialog)
+
+
 def test_a_spreadsheet_with_one_bad_row_brings_in_nothing(user, tmp_path):
     (tmp_path / "bad.csv").write_text("id,scenario,text\n1,A,Fine\n2,A,Well, well\n")
-    user.click("Items")
-    user.click("Add from a spreadsheet…", tmp_path / "bad.csv")
-    assert "bad.csv, row 3" in user.person.told[-1] and not user.editor.changed
+    dialog = dropped(user, tmp_path / "bad.csv")
+    assert "bad.csv, row 3" in user.person.reads(dialog)
+    assert not user.person.find(dialog, "Replace the study’s items").isEnabled() and not user.editor.changed
+
+
+def test_a_dropped_file_is_previewed_as_participants_will_see_it_and_then_taken(rumours, tmp_path):
+    posts = ["@user هذا ليس بلدكم 😂", f"See https://example.org/{'long-' * 40}end", "Us &amp; them, 你好 🙄"]
+    rows = "".join(f'"{text}",gold-{number}\n' for number, text in enumerate(posts))
+    (tmp_path / "posts.csv").write_text(f"tweet,label\n{rows}", encoding="utf-8")
+    dialog, person = dropped(rumours, tmp_path / "posts.csv"), rumours.person
+    person.click(dialog, "Decode HTML entities, such as &amp;")
+    person.look(dialog, "import")
+    assert "Us & them" in person.reads(dialog) and posts[1] in person.reads(dialog)
+    assert "gold-" not in person.reads(dialog)
+    person.replies.append(True)
+    person.click(dialog, "Add to the study’s items")
+    rumours.click("Save")
+    last = folder.load(rumours.editor.folder).items[-1]
+    assert (last.text, last.columns) == ("Us & them, 你好 🙄", {"label": "gold-2"})
 
 
 def test_unsaved_words_are_previewed_beside_the_form_and_practised(rumours, qtbot):

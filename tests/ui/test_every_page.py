@@ -48,9 +48,11 @@ def test_a_researchers_pages(person, lead, fits):
         window.workspace.sidebar.setCurrentRow(row)
         fits(window, window.workspace.sidebar.item(row).text())
     for page, *captions in (
-        ("Study", "Scenarios"),
+        ("Study", "Questions"),
+        ("Study", "Arms"),
+        ("Study", "Plan"),
         ("Study", "Items"),
-        ("Study", "Preview"),
+        ("Study", "Try it"),
         ("Coding", "Another coder…", "Blind pass"),
         ("Release", "Review the text"),
     ):

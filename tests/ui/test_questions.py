@@ -130,9 +130,9 @@ def test_nobody_leaves_without_the_corrections_of_what_they_saw(person, rumours,
         person.click(screen, caption)
     person.look(screen, f"rumours-corrections-{bool(way_out)}")
     corrected = {
-        item for item in rumours.study.items if item.correction and item.correction in person.reads(screen)
+        item.id for item in rumours.study.items if item.correction and item.correction in person.reads(screen)
     }
-    assert corrected == {item for item in items if item.correction} != set()
+    assert corrected == {item.id for item in items if item.correction} != set()
 
 
 @pytest.mark.parametrize("name", templates.NAMES)

@@ -24,7 +24,7 @@ from axle_desktop.vault.errors import WrongPassphrase
 from axle_desktop.vault.vault import Vault
 from axle_desktop.workflows import backups, exchange, hosting, overview, study_key, vaults
 from tests.support.commands import axle
-from tests.support.leaks import readable_pages
+from tests.support.leaks import decrypted_pages
 from tests.support.vaults import PASSPHRASE, add_sessions, bundle_of, merged, scripted_study, update_for_all
 from tests.support.zips import members_of
 
@@ -34,7 +34,7 @@ SECRET = "zanzibar"
 def leaking(*folders):
     found = [path for folder in folders for path in folder.rglob("*.axle")]
     assert found
-    return [path for path in found if SECRET.encode() in readable_pages(path)]
+    return [path for path in found if SECRET.encode() in decrypted_pages(path, PASSPHRASE)]
 
 
 @pytest.fixture
@@ -54,13 +54,17 @@ def begin(vault, labels):
             continue
         event = person.action(engine.here)
         if engine.here.at is StepKind.ITEMS:
-            event = event.with_answers(event.answers | {"rationale": f"{event.answers['rationale']} {SECRET}"})
+            event = event.with_answers(
+                event.answers | {"rationale": f"{event.answers['rationale']} {SECRET}"}
+            )
         engine.submit(event)
     engine.save_draft(engine.here.page, {"text": f"unsent {SECRET}"})
     return engine, person
 
 
-def test_turning_it_on_mid_study_leaves_no_answer_in_any_page_of_the_vault_or_its_backups(lead, laptop, tmp_path):
+def test_turning_it_on_mid_study_leaves_no_answer_in_any_page_of_the_vault_or_its_backups(
+    lead, laptop, tmp_path
+):
     vaults.amend(lead, scripted_study(options={"approved_cards_only": True}))
     hill, drive = laptop("Hill"), tmp_path / "drive"
     drive.mkdir()
@@ -88,7 +92,7 @@ def test_a_release_1_laptop_is_sealed_with_the_backup_from_before_its_migration(
         study_key.start_sealing(lead)
         merged(site, update_for_all(lead))
         for path in [site.path, *places.backups(site.path)]:
-            pages = readable_pages(path)
+            pages = decrypted_pages(path, PASSPHRASE)
             assert over and not any(each.start.receipt.encode() in pages for each in over)
 
 
@@ -217,7 +221,9 @@ def opens(path, passphrase):
             return False
 
 
-def test_a_new_passphrase_reaches_every_backup_and_recovery_file_even_on_a_drive_that_was_away(lead, tmp_path):
+def test_a_new_passphrase_reaches_every_backup_and_recovery_file_even_on_a_drive_that_was_away(
+    lead, tmp_path
+):
     (drive := tmp_path / "drive").mkdir()
     sessions, key = add_sessions(lead, range(2)), lead.settings.study_key
     backups.use_drive(lead, drive)

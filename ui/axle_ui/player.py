@@ -5,8 +5,8 @@ from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QProgressBar
 
 from axle_desktop.errors import AxleError
-from axle_desktop.speech.speaker import Playback
 from axle_desktop.study.wording import Items
+from axle_desktop.workflows.showing import Playback
 from axle_ui.widgets import Panel, button, label, message, row, say
 
 

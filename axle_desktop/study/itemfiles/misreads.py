@@ -70,7 +70,8 @@ class Spills:
 
     def warning(self, row: Row) -> str:
         cell = row.cells[self._next] if self._delimiter and self._next < len(row.cells) else ""
-        if cell.strip() and (self._longer(row) or (self._terse and cell[:1].islower() and is_prose(cell))):
+        unread = self._longer(row) and self._next not in self._layout.columns.values()
+        if cell.strip() and (unread or (self._terse and cell[:1].islower() and is_prose(cell))):
             name = self._layout.names[self._next]
             return f"The {name} is {excerpt(cell)}, which reads like the rest of the text. {self._remedy}"
         return ""

@@ -9,9 +9,8 @@ from PySide6.QtWidgets import QDialog, QFormLayout, QHBoxLayout, QSpinBox, QVBox
 
 from axle_desktop.study.item import MOST_ITEMS
 from axle_desktop.study.itemfiles.reading import Choices, Found
-from axle_desktop.study.problems import errors
 from axle_desktop.workflows.editing import Draft
-from axle_desktop.workflows.importing import ROLES
+from axle_desktop.workflows.importing import ROLES, errors_in
 from axle_ui import dialogs, tasks, theme
 from axle_ui.choices import Tick
 from axle_ui.item_panel import ItemPanel
@@ -63,7 +62,7 @@ class ImportDialog(QDialog):
         self._settings.add(label("Which column is what?", "heading"), self._columns(found))
         self._settings.add(*self._options(found))
         self._preview.add(label("The first items, as participants will see them", "heading"))
-        if faults := errors(found.problems):
+        if faults := errors_in(found):
             self._preview.add(label(listed(faults, "\n\n"), "warning"))
         study = self._draft.showing(found.items)
         for item in found.items:
@@ -130,7 +129,7 @@ class ImportDialog(QDialog):
         tasks.run(self, f"Reading {self._file.path.name}", read, partial(self._confirm, replacing))
 
     def _confirm(self, replacing: bool, found: Found) -> None:
-        if faults := errors(found.problems):
+        if faults := errors_in(found):
             dialogs.tell(self, "No items were taken", listed(faults, "\n\n"))
             return
         count = len(self._draft.values["items"])
