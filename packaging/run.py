@@ -70,7 +70,9 @@ def main() -> int:
     if options.install:
         return 0
     if options.test:
-        return subprocess.call([python, "-m", "pytest", *others], cwd=ROOT)
+        return subprocess.call(
+            [python, "-m", "pytest", "-n", "auto", "--dist", "loadfile", *others], cwd=ROOT
+        )
     return subprocess.call([python, "-m", "axle_desktop", *others])
 
 

@@ -48,7 +48,7 @@ def crossings(source):
                 elif not (
                     whole.startswith("axle_desktop.workflows.")
                     or whole in DATA_MODULES
-                    or node.module in PLUMBING
+                    or {node.module, whole} & PLUMBING
                     or is_plain(_imported(node.module, each.name))
                 ):
                     yield f"imports {whole}"

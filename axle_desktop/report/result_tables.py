@@ -82,12 +82,12 @@ def result_table(
 
 
 def _row(line: Line, value_name: str, tables: Tables, contrasts: bool) -> dict[str, str]:
-    result = line.result
+    result, captions = line.result, tables.names.arms if line.pair else {}
     row = {"Measure": line.title or result.title}
     if contrasts:
         row["Contrast"] = phrases.against(line.pair, tables) if line.pair else ""
     for place, group in zip(("First", "Second"), result.groups, strict=False):
-        heading = place if contrasts else tables.names.arms[group.name] if line.pair else group.name
+        heading = place if contrasts else captions.get(group.name, group.name)
         shown = f.percent(min(max(group.value, 0), 1)) if line.share else f.sized(group.value)
         row |= {f"{heading}|n": f.whole(group.n), f"{heading}|{value_name}": shown}
     for name, effect in list(result.effects.items())[:1]:

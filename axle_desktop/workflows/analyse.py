@@ -89,8 +89,12 @@ def save(analysed: Analysed, out: Path, progress: Progress = silent) -> Path:
         for path, content in zip(_files(out, "figure", chart.name), drawn, strict=False):
             files.write_bytes(path, content)
     frames = {table.name: table.shown if table.data is None else table.data for table in report.blocks(Table)}
+    results, tables = report.findings.table(), analysed.everyone
+    for measure in filter(None, (tables.measure(each.id) for each in tables.plan.indicators)):
+        own = results.key.str.contains(f".{measure.name}.", regex=False)
+        frames.setdefault(measure.name, results[own | results.key.str.startswith(f"{measure.key}.")])
     frames |= {
-        "results": report.findings.table(),
+        "results": results,
         "quality_by_session": quality.by_session(analysed.everyone),
     }
     spreadsheets.write_csv(frames, out / "tables", progress)

@@ -1,10 +1,9 @@
 """Several computers, each with its own window and its own folder of vaults."""
 
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QLabel
 
+from axle_desktop.workflows import study_key
 from axle_ui.window import Window
 from tests.support.sitting import Sitting
 
@@ -34,11 +33,10 @@ class Computer:
         self.person.look(self.window, name)
 
     def drop(self, *paths):
-        dropped = QMimeData()
-        dropped.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
-        buttons = (Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
-        self.window.dropEvent(QDropEvent(QPointF(5, 5), Qt.DropAction.CopyAction, dropped, *buttons))
-        self.person.settle()
+        self.person.drop(self.window, *paths)
+
+    def copy_key_on_paper(self):
+        self.click("Copy it on paper…", True, study_key.for_paper(self.vault))
 
     def shown_code(self):
         labels = self.window.findChildren(QLabel)

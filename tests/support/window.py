@@ -8,7 +8,8 @@ import os
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QApplication,
@@ -19,7 +20,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from axle_ui import dialogs, theme
+from axle_ui import dialogs, fonts, theme
 from axle_ui.tasks import Task
 
 
@@ -70,6 +71,13 @@ class Person:
         self.qtbot.mouseClick(widget, Qt.MouseButton.LeftButton)
         self.settle()
 
+    def drop(self, widget, *paths):
+        dropped = QMimeData()
+        dropped.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
+        buttons = (Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
+        widget.dropEvent(QDropEvent(QPointF(5, 5), Qt.DropAction.CopyAction, dropped, *buttons))
+        self.settle()
+
     def reads(self, root):
         """Every word on show."""
         words = []
@@ -84,6 +92,7 @@ class Person:
 
 @pytest.fixture
 def person(qtbot, monkeypatch):
+    fonts.install()
     look = os.environ.get("AXLE_LOOK")
     theme.apply(dark=look == "dark", text_scale=2.0 if look == "large" else 1.0)
     user = Person(qtbot)

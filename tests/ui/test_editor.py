@@ -88,7 +88,7 @@ def test_every_sort_of_field_has_a_named_widget_and_looking_changes_nothing(rumo
             seen.setdefault(place[:2] if place[0] in ("text", "interview") else pattern_of(place), place)
     hidden, parts = [], {}
     for place in seen.values():
-        if place not in parts:
+        if place not in parts or parts[place].places != (place,):
             rumours.editor.reveal(place)
             rumours.person.settle()
             parts = parts_of(rumours.editor)
@@ -216,7 +216,7 @@ def test_a_folder_that_cannot_be_read_is_not_edited_until_it_is_mended(person, s
 
 
 def dropped(user, path):
-    user.editor.import_items(path)
+    user.person.drop(user.editor, path)
     user.person.settle()
     return user.editor.findChild(ImportDialog)
 

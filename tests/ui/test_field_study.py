@@ -45,6 +45,7 @@ def test_a_study_goes_to_two_laptops_and_comes_back(person, computer, tmp_path):
     model.setCurrentIndex(model.findData(NO_MODEL))
     office.note_passphrase()
     office.look("new-study")
+    office.click("Seal finished sessions on the laptops")
     office.click("Save the key and make the vault…", tmp_path / "key.txt")
     office.go_to("Prepare a stick")
     for tick in office.window.workspace.pages["Prepare a stick"].findChildren(Tick):

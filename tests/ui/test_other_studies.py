@@ -43,6 +43,7 @@ def host_two_people(person, laptop, name, seed):
         laptop.take_back()
     laptop.look(f"{name}-home")
     assert re.search(r"Sessions so far: 2( of \d+)? complete\.", laptop.reads)
+    assert all(each.sealed for each in laptop.vault.summaries())
     assert not re.search("scenario|recruitment group", laptop.reads, re.IGNORECASE)
     return entered
 
@@ -60,6 +61,8 @@ def test_a_study_goes_from_the_editor_through_two_laptops_to_a_report(
     edit(start_study(person, office, template, tmp_path / "key.txt"))
     office.look(f"{template}-editor")
     office.go_to("Sites")
+    office.look(f"{template}-key")
+    office.copy_key_on_paper()
     office.click("Write a kit…", kit := stick / "study.axlekit")
 
     entered = []
