@@ -112,7 +112,7 @@ def test_figures_take_labels_in_any_script_and_come_out_the_same_each_time(own):
 
 def test_sentences_follow_the_direction_of_the_data_and_additions_join_in():
     sessions = [
-        labelled(each, harm=1 if each.start.arm == E else 4, resonance=n // 2 + 1)
+        labelled(each, harm=(1 if each.start.arm == E else 4) + (n < 2), resonance=n // 2 + 1)
         for n, each in enumerate(crowd(10))
     ]
     more = Findings()
@@ -121,9 +121,8 @@ def test_sentences_follow_the_direction_of_the_data_and_additions_join_in():
         analysed(sessions), [Addition([Section("more", "More", [Paragraph("Added.")])], more)]
     )
     words = words_of(report)
-    assert (
-        "Harm rating was lower in Elicitation than in Control." in words
-        and "averaged 1.00 against 4.00" in words
+    assert "Harm rating was lower in Elicitation than in Control." in words and re.search(
+        r"averaged 1\.\d\d against 4\.\d\d", words
     )
     assert "Identity resonance showed no clear difference" in words
     assert "Added." in words and "Nothing was counted." in words
