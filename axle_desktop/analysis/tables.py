@@ -12,6 +12,7 @@ from axle_desktop.analysis.columns import Columns
 from axle_desktop.analysis.instrument import Origin
 from axle_desktop.analysis.measures import Measure
 from axle_desktop.records.session import Tombstone
+from axle_desktop.study.item import Item
 from axle_desktop.study.kinds.base import Level
 from axle_desktop.study.plan import Change, Plan
 from axle_desktop.study.schema import Study
@@ -51,6 +52,8 @@ class Tables:
     """The most used version, or the latest if there are no sessions."""
     versions: Mapping[str, Study]
     """The versions that the sessions use, the most used first."""
+    originals: Mapping[str, tuple[Item, Study]]
+    """By its name in `items`: each item, and a version that has its picture or sound."""
     withdrawn: tuple[Tombstone, ...] = ()
     declined_consent: int = 0
     practice: bool = False
@@ -163,7 +166,7 @@ class Tables:
 
     @cached_property
     def labels(self) -> pd.DataFrame:
-        """The annotations that count, with a column for each measure: none declined, and no attention check."""
+        """The annotations that count, with a column for each measure: none declined, and no check."""
         given = self.annotations[~self.annotations.declined & ~self.annotations.attention_check]
         versions = given.session.map(self.sessions.set_index("session").study_version)
         own = {each.name: each.values(given, versions) for each in self.measures if each.per_item}
@@ -197,7 +200,7 @@ class Tables:
 
     @cached_property
     def participants(self) -> pd.DataFrame:
-        """The `people` who are analysed: those with a label, a primary outcome or, in an arm without items, any answer."""
+        """The `people` with a label, a primary outcome or, in an arm without items, any answer."""
         people, designs = self.people, [each.design for each in self.versions.values()]
         labelling = {arm.id for design in designs for arm in design.arms if arm.has(ItemsStage)}
         asked = list({name for design in designs for name in design.form_questions()})

@@ -18,6 +18,7 @@ from axle_desktop.records import events as ev
 from axle_desktop.records import stages
 from axle_desktop.records.dataset import Dataset
 from axle_desktop.records.session import Session, Status
+from axle_desktop.study.forms import Questionnaire
 from axle_desktop.study.item import Item
 from axle_desktop.study.kinds.base import CellType, Column, includes
 from axle_desktop.study.kinds.choice import SEPARATOR
@@ -60,7 +61,10 @@ def tabulate(dataset: Dataset, progress: Progress = silent) -> Tables:
     used = {name: instruments[name] for name in sorted(uses, key=lambda name: (-uses[name], name))}
     versions = {name: each.study for name, each in used.items()}
     used = used or {"": Instrument(dataset.study, plan)}
-    items = _items(versions, {(row["study_version"], row["scenario"] or "") for row in rows["sessions"]})
+    shown = _shown_items(
+        versions, {(row["study_version"], row["scenario"] or "") for row in rows["sessions"]}
+    )
+    items = _items(shown)
     for row in rows["annotations"]:
         item = items.get(row.pop("item"), {})
         row |= {"item": item.get("item", row["item_id"]), "domain": item.get("domain")}
@@ -93,6 +97,7 @@ def tabulate(dataset: Dataset, progress: Progress = silent) -> Tables:
         plan=plan,
         study=studies[0],
         versions=versions,
+        originals={row["item"]: shown[key] for key, row in items.items()},
         withdrawn=withdrawn,
         declined_consent=dataset.declined_consent,
         practice=dataset.practice,
@@ -225,7 +230,7 @@ def _annotations(session: Session, instrument: Instrument) -> tuple[list[Row], R
             cell
             | cells
             | {
-                "item": _shown(item),
+                "item": _shown(item, instrument.study),
                 "item_id": label.item,
                 "position": position,
                 "sitting": sitting,
@@ -235,6 +240,8 @@ def _annotations(session: Session, instrument: Instrument) -> tuple[list[Row], R
                 "item_seconds": seconds,
                 "fast": fast,
                 "shared": label.item in shared,
+                "plays": label.plays if item.sound else None,
+                "revealed": int(label.revealed) if item.content_warning else None,
                 "panel_seconds": label.panel_seconds,
                 "panel_toggles": label.panel_toggles,
                 "highlighted": label.highlighted,
@@ -272,30 +279,37 @@ def _turns(session: Session) -> Iterator[Row]:
 
 def _demographics(session: Session, study: Study) -> Iterator[Row]:
     """Imported answers come from a recruitment platform's lists, so they don't count as typed."""
-    listed = {question.id for question in study.design.demographics if not question.typed}
+    listed = {each.id: Questionnaire([each]) for each in study.design.demographics if not each.typed}
     imported = session.last(ev.Imported) is not None
     for question, value in sorted((session.last(ev.Described) or ev.Described()).demographics.items()):
         answer = SEPARATOR.join(map(str, value)) if isinstance(value, tuple) else str(value)
-        typed = not imported and question not in listed
+        typed = not imported and (question not in listed or bool(listed[question].misfit({question: value})))
         yield {"session": session.id, "question": question, "answer": answer, "typed": typed}
 
 
-def _shown(item: Item) -> _Shown:
+def _shown(item: Item, study: Study) -> _Shown:
     """Equal for two items exactly when their labels may be pooled."""
-    return item.id, item.scenario, item.text, item.context, item.image, item.sound
+    return item.id, item.scenario, item.text, item.context, *study.media_hashes(item)
 
 
-def _items(versions: Mapping[str, Study], met: set[tuple[str, str]]) -> dict[_Shown, Row]:
-    """The items that sessions could meet. One id with several texts gives several items."""
-    items: dict[_Shown, Item] = {}
+def _shown_items(
+    versions: Mapping[str, Study], met: set[tuple[str, str]]
+) -> dict[_Shown, tuple[Item, Study]]:
+    """The items that sessions could meet, each with a version that has it."""
+    items: dict[_Shown, tuple[Item, Study]] = {}
     for name, study in versions.items():
         for item in study.items:
             if (name, item.scenario) in met or item.scenario == NO_SCENARIO:
-                items.setdefault(_shown(item), item)
-    texts = Counter(item.id for item in items.values())
+                items.setdefault(_shown(item, study), (item, study))
+    return items
+
+
+def _items(items: Mapping[_Shown, tuple[Item, Study]]) -> dict[_Shown, Row]:
+    """One id with several texts gives several items."""
+    texts = Counter(item.id for item, _ in items.values())
     return {
         shown: {"item": item.id if texts[item.id] == 1 else f"{item.id}~{_fingerprint(shown)}"} | _item(item)
-        for shown, item in items.items()
+        for shown, (item, _) in items.items()
     }
 
 

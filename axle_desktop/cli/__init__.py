@@ -20,6 +20,8 @@ _MODULES = {
     "update": "exchange",
     "bundle": "exchange",
     "merge": "exchange",
+    "retire": "exchange",
+    "passphrase": "vaults",
     "restore": "vaults",
     "analyse": "analysis",
     "export": "analysis",

@@ -24,6 +24,9 @@ class FileResult:
     set_aside: int = 0
     refusal: str = ""
     """Why the whole file was refused. Then it changed nothing."""
+    unsigned: bool = False
+    held: bool = False
+    """It was refused only until a researcher decides to take it in."""
 
     @classmethod
     def of(cls, plan: Plan) -> Self:
@@ -34,12 +37,12 @@ class FileResult:
                 f"Session records that can't be read, and are kept as they are: {len(found.unreadable)}."
             )
         counts = (plan.session_outcomes, plan.ledger_outcomes, plan.erased)
-        return cls(found.path, found.source, *counts, notes, len(found.rejected))
+        return cls(found.path, found.source, *counts, notes, len(found.rejected), unsigned=found.signer == "")
 
     @property
     def summary(self) -> str:
         if self.refusal:
-            return f"Refused: {self.refusal}"
+            return f"{'Held for a decision' if self.held else 'Refused'}: {self.refusal}"
         lines = [self.source]
         for name, counts in (("Sessions", self.sessions), ("Researchers' records", self.ledgers)):
             if counts:
@@ -48,7 +51,7 @@ class FileResult:
                 )
         if self.erased:
             lines.append(f"Sessions erased here by its withdrawals: {self.erased}.")
-        return " ".join([*lines, *self.notes])
+        return " ".join([*lines, *self.notes]) + "\n  It is unsigned." * self.unsigned
 
 
 @dataclass(frozen=True)

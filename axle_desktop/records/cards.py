@@ -39,7 +39,8 @@ class Card(Record):
     def in_format1(self) -> dict[str, Any]:
         """Its fields as an update in format 1 names them."""
         names = format1.layout()["card"]
-        return {names.get(name, name): value for name, value in self.model_dump().items()}
+        fields = self.model_dump() | {"unused": ""}  # Release 1 requires it, and shows it nowhere.
+        return {names.get(name, name): value for name, value in fields.items()}
 
 
 def _tuples(value: Any) -> Any:
@@ -52,7 +53,7 @@ def post_key(item: Item, study: Study) -> str:
     parts = [item.scenario, item.text, question.signature]
     # What format 1 couldn't vary is left out while it is as it was, so that its cards keep their keys.
     parts += [question.id] * (question.id != format1.layout()["card"]["label"])
-    parts += [item.context] * bool(item.context)
+    parts += [item.context] * bool(item.context) + study.media_hashes(item)
     return hashlib.sha256(canonical(parts).encode()).hexdigest()[:16]
 
 

@@ -156,6 +156,19 @@ class Items(Part):
     """The heading of the panel that holds the person's narrative or story."""
     context: Line
     """Above what came before an item."""
+    content_warning: Line
+    """Above an item's content warning."""
+    reveal: Line
+    """Shows an item that is behind a content warning."""
+    picture: Line
+    """What a screen reader calls a picture that has no description."""
+    enlarge: Line
+    shrink: Line
+    play: Line
+    pause: Line
+    replay: Line
+    no_speaker: Line
+    """Shown if a sound can't be played. The item's description follows, if it has one."""
     decline_item: Line
     submit: Line
     another_day: Line
@@ -216,6 +229,9 @@ class Handover(Part):
     title: Line
     body: Prose
     resume: Line
+    code: Prose
+    """Asks for the receipt code before a session goes on, on a laptop that seals."""
+    wrong_code: Line
     host: Line
     passphrase: Line
     wrong_passphrase: Line

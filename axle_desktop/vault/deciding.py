@@ -10,6 +10,7 @@ from axle_desktop.records.log import Lines, Outcome, reconcile
 from axle_desktop.study.versions import short
 from axle_desktop.vault.contents import Contents, Origin
 from axle_desktop.vault.places import is_backup
+from axle_desktop.vault.sealed import SealedCopy
 from axle_desktop.vault.sessions import precedence
 from axle_desktop.vault.settings import Role, Settings
 
@@ -24,6 +25,8 @@ class Held:
 
     settings: Settings
     versions: frozenset[str]
+    without_media: frozenset[str]
+    """The file's versions that have a picture or sound which neither it nor the vault holds."""
     withdrawn: frozenset[str]
     sessions: Mapping[str, list[Lines]]
     ledgers: Mapping[LedgerName, list[Lines]]
@@ -42,6 +45,7 @@ class Plan:
     contents: Contents
     sessions: dict[str, list[Lines]] = field(default_factory=dict)
     """All the copies to keep of each session that changes, the one that counts first."""
+    sealed: list[SealedCopy] = field(default_factory=list)
     ledgers: dict[LedgerName, list[Lines]] = field(default_factory=dict)
     withdrawn: frozenset[str] = frozenset()
     settings: dict[str, object] = field(default_factory=dict)
@@ -61,19 +65,20 @@ class Plan:
 
     @property
     def adds_work(self) -> bool:
-        return bool(self.sessions or self.ledgers or self.erased or "version" in self.settings)
+        return bool(self.sessions or self.sealed or self.ledgers or self.erased or "version" in self.settings)
 
 
 def decide(held: Held, contents: Contents) -> Plan:
     withdrawn = held.withdrawn | {each.session for each in contents.tombstones}
     plan = Plan(contents, withdrawn=withdrawn, erased=held.erasable)
     _decide_sessions(plan, held)
+    _decide_sealing(plan, held.settings)
     _decide_ledgers(plan, held)
     _name_files_to_delete(plan, held)
     if held.settings.role is Role.LEAD and not contents.origin.own:
         _keep_numbers_ahead(plan, held)
     elif contents.origin is not Origin.BUNDLE:
-        _follow(plan, held.settings)
+        _follow(plan, held)
     if books := contents.bookkeeping:
         _decide_settings(plan, held.settings, books.settings)
     own = contents.origin.own or (contents.sender and contents.sender.public_key == held.settings.public_key)
@@ -100,6 +105,17 @@ def _decide_sessions(plan: Plan, held: Held) -> None:
     plan.session_outcomes = +outcomes
 
 
+def _decide_sealing(plan: Plan, own: Settings) -> None:
+    contents = plan.contents
+    plan.sealed = [each for each in contents.sealed if each.cover.id not in plan.withdrawn]
+    if plan.sealed:
+        plan.settings["sealings"] = own.sealings + 1
+        plan.session_outcomes[Outcome.NEW] += len(plan.sealed)
+    if (contents.seal or plan.sealed) and not own.seal and (own.role is not Role.LEAD or contents.origin.own):
+        plan.settings["seal"] = True
+        plan.notes += ["From now on, this laptop seals each finished session."] * (own.role is Role.LAPTOP)
+
+
 def _decide_ledgers(plan: Plan, held: Held) -> None:
     for ledger in plan.contents.ledgers:
         outcome = Outcome.WITHDRAWN
@@ -122,17 +138,27 @@ def _name_files_to_delete(plan: Plan, held: Held) -> None:
     plan.warnings += map(still_holds, sorted(holding))
 
 
-def _follow(plan: Plan, own: Settings) -> None:
+def _follow(plan: Plan, held: Held) -> None:
     """Take a later amendment or update from the lead vault, or from a copy of this vault."""
-    contents, theirs = plan.contents, plan.contents.position
-    if theirs.version and (theirs.amendment, theirs.version) > (own.amendment, own.version):
+    own, contents, theirs = held.settings, plan.contents, plan.contents.position
+    later = theirs.version and (theirs.amendment, theirs.version) > (own.amendment, own.version)
+    if later and theirs.version in held.without_media:
+        plan.warnings.append(
+            f"Study version {short(theirs.version)} isn't in use, since some of its pictures or sounds are "
+            "missing here. Ask the researcher for a new kit, and take it in as you would an update."
+        )
+    elif later:
         plan.settings |= {"version": theirs.version, "amendment": theirs.amendment}
         if theirs.version != own.version:
             plan.notes.append(f"New sessions now use study version {short(theirs.version)}.")
+    # Anyone can make a kit, but an update takes knowing this vault's public key.
+    if contents.origin is Origin.UPDATE and contents.signer and not own.lead_signer:
+        plan.settings["lead_signer"] = contents.signer
+        plan.notes.append("From now on, this vault takes only kits and updates signed as this one is.")
     if theirs.update > own.update_number:
         plan.settings["update_number"] = theirs.update
         plan.newer_update = own.role is not Role.LEAD
-    if contents.origin is Origin.KIT and not plan.notes:
+    if contents.origin is Origin.KIT and not later:
         plan.notes.append("Its study version isn't newer than this vault's.")
     if contents.origin is Origin.UPDATE and contents.cards:
         plan.notes.append(
@@ -174,6 +200,8 @@ def _decide_settings(plan: Plan, own: Settings, theirs: Settings) -> None:
     for name in ("bundle_number", "backup_number", "amendment_floor"):
         if getattr(theirs, name) > getattr(own, name):
             plan.settings[name] = getattr(theirs, name)
+    if theirs.lead_signer and not own.lead_signer:
+        plan.settings["lead_signer"] = theirs.lead_signer
     plan.further_on = plan.contents.origin is Origin.THIS_VAULT and theirs.backup_number > own.backup_number
     if plan.further_on:
         plan.settings |= {

@@ -24,6 +24,13 @@ def merge(store: Store, contents: Contents, progress: Progress = silent) -> Plan
     return plan
 
 
+def preview(store: Store, contents: Contents, progress: Progress = silent) -> Plan:
+    """What merging would do. Nothing is changed."""
+    contents = check(contents, progress)
+    with store.transaction():
+        return decide(_held(store, contents), contents)
+
+
 def check(contents: Contents, progress: Progress = silent) -> Contents:
     """The contents without the sessions that are unsound, and with the reason for each."""
     studies = {version.hash: version.study for version in contents.versions}
@@ -70,11 +77,16 @@ def _held(store: Store, contents: Contents) -> Held:
     return Held(
         settings=store.settings,
         versions=frozenset(store.versions.hashes()),
+        without_media=frozenset(
+            each.hash
+            for each in contents.versions
+            if not all(map(each.study.source, store.versions.lacking(each)))
+        ),
         withdrawn=withdrawn,
         sessions={copy.id: store.sessions.copies(copy.id) for copy in contents.sessions},
         ledgers={ledger.name: store.ledgers.copies(ledger.name) for ledger in contents.ledgers},
         arrivals=[each for each in store.post.arrivals() if each[0] in leaving] if leaving else [],
-        erasable=sum(bool(store.sessions.copies(each)) for each in leaving),
+        erasable=sum(bool(store.sessions.copies(each) or store.sealed.copies(each)) for each in leaving),
         seen=contents.stamp in store.post.covered(),
     )
 
@@ -91,6 +103,12 @@ def _write(store: Store, plan: Plan, progress: Progress) -> None:
     for done, (session_id, copies) in enumerate(plan.sessions.items()):
         progress(f"Merging {contents.path.name}", done, len(plan.sessions))
         store.sessions.replace(session_id, copies)
+    store.sealed.supersede(
+        (each.id, each.mark) for each in contents.sessions if each.mark and each.id not in plan.withdrawn
+    )
+    for sealed in plan.sealed:
+        ours = sealed.cover.local and contents.origin is Origin.THIS_VAULT
+        store.sealed.put(replace(sealed, cover=sealed.cover.model_copy(update={"local": ours})))
     if contents.origin is Origin.THIS_VAULT:
         local = [each.id for each in contents.sessions if each.local]
         store.sessions.make_local([*local, *(each.id for each in contents.already_held if each.local)])
@@ -98,6 +116,8 @@ def _write(store: Store, plan: Plan, progress: Progress) -> None:
     for name, copies in plan.ledgers.items():
         store.ledgers.replace(name, copies)
     store.desk.merge_refusals(contents.refusals)
+    if plan.newer_update and contents.coverage:
+        store.desk.save_coverage(contents.coverage)
     _write_cards(store, plan)
     _write_bookkeeping(store, plan)
     store.change(**plan.settings)
@@ -121,6 +141,8 @@ def _write_bookkeeping(store: Store, plan: Plan) -> None:
     if books := contents.bookkeeping:
         for laptop in books.laptops:
             post.meet(laptop)
+            if plan.further_on or (laptop.retired and plan.rejections_win):
+                post.retire(laptop, laptop.retired)
             if plan.further_on:
                 post.confirm(laptop, laptop.confirmed)
         post.note_written(books.delivered)

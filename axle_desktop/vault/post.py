@@ -25,6 +25,12 @@ class Laptop:
     complete: int
     format: int
     """That of its bundle, and so the newest that its app is known to read."""
+    signer: str = ""
+    """The key of its first signed bundle, which every later one must have. Empty if it has signed none."""
+    retired: bool = False
+    app_version: str = ""
+    version: str = ""
+    """The study version that it was using. A bundle in format 1 doesn't say."""
 
     @property
     def code(self) -> str:
@@ -33,7 +39,7 @@ class Laptop:
     @property
     def awaits_confirmation(self) -> bool:
         """A coder's vault gets no updates: it must stay blind to everything outside its sample."""
-        return not self.confirmed and self.role != Role.CODER
+        return not (self.confirmed or self.retired) and self.role != Role.CODER
 
 
 class Post:
@@ -54,13 +60,21 @@ class Post:
             if row:
                 held = Laptop(*row)
                 latest = max(held, laptop, key=lambda each: (each.format, each.bundle_number, each.sessions))
-                laptop = replace(latest, confirmed=held.confirmed)
+                signer = held.signer or laptop.signer
+                laptop = replace(latest, confirmed=held.confirmed, retired=held.retired, signer=signer)
             connection.execute(tables.laptops.insert().prefix_with("OR REPLACE"), asdict(laptop))
 
     def confirm(self, laptop: Laptop, confirmed: bool = True) -> None:
-        change = tables.laptops.update().filter_by(public_key=laptop.public_key).values(confirmed=confirmed)
+        """A retired laptop is left as it is."""
+        change = tables.laptops.update().filter_by(public_key=laptop.public_key, retired=False)
         with self._database.transaction() as connection:
-            connection.execute(change)
+            connection.execute(change.values(confirmed=confirmed))
+
+    def retire(self, laptop: Laptop, retired: bool = True) -> None:
+        """Either way, it is left unconfirmed."""
+        change = tables.laptops.update().filter_by(public_key=laptop.public_key, retired=not retired)
+        with self._database.transaction() as connection:
+            connection.execute(change.values(retired=retired, confirmed=False))
 
     def note_arrivals(self, arrivals: Iterable[tuple[str, str]]) -> None:
         """Remember each (session, file), so that a withdrawal can name the files to delete."""
@@ -73,10 +87,10 @@ class Post:
             rows = connection.execute(select(tables.arrivals).order_by("file"))
             return [(session, file) for session, file in rows]
 
-    def cover(self, stamp: str, withdrawals: int = 0) -> None:
-        """Remember that the vault holds all that a file holds, and how many withdrawals the file has had."""
+    def cover(self, stamp: str, withdrawals: int = 0, sealings: int = 0) -> None:
+        """Remember that the vault holds all that a file holds, and how far erasing has reached in it."""
         if stamp:
-            row = {"stamp": stamp, "withdrawals": withdrawals}
+            row = {"stamp": stamp, "withdrawals": withdrawals, "sealings": sealings}
             with self._database.transaction() as connection:
                 connection.execute(tables.covered.insert().prefix_with("OR REPLACE"), row)
 
@@ -84,6 +98,18 @@ class Post:
         """The number of withdrawals in each covered file, by its `files.stamp`."""
         with self._database.transaction() as connection:
             return {row.stamp: row.withdrawals for row in connection.execute(select(tables.covered))}
+
+    def covered_before(self, withdrawals: int, sealings: int) -> set[str]:
+        """The stamps of the covered files that have had fewer withdrawals, or fewer sealings."""
+        table = tables.covered.c
+        query = select(table.stamp).where((table.withdrawals < withdrawals) | (table.sealings < sealings))
+        with self._database.transaction() as connection:
+            return set(connection.scalars(query))
+
+    def restamp(self, old: str, new: str) -> None:
+        """A file was rewritten with the same content."""
+        with self._database.transaction() as connection:
+            connection.execute(tables.covered.update().filter_by(stamp=old).values(stamp=new))
 
     def forget_covered(self) -> None:
         with self._database.transaction() as connection:

@@ -49,10 +49,21 @@ events = Table(
     Column("position", Integer, primary_key=True),
     _text("line"),
 )
+sealed = Table(
+    "sealed",
+    metadata,
+    _key("session"),
+    _key("mark"),
+    _text("cover"),
+    Column("content", LargeBinary, nullable=False),
+    Column("drafts", LargeBinary, nullable=False),
+)
+superseded = Table("superseded", metadata, _key("session"), _key("mark"))
 unreadable = Table("unreadable", metadata, _key("session"), _key("digest"), _text("lines"))
 drafts = Table("drafts", metadata, _key("session"), _key("page"), _text("content"))
 tombstones = Table("tombstones", metadata, _key("session"), _text("content"))
 allocations = Table("allocations", metadata, _key("cell"), _text("remaining"))
+coverage = Table("coverage", metadata, _key("item"), _count("turn"), _count("every"))
 refusals = Table("refusals", metadata, _key("token"))
 
 cards = Table(
@@ -91,7 +102,11 @@ laptops = Table(
     _count("sessions"),
     _count("complete"),
     _count("format"),
+    _text("signer"),
+    _flag("retired"),
+    _text("app_version"),
+    _text("version"),
 )
 arrivals = Table("arrivals", metadata, _key("session"), _key("file"))
 deliveries = Table("deliveries", metadata, _key("digest"), _flag("confirmed"))
-covered = Table("covered", metadata, _key("stamp"), _count("withdrawals"))
+covered = Table("covered", metadata, _key("stamp"), _count("withdrawals"), _count("sealings"))

@@ -5,12 +5,17 @@ from functools import cache
 
 from axle_desktop.records.events import Flag
 from axle_desktop.records.session import Session
-from axle_desktop.release.reviewing import Reviewer
-from axle_desktop.release.verdicts import Verdict
 from axle_desktop.vault.settings import Role, Settings
 from axle_desktop.vault.vault import Vault
 from axle_desktop.workflows import exchange, hosting, overview, vaults
 from tests.support.vaults import PASSPHRASE, made_up_session, scripted_study
+
+try:
+    from axle_desktop.release.reviewing import Reviewer
+    from axle_desktop.release.verdicts import Verdict
+except ImportError:  # Release 1
+    from axle_desktop.coding.reviewing import Reviewer
+    from axle_desktop.records.review import Verdict
 
 _SESSIONS = {}
 
@@ -24,6 +29,10 @@ def session(version, person):
     if (version.hash, person) not in _SESSIONS:
         _SESSIONS[version.hash, person] = made_up_session(version, person)
     return _SESSIONS[version.hash, person]
+
+
+def _passages(reviewer):
+    return reviewer.candidates if hasattr(reviewer, "candidates") else reviewer.steps
 
 
 class Product:
@@ -46,6 +55,12 @@ class Product:
     def use_drive(self, vault, drive):
         return self.backups.use_drive(vault, drive)
 
+    def copies(self, vault):
+        return vault.summaries(every_copy=True)
+
+    def seals(self, vault):
+        return vault.settings.seals
+
     def status(self, vault):
         return overview.overview(vault).warnings
 
@@ -66,7 +81,7 @@ class Product:
         with vault.transaction():
             while len(vault.sessions.get(session_id).events) < events:
                 hosting.flag(vault, session_id, Flag.INTERRUPTED, True)
-            hosting.close_abandoned(vault, session_id)
+        hosting.close_abandoned(vault, session_id)
 
     def make_coder(self, path, lead):
         about = Settings(role=Role.CODER, site="Coder", study_public_key=lead.settings.study_public_key)
@@ -78,14 +93,16 @@ class Product:
     def verdicts(self, vault):
         """For the first passage of each person who may be quoted: whether it is released, or None if open."""
         reviewer, found = Reviewer(vault), {}
-        for step, verdict in zip(reviewer.steps, reviewer.verdicts, strict=True):
+        for step, verdict in zip(_passages(reviewer), reviewer.verdicts, strict=True):
             found.setdefault(step.session, None if verdict is Verdict.OPEN else verdict is Verdict.RELEASE)
         return found
 
     def judge(self, vault, session_id, *releases):
         reviewer = Reviewer(vault)
         for release in releases:
-            reviewer.at = next(at for at, step in enumerate(reviewer.steps) if step.session == session_id)
+            reviewer.at = next(
+                at for at, step in enumerate(_passages(reviewer)) if step.session == session_id
+            )
             reviewer.decide(Verdict.RELEASE if release else Verdict.WITHHOLD)
 
     def write_update(self, vault, path):
@@ -109,6 +126,12 @@ class Release1(Product):
     def use_drive(self, vault, drive):
         vault.change(second_drive=str(drive))
         return vault.try_back_up()
+
+    def copies(self, vault):
+        return vault.sessions.summaries(every_copy=True)
+
+    def seals(self, vault):
+        return False
 
     def status(self, vault):
         return []

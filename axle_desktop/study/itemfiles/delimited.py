@@ -37,7 +37,7 @@ def _evenness(table: Table) -> float:
 
 def _has_bare_quotes(text: TextFile) -> bool:
     """Whether each line is one row, and some quote is plainly part of a text and not around a cell."""
-    widths, bare = set(), False
+    widths, bare = set[int](), False
     for line in text.lines():
         if line.strip() and (widths or "\t" in line):
             cells = line.rstrip("\r\n").split("\t")
@@ -50,9 +50,12 @@ def _has_bare_quotes(text: TextFile) -> bool:
 
 
 def _rows(text: TextFile, delimiter: str, bare: bool) -> Iterator[Row]:
-    quoting = csv.QUOTE_NONE if bare else csv.QUOTE_MINIMAL
     reader = csv.reader(
-        text.lines(), delimiter=delimiter, quoting=quoting, skipinitialspace=True, strict=True
+        text.lines(),
+        delimiter=delimiter,
+        quoting=csv.QUOTE_NONE if bare else csv.QUOTE_MINIMAL,
+        skipinitialspace=True,
+        strict=True,
     )
     number = 0
     while True:
