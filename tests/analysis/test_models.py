@@ -1,5 +1,6 @@
 """Mixed models against R, the tests' levels by simulation, and the files for the paper that follows."""
 
+import csv
 import json
 import shutil
 import subprocess
@@ -77,8 +78,11 @@ def test_the_r_script_reproduces_the_primary_results(rumours):
     out, _, results = rumours
     command = ["Rscript", out / "report" / "paper" / "primary.R"]
     printed = subprocess.run(command, cwd=out / "csv", capture_output=True, text=True, check=True).stdout
-    print(printed)
-    assert False
+    rows = list(csv.DictReader(printed.splitlines()))
+    assert len(rows) > 1
+    for row in rows:
+        for part in ("difference", "p"):
+            assert float(row[part]) == pytest.approx(results[f"{row['key']}.{part}"], rel=1e-6)
 
 
 @pytest.mark.parametrize(("format", "read"), [("spss", pyreadstat.read_sav), ("stata", pyreadstat.read_dta)])

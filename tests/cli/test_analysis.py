@@ -42,6 +42,14 @@ def test_the_papers_figures_are_reproduced(paper, published):
     assert ours["entropy.permutation.p"] == pytest.approx(0.03, abs=0.01)
 
 
+def test_the_mixed_models_match_rs(paper, published):
+    file = published.parent / "expected-models.json"
+    if not file.exists():
+        pytest.skip("expected-models.json isn't beside AXLE_PUBLISHED")
+    expected, ours = json.loads(file.read_bytes()), results(paper)
+    assert {key: ours[key] for key in expected} == pytest.approx(expected, abs=0.02)
+
+
 def test_the_known_faults_are_flagged_and_no_others(paper):
     flagged = pd.read_csv(paper / "tables" / "flagged_sessions.csv", index_col="name")
     assert list(flagged.index) == ["P034", "P038", "P069", "P080", "P104"]
