@@ -250,6 +250,7 @@ def _settings(tables: Tables) -> Table:
     for name, study in _own_versions(tables).items():
         own, options = study.design, study.design.options
         row = {"Version": short(name), "Sessions": f.whole((tables.sessions.study_version == name).sum())}
+        row |= {"Language": own.language}
         row |= {"Model": own.model.name} if own.has(InterviewStage) else {}
         if own.has(ItemsStage):
             row |= {

@@ -48,7 +48,7 @@ def test_each_primary_test_rejects_one_null_study_in_twenty_and_its_interval_cov
         for test in power.simulate(tables, power.Assumptions(effect), [60, 600], studies=2_000):
             small = test.by_size[60]
             assert effect or 0.035 < (small.p < 0.05).mean() < 0.065
-            assert 0.93 < ((small.low < test.difference) & (test.difference < small.high)).mean() < 0.97
+            assert 0.93 < (abs(small.value - test.difference) < small.margin).mean() < 0.97
 
 
 def test_power_grows_with_the_sample_and_the_plan_can_be_printed(tmp_path):
@@ -96,7 +96,7 @@ def test_spss_and_stata_files_hold_the_answers_with_their_labels(rumours, format
 
 def test_the_word_file_has_the_methods_and_the_tables(rumours):
     document = docx.Document(rumours[0] / "report" / "paper" / "methods-and-tables.docx")
-    assert document.tables and any("allocated" in each.text for each in document.paragraphs)
+    assert document.tables and any("practice sessions" in each.text for each in document.paragraphs)
 
 
 def test_a_part_of_the_data_is_analysed_by_an_items_own_column(rumours):

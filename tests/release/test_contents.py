@@ -13,6 +13,7 @@ from axle_desktop.records import events as ev
 from axle_desktop.records.session import Session
 from axle_desktop.release.redactions import Category
 from axle_desktop.release.verdicts import Verdict
+from axle_desktop.study import templates
 from axle_desktop.study.versions import StudyVersion
 from axle_desktop.workflows.releasing import begin_review, write_release
 from axle_desktop.workflows.simulate import simulate
@@ -73,7 +74,8 @@ def tagged(session, numbers):
 def test_exactly_the_passed_text_is_released(tmp_path, template, design):
     numbers, rng = count(), random.Random(template)
     with simulated(tmp_path / "played.axle", template, 5, **design) as played:
-        study, sessions = played.study, [tagged(each, numbers) for each in played.dataset(True).sessions()]
+        study = played.study.with_source(templates.study(template).source)
+        sessions = [tagged(each, numbers) for each in played.dataset(True).sessions()]
     with make_lead(tmp_path / "lead.axle", study) as vault:
         for session in sessions:
             vault.merge_session(session)

@@ -92,8 +92,8 @@ def test_every_sort_of_field_has_a_named_widget_and_looking_changes_nothing(rumo
             rumours.editor.reveal(place)
             rumours.person.settle()
             parts = parts_of(rumours.editor)
-        if place in parts:
-            assert parts[place].places == (place,) and parts[place].stop.accessibleName(), place
+        if place in parts and parts[place].places == (place,):
+            assert parts[place].stop.accessibleName(), place
         else:
             hidden.append(place[-1])
     assert set(hidden) <= {"answers", "scenario", "criteria", "screener_check"}

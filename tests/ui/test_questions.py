@@ -143,4 +143,7 @@ def test_every_page_of_every_arm_can_be_previewed(person, name):
             page = person.show(preview.page(study, arm.id, study.scenario_ids[0], step))
             assert "{" not in person.reads(page) and page.next.text()
             if step.kind is StepKind.ITEMS:
-                assert all(each.prompt in person.reads(page) for each in study.design.labelling.questions)
+                asked = [
+                    each for each in study.design.labelling.questions if each.applies(page.state.item.text)
+                ]
+                assert asked and all(each.prompt in person.reads(page) for each in asked)

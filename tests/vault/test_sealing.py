@@ -139,6 +139,8 @@ def test_a_waiting_session_opens_only_to_its_long_code_and_keeps_its_draft(lead,
     with pytest.raises(BadInput, match="sealed"):
         hosting.Station().resume(hill, session.id)
     engine = hosting.Station().resume_by_receipt(hill, session.start.receipt.lower())
+    while engine.here.at != "items":
+        engine.submit(person.action(engine.here))
     assert engine.draft() == {"text": f"unsent {SECRET}"} and not engine.wants_code
     whole = engine.play(person.action)
     assert not engine.finish() and not leaking(hill.path.parent)
