@@ -18,8 +18,10 @@ ROWS = [
     "records llm speech",
     "study",
     "logbook display",
-    "text stopwatch files progress assets",
+    "stopwatch files progress",
     "errors signatures caches clock",
+    "language",
+    "text assets",
 ]
 RANK = {name: rank for rank, row in enumerate(ROWS) for name in row.split()}
 

@@ -13,8 +13,14 @@ from pydantic import BaseModel
 WINDOW = Path(__file__).parents[1] / "ui" / "axle_ui"
 HANDLES = {"axle_desktop.vault.vault.Vault", "axle_desktop.session.engine.Engine"}
 """A workflow makes these and hands them to the window, which names them only in annotations."""
-PLUMBING = {"axle_desktop.text", "axle_desktop.stopwatch", "axle_desktop.progress", "axle_desktop.display"}
-"""Counting words, filling placeholders, laying text out, timing a page and reporting progress."""
+PLUMBING = {
+    "axle_desktop.text",
+    "axle_desktop.stopwatch",
+    "axle_desktop.progress",
+    "axle_desktop.display",
+    "axle_desktop.language",
+}
+"""Counting words, filling placeholders, laying text out, translating, timing a page and reporting progress."""
 DATA_MODULES = {"axle_desktop.records.events"}
 
 

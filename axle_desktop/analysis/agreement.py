@@ -15,6 +15,7 @@ from axle_desktop.analysis.tables import Tables
 from axle_desktop.study.kinds import Span
 from axle_desktop.study.kinds.base import Level
 from axle_desktop.study.kinds.span import from_cell, marked_words
+from axle_desktop.study.languages.translating import in_language
 from axle_desktop.text import word_spans
 
 DISTANCES = {
@@ -128,10 +129,15 @@ def _alpha(labels: pd.DataFrame, measure: Measure, arm: str, tables: Tables) -> 
 
 
 def _word_counts(labels: pd.DataFrame, name: str, question: Span, tables: Tables) -> np.ndarray:
-    """For each word of each item, how many people marked it and how many marked only other words."""
-    texts, rows = tables.items.set_index("item").text.fillna(""), []
-    for item, cells in labels.groupby("item", sort=False)[name]:
-        text, marked = question.text_to_mark(texts[item]), Counter[int]()
+    """For each word of each item in each language, how many people marked it and how many marked only other words."""
+    rows = []
+    languages = labels.session.map(tables.sessions.set_index("session").language)
+    for (item, code), cells in labels.groupby(["item", languages], sort=False)[name]:
+        original, study = tables.originals[item]
+        seen = in_language(study, code)
+        asked = seen.design.item_questions().get(question.id)
+        text = (asked if isinstance(asked, Span) else question).text_to_mark(seen.item(original.id).text)
+        marked = Counter[int]()
         for cell, people in cells.value_counts().items():
             marked.update(dict.fromkeys(marked_words(text, from_cell(cell)), people))
         rows += [(marked[word], len(cells) - marked[word]) for word in range(len(word_spans(text)))]

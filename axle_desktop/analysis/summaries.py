@@ -46,9 +46,10 @@ def add(found: Findings, tables: Tables) -> None:
             and isinstance(measure.question, Span)
             and measure.question.passage
         ):
-            found.frames[f"words.{measure.name}"] = _marked(
-                tables.rows(measure), measure.name, measure.question, arms
-            )
+            # The passage's words are those of the language that it was written in.
+            people, rows = tables.sessions, tables.rows(measure)
+            rows = rows[rows.session.isin(people.session[people.language == tables.study.design.language])]
+            found.frames[f"words.{measure.name}"] = _marked(rows, measure.name, measure.question, arms)
         if isinstance(measure.derived, Score):
             found.add(_reliability(measure, measure.derived, tables))
     found.frames["summaries"] = pd.DataFrame(rows, columns=_COLUMNS)

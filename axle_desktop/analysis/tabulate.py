@@ -3,6 +3,7 @@
 import hashlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
 from itertools import chain, zip_longest
 from typing import Any
 
@@ -22,6 +23,7 @@ from axle_desktop.study.forms import Questionnaire
 from axle_desktop.study.item import Item
 from axle_desktop.study.kinds.base import CellType, Column, includes
 from axle_desktop.study.kinds.choice import SEPARATOR
+from axle_desktop.study.languages import translating
 from axle_desktop.study.schema import NO_SCENARIO, Study
 from axle_desktop.study.stages import Step, StepKind
 
@@ -43,12 +45,19 @@ _ITEM_TEXTS = (
 def tabulate(dataset: Dataset, progress: Progress = silent) -> Tables:
     plan = dataset.study.design.plan
     instruments = {name: Instrument(study, plan) for name, study in dataset.versions.items()}
+    in_language = cache(
+        lambda name, code: (
+            Instrument(translating.in_language(dataset.versions[name], code), plan)
+            if code
+            else instruments[name]
+        )
+    )
     decisions = exclusions.standing(dataset.ledgers)
     rows: dict[str, list[Row]] = {"sessions": [], "annotations": [], "turns": [], "demographics": []}
     for done, session in enumerate(dataset.sessions()):
         progress("Reading sessions", done, 0)
-        instrument = instruments[session.start.study_version]
-        study = instrument.study
+        study = dataset.versions[session.start.study_version]
+        instrument = in_language(session.start.study_version, session.start.language)
         annotations, care = _annotations(session, instrument)
         row = _identity(session, study) | _account(session, study) | _times(session, study) | care
         row |= _cautions(session, instrument, row, decisions.get(session.id), dataset)
@@ -114,16 +123,12 @@ def _cell(session: Session) -> Row:
     }
 
 
-def _language(session: Session, study: Study) -> str:
-    return study.design.language
-
-
 def _identity(session: Session, study: Study) -> Row:
     start, imported = session.start, session.last(ev.Imported)
     return _cell(session) | {
         "name": imported.source if imported else session.id[:8],
         "site": start.site,
-        "language": _language(session, study),
+        "language": start.language or study.design.language,
         "date": dates.day(start.at),
         "study_version": start.study_version,
         "app_version": start.app_version or None,
@@ -230,7 +235,7 @@ def _annotations(session: Session, instrument: Instrument) -> tuple[list[Row], R
             cell
             | cells
             | {
-                "item": _shown(item, instrument.study),
+                "item": _shown(instrument.study.base.item(item.id), instrument.study.base),
                 "item_id": label.item,
                 "position": position,
                 "sitting": sitting,

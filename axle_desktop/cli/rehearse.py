@@ -23,7 +23,9 @@ from axle_desktop.workflows.hosting import throwaway_vault
     "--vault", "vault_path", type=PATH, help="Use this vault's study, and keep the sessions as practice."
 )
 @click.option("--model", metavar="NAME|FILE|none", help="The default is the study's; with --simulate, none.")
-@click.option("--language", metavar="CODE", help="The sessions' language, which must be the study's.")
+@click.option(
+    "--language", metavar="CODE", help="One of the study's. With --simulate, they otherwise take turns."
+)
 @click.option(
     "--pause",
     type=click.FloatRange(0, 600),
@@ -51,14 +53,12 @@ def rehearse(
         open_vault(vault_path) if vault_path else throwaway_vault(templates.study()) as vault,
         progress_bar() as progress,
     ):
-        if language:
-            simulate.require_language(vault.study, language)
         chosen = work.choose_model(vault.study, model, progress) if paths or model else None
         if count is None:
-            played = work.rehearse(vault, recordings, chosen, progress, pause)
+            played = work.rehearse(vault, recordings, chosen, progress, pause, language)
             _show(((recording.participant, session) for recording, session in played), as_json)
         else:
-            sessions = enumerate(simulate.simulate(vault, count, seed, chosen, progress), 1)
+            sessions = enumerate(simulate.simulate(vault, count, seed, chosen, progress, language), 1)
             _show(((f"Simulated {number}", session) for number, session in sessions), as_json)
         for warning in vault.try_back_up() if vault_path else ():
             click.echo(warning, err=True)

@@ -1,5 +1,6 @@
 """`axle study`: start a study folder, give it items, check it and print it."""
 
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ from axle_desktop.study import templates
 from axle_desktop.study.itemfiles.reading import Choices
 from axle_desktop.study.problems import errors, tally
 from axle_desktop.study.versions import StudyVersion
-from axle_desktop.workflows import importing, studies
+from axle_desktop.workflows import importing, languages, studies
 from axle_desktop.workflows import instrument as document
 
 
@@ -80,6 +81,30 @@ def items(folder: Path, file: Path, add: bool, sample: int | None, **options: An
     click.echo(f"The study's check: {done.review.tally.lower()}.")
 
 
+@study.command()
+@click.argument("folder", metavar="DIR", type=PATH)
+@click.option("--out", type=PATH, help="Write the sheet for translators to this .xlsx file.")
+@click.option("--from", "source", type=PATH, help="Take the translations in this sheet.")
+@click.option(
+    "--add", multiple=True, metavar="LANGUAGE", help="Add a language, by its name or code. Repeatable."
+)
+def translations(folder: Path, out: Path | None, source: Path | None, add: tuple[str, ...]) -> None:
+    """Write a sheet with a column for each language, or read one back."""
+    if not (out or source or add):
+        raise click.UsageError("Give --out FILE.xlsx, --from FILE.xlsx or --add LANGUAGE.")
+    held = reduce(languages.with_new_language, add, languages.in_folder(folder))
+    if source:
+        taken = languages.read_sheet(held, source)
+        held = taken.study
+        click.echo("\n".join(languages.told(taken)))
+    if source or add:
+        review = languages.save(held, folder)
+        click.echo("\n".join([*map(str, review.problems), f"The study's check: {review.tally.lower()}."]))
+    if out:
+        languages.write_sheet(held, out)
+        click.echo(f"Wrote {out}, for {', '.join(held.language_codes)}.")
+
+
 def _checked(folder: Path) -> StudyVersion:
     review = studies.review(folder)
     for problem in review.problems:
@@ -102,12 +127,13 @@ def check(folder: Path) -> None:
 @study.command()
 @click.argument("folder", metavar="DIR", type=PATH)
 @click.option("--out", type=PATH, required=True, help="The HTML file to write. The app also makes a PDF.")
-def instrument(folder: Path, out: Path) -> None:
+@click.option("--language", metavar="CODE", default="", help="One of the study's. The default is its own.")
+def instrument(folder: Path, out: Path, language: str) -> None:
     """Write every arm's pages, the items, prompts and scripted questions, for an ethics board."""
     if out.suffix.lower() not in (".html", ".htm"):
         raise BadInput(
             f"The instrument is written as HTML. Name it {out.stem}.html, or make a PDF in the app."
         )
     version = _checked(folder)
-    files.write_text(out, document.html(version))
+    files.write_text(out, document.html(version, language))
     click.echo(f"Wrote version {version.hash} to {out}.")

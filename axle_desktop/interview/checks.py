@@ -6,10 +6,10 @@ from difflib import SequenceMatcher
 import regex
 from rapidfuzz import fuzz
 
-from axle_desktop import text
+from axle_desktop import language, text
 from axle_desktop.study import templates
 from axle_desktop.study.interview import ASKING_MOVES, dialogue
-from axle_desktop.study.places import strings
+from axle_desktop.study.languages.sources import Sort, sources
 from axle_desktop.study.schema import Study
 
 _MARKUP = regex.compile(r"[<>*#_|\[\]{}()\n\ufffd]")
@@ -40,9 +40,8 @@ def _scripts(study: Study) -> list[str]:
 
 def _own_words(study: Study) -> set[str]:
     """The roots of the words that a study's participants read."""
-    pages = (each for _, each in strings(study.text.model_dump(exclude={"checks"})))
-    vignettes = (study.scenario(each).vignette for each in study.scenario_ids)
-    return roots([*_scripts(study), *pages, *vignettes])
+    pages = (each.text for each in sources(study) if each.sort is Sort.TEXT)
+    return roots([*_scripts(study), *pages])
 
 
 class Rules:
@@ -54,7 +53,7 @@ class Rules:
         self._from_examples = set[str]().union(*echoed) - self._familiar
         # The prompts are in English, as are the pages that a study hasn't translated.
         self._english: set[str] = set()
-        if regex.split("[-_]", study.design.language.lower())[0] != "en":
+        if language.root(study.design.language) != language.ENGLISH:
             self._english = _own_words(templates.study()) - roots(_scripts(study))
             self._familiar -= self._english
 

@@ -9,6 +9,7 @@ from axle_desktop.interview import policy
 from axle_desktop.interview.answers import Heard, Listener
 from axle_desktop.interview.checks import Rules
 from axle_desktop.interview.verdicts import Checker
+from axle_desktop.language import english_name
 from axle_desktop.llm.model import Complete, Lane, Request
 from axle_desktop.records import events as ev
 from axle_desktop.records.session import Turn
@@ -59,7 +60,7 @@ class Questioner:
         self._rules = Rules(study)
         self.listener = Listener(study)
         self.checker = Checker(study, Lane.FIT)
-        language = f"the language ({study.design.language}) of this sentence: “{study.interview.closing}”"
+        language = english_name(study.design.language)
         self._fixed = tuple(dialogue(text.fill(study.prompts["interviewer"], language=language)))
 
     def reading(self, draft: str = "") -> Request:

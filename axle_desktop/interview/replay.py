@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from axle_desktop.interview import drafts
 from axle_desktop.interview.interviewer import Interviewer
 from axle_desktop.llm.model import Model
+from axle_desktop.progress import Progress, silent
 from axle_desktop.records import events as ev
 from axle_desktop.records.session import Turn
 from axle_desktop.study.schema import Study
@@ -24,7 +25,11 @@ class Replayed:
 
 
 def replay(
-    study: Study, scenario_id: str, exchanges: Sequence[tuple[str, str | None]], model: Model | None
+    study: Study,
+    scenario_id: str,
+    exchanges: Sequence[tuple[str, str | None]],
+    model: Model | None,
+    progress: Progress = silent,
 ) -> Replayed:
     """Each answer follows the question that was really asked, and is sent with no pause after typing.
 
@@ -37,6 +42,7 @@ def replay(
     ) as interviewer:
         asked = interviewer.opening()
         for question, answer in exchanges[: patient.answers]:
+            progress("Interviewing", len(turns), len(exchanges))
             asked = asked.model_copy(update={"text": question})
             if len(turns) + 1 < patient.answers:
                 typed = (answer or "").strip()[:-_UNSEEN_CHARACTERS]

@@ -48,12 +48,13 @@ def _tuples(value: Any) -> Any:
 
 
 def post_key(item: Item, study: Study) -> str:
-    """Equal for two items exactly when their cards can be compared: the same item, and the same question."""
+    """Equal for two items exactly when their cards can be compared: the same item, question and language."""
     question = study.design.item_questions()[study.design.reflexivity.compare]
     parts = [item.scenario, item.text, question.signature]
     # What format 1 couldn't vary is left out while it is as it was, so that its cards keep their keys.
     parts += [question.id] * (question.id != format1.layout()["card"]["label"])
     parts += [item.context] * bool(item.context) + study.media_hashes(item)
+    parts += [study.design.language] * (study.design.language != study.base.design.language)
     return hashlib.sha256(canonical(parts).encode()).hexdigest()[:16]
 
 
@@ -69,6 +70,7 @@ def comparable(session: Session, study: Study) -> list[ev.Labelled]:
 
 def card_of(session: Session, label: ev.Labelled, study: Study) -> Card:
     """`label` is one of the session's `comparable` ones."""
+    study = session.seen(study)
     settings = study.design.reflexivity
     return Card(
         session=session.id,

@@ -46,6 +46,10 @@ class Started(BaseEvent):
     model_name: str | None = None
     model_hash: str | None = None
     practice: bool = False
+    language: str = ""
+    """The session's, if it isn't the one that the study was written in."""
+    reads: tuple[str, ...] = ()
+    """The study's other languages that the person says they can read."""
     items: tuple[str, ...] = ()
     """The ids of the items dealt to this person, in order. Empty for the whole pool, as it is listed."""
 

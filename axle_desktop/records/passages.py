@@ -74,6 +74,7 @@ def plain(text: str | None) -> str:
 
 def labels(session: Session, study: Study) -> Iterator[tuple[int, ev.Labelled, Item]]:
     """Each label with its position, from 1, and its item. Attention checks are left out."""
+    study = session.seen(study)
     for position, label in enumerate(session.labels, 1):
         if not (item := study.item(label.item)).attention_check:
             yield position, label, item

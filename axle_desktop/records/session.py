@@ -11,6 +11,8 @@ from axle_desktop.records import events as ev
 from axle_desktop.records.log import Lines, canonical
 from axle_desktop.records.receipt import session_id
 from axle_desktop.study.kinds.base import Value
+from axle_desktop.study.languages.translating import in_language
+from axle_desktop.study.schema import Study
 from axle_desktop.study.stages import STORY
 
 E = TypeVar("E", bound=ev.BaseEvent)
@@ -84,6 +86,10 @@ class Session:
     def start(self) -> ev.Started:
         assert isinstance(self.events[0], ev.Started)
         return self.events[0]
+
+    def seen(self, study: Study) -> Study:
+        """The study in this session's language."""
+        return in_language(study, self.start.language)
 
     @cached_property
     def id(self) -> str:

@@ -18,7 +18,10 @@ def fault(session: Session, study: Study) -> str | None:
 
 def _strangers(session: Session, study: Study) -> Iterator[str | None]:
     """For each part of the session in turn, its name if the study has no place for it."""
-    design, start = study.design, session.start
+    start = session.start
+    yield "a language" * bool({start.language, *start.reads} - {"", *study.language_codes})
+    study = session.seen(study)
+    design = study.design
     yield "an arm" * all(arm.id != start.arm for arm in design.arms)
     yield "a scenario" * (start.scenario not in study.scenario_ids)
     yield "a stratum" * (session.stratum not in {None, *(stratum.id for stratum in design.strata)})

@@ -149,7 +149,7 @@ def _participant(person: Person) -> Row:
 
 def _annotations(person: Person) -> list[Row]:
     return [
-        _cells(person, person.study.design.labelling.questions, label.answers, item)
+        _cells(person, person.session.seen(person.study).design.labelling.questions, label.answers, item)
         | {
             "position": position,
             "item": item.id,
@@ -171,7 +171,7 @@ def _turns(person: Person) -> list[Row]:
         }
         for number in range(1, len(turns) + 1)
     ]
-    opening = person.study.scenario(person.session.start.scenario).opening_question
+    opening = person.session.seen(person.study).scenario(person.session.start.scenario).opening_question
     if turns and plain(turns[0].question.text) == plain(opening):
         rows[0]["question"] = opening
     return rows

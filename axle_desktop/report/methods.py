@@ -12,6 +12,7 @@ from axle_desktop.analysis.plurality import spread_out
 from axle_desktop.analysis.run import Analysis
 from axle_desktop.analysis.sample import LEFT_OUT
 from axle_desktop.analysis.tables import Tables
+from axle_desktop.language import english_name
 from axle_desktop.report import formats as f
 from axle_desktop.report import phrases
 from axle_desktop.report.parts import Block, Paragraph, Table
@@ -110,6 +111,21 @@ def _procedure(tables: Tables) -> Iterator[str]:
         )
         yield from design(study, allocated=not tables.practice)
         yield from _interviews(study, sessions[sessions.answers > 0])
+        yield from _languages(study, sessions)
+
+
+def _languages(study: Study, sessions: pd.DataFrame) -> Iterator[str]:
+    for code, own in sessions.groupby("language") if study.languages else ():
+        how = (
+            ", interviews used scripted questions, and narratives were the person's unedited words"
+            if study.language(str(code)).scripted or own.model.isna().all()
+            else ", a model worded the questions and mended the narratives"
+        )
+        yield (
+            f"In {english_name(str(code))} ({f.counted(len(own), 'session')}){how}."
+            if (own.answers > 0).any()
+            else f"We ran {f.counted(len(own), 'session')} in {english_name(str(code))}."
+        )
 
 
 def design(study: Study, *, allocated: bool = True) -> Iterator[str]:
@@ -250,7 +266,7 @@ def _settings(tables: Tables) -> Table:
     for name, study in _own_versions(tables).items():
         own, options = study.design, study.design.options
         row = {"Version": short(name), "Sessions": f.whole((tables.sessions.study_version == name).sum())}
-        row |= {"Language": own.language}
+        row |= {"Language": ", ".join(study.language_codes)}
         row |= {"Model": own.model.name} if own.has(InterviewStage) else {}
         if own.has(ItemsStage):
             row |= {

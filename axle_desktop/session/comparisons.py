@@ -10,7 +10,9 @@ from axle_desktop.records import events as ev
 from axle_desktop.records.cards import Card, card_of, comparable, post_key
 from axle_desktop.records.session import Session
 from axle_desktop.study.item import Item
+from axle_desktop.study.kinds import Span
 from axle_desktop.study.kinds.base import Value
+from axle_desktop.study.languages.translating import in_language
 from axle_desktop.study.schema import Study
 from axle_desktop.vault.cards import Cards
 
@@ -50,9 +52,8 @@ def choose(session: Session, study: Study, offers: Callable[[str], Sequence[Offe
     disputed = []
     for label in labels[:MOST_SEARCHED]:
         own = label.answers[question.id]
-        peers = sorted(
-            each for each in offers(post_key(study.item(label.item), study)) if each[0] != session.id
-        )
+        posts = _posts(session, study, label.item)
+        peers = sorted(each for post in posts for each in offers(post) if each[0] != session.id)
         distances = {peer: question.distance(theirs, own) for peer, theirs in peers}
         if any(distances.values()):
             others = _spread([peer for peer in peers if distances[peer[0]]], distances, rng)
@@ -67,6 +68,13 @@ def choose(session: Session, study: Study, offers: Callable[[str], Sequence[Offe
         )
         cards = [ev.CardReference(item=label.item) for label in highest[: settings.cards]]
     return ev.CardsShown(cards=tuple(cards[: settings.cards]))
+
+
+def _posts(session: Session, study: Study, item_id: str) -> list[str]:
+    """The item's key in each language that the person reads. Marked words can't be compared across languages."""
+    spans = isinstance(study.design.item_questions()[study.design.reflexivity.compare], Span)
+    seen = [session.seen(study), *(in_language(study, code) for code in session.start.reads if not spans)]
+    return [post_key(each.item(item_id), each) for each in seen]
 
 
 def _height(value: Value | None) -> float:
@@ -98,7 +106,10 @@ def shown(cards: Cards, session: Session, study: Study) -> list[Comparison]:
     for reference in chosen.cards if chosen else ():
         item = study.item(reference.item)
         mine = card_of(session, own[item.id], study)
-        others = (cards.get(other, mine.post) for other in reference.others)
+        posts = _posts(session, study, item.id)
+        others = (
+            next(filter(None, (cards.get(other, post) for post in posts)), None) for other in reference.others
+        )
         views = tuple(View.of(card, item, study) if card else None for card in others)
         found.append(Comparison(item, View.of(mine, item, study), views))
     return found

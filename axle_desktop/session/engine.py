@@ -1,16 +1,17 @@
 """One sitting: takes a participant's actions, stores each as it comes, and works out what follows."""
 
 import random
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Self
 
-from axle_desktop import __version__
+from axle_desktop import __version__, language
 from axle_desktop.errors import BadInput
 from axle_desktop.interview.distress import shows_distress
 from axle_desktop.interview.interviewer import Interviewer
+from axle_desktop.language import tr
 from axle_desktop.llm.catalogue import ModelFile
 from axle_desktop.llm.worker import Worker
 from axle_desktop.records import events as ev
@@ -20,8 +21,10 @@ from axle_desktop.records.validity import fault
 from axle_desktop.session import allocation, comparisons, dealing
 from axle_desktop.session.comparisons import Comparison
 from axle_desktop.session.state import State
-from axle_desktop.study.schema import NO_SCENARIO
-from axle_desktop.study.stages import STORY, StepKind
+from axle_desktop.study.languages import translating
+from axle_desktop.study.languages.translating import in_language
+from axle_desktop.study.schema import NO_SCENARIO, Study
+from axle_desktop.study.stages import StepKind
 from axle_desktop.study.terms import Move
 from axle_desktop.study.versions import StudyVersion
 from axle_desktop.vault.vault import Vault
@@ -38,6 +41,8 @@ class Setup:
     """Only a practice session's arm can be chosen."""
     rng: random.Random | None = None
     """Only a practice session can be seeded."""
+    language: str | None = None
+    """Without one, the participant chooses among those on offer."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +53,29 @@ class LoadedModel:
 
 def stamped(event: ev.Event) -> Any:
     return event.model_copy(update={"at": datetime.now().astimezone().isoformat(timespec="seconds")})
+
+
+def languages_for(study: Study, setup: Setup) -> list[str]:
+    """The languages in which this session may be. A real one needs a distress list."""
+    complete = translating.offered(study)
+    wanted = [translating.named(study, setup.language)] if setup.language else complete
+    if not set(wanted) <= set(complete):
+        raise BadInput(
+            tr(
+                "The study isn't fully translated into {language} yet. Ask the researcher.",
+                language=language.name(wanted[0]),
+            )
+        )
+    if ready := [
+        each for each in wanted if setup.practice or translating.translation(study, each).watches_for_distress
+    ]:
+        return ready
+    raise BadInput(
+        tr(
+            "A real session can't start in {language}: the study has no distress list in it. Ask the researcher.",
+            language=language.name(wanted[0]),
+        )
+    )
 
 
 class Engine:
@@ -61,6 +89,7 @@ class Engine:
         model: LoadedModel | None,
         *,
         minimums: bool = True,
+        begun: bool = False,
     ) -> None:
         self.study = version.study
         self.study.scenario(setup.scenario)
@@ -76,14 +105,33 @@ class Engine:
                 "for a new kit, and take it in as you would an update."
             )
         self.vault, self.setup = vault, setup
-        self._version, self._model, self._minimums = version, model, minimums
+        self._version, self._loaded, self._minimums = version, model, minimums
+        self.languages = [setup.language] if begun and setup.language else languages_for(self.study, setup)
+        """Those that the participant can still choose among. Once there is only one, it is the session's."""
+        self.distressed = False
+        """Whether what was just sent calls for the break and the support contacts."""
         self.state: State | None = None
         """None before consent, and after erasing."""
         self.wants_code = False
         """Whether the participant must type their code before any page is shown."""
+        self._speak(self.languages[0])
+
+    def _speak(self, code: str, reads: Sequence[str] = ()) -> None:
+        self.study = in_language(self._version.study, code)
+        self._reads = tuple(each for each in self.study.language_codes if each in reads and each != code)
+        self._model = None if self.study.language(code).scripted else self._loaded
         # All arms warm the model, so that a host can't hear the arm in the fan.
-        self.interviewer = Interviewer(self.study, setup.scenario, model.worker if model else None)
-        self.interviewer.prepare((), None)
+        self.interviewer = Interviewer(self.study, self.setup.scenario, self._model and self._model.worker)
+        if len(self.languages) == 1:
+            self.interviewer.prepare((), None)
+
+    def choose_language(self, code: str, reads: Sequence[str] = ()) -> None:
+        """`reads` are the other languages in which the person may be shown other people's cards."""
+        if self.state or code not in self.languages:
+            raise BadInput(f"This session can't be in {code}.")
+        self.interviewer.close()
+        self.languages = [code]
+        self._speak(code, reads)
 
     @classmethod
     def resume(cls, vault: Vault, session: Session, model: LoadedModel | None) -> Self:
@@ -91,8 +139,14 @@ class Engine:
         if session.status not in (Status.OPEN, Status.BETWEEN_SITTINGS):
             raise BadInput("That session is over, and can't be continued.")
         start = session.start
-        setup = Setup(start.scenario, start.stratum, start.practice)
-        engine = cls(vault, vault.versions.get(start.study_version), setup, model)
+        version = vault.versions.get(start.study_version)
+        setup = Setup(
+            start.scenario,
+            start.stratum,
+            start.practice,
+            language=start.language or version.study.design.language,
+        )
+        engine = cls(vault, version, setup, model, begun=True)
         engine.state = State(engine.study, session)
         engine._store(*([ev.SittingBegan()] if session.status is Status.BETWEEN_SITTINGS else []))
         return engine
@@ -126,6 +180,9 @@ class Engine:
                 model_name=self._model.file.name if self._model else None,
                 model_hash=self._model.file.sha256 if self._model else None,
                 practice=setup.practice,
+                language=self.study.design.language
+                * (self.study.design.language != self.study.language_codes[0]),
+                reads=self._reads,
                 items=dealing.deal(self.study, setup.scenario, arm, earlier, rng, coverage),
                 seconds=seconds,
             )
@@ -148,6 +205,7 @@ class Engine:
         if problem := fault(Session((state.session.start, event)), self.study):
             raise BadInput(f"That answer can't be stored: {problem}.")
         self._store(event)
+        self.distressed = any(shows_distress(self.study, each) for each in state.written(event))
 
     def play(self, action: Callable[[State], ev.Event]) -> Session:
         """Go through the rest of the session, doing on each page what `action` says."""
@@ -157,15 +215,6 @@ class Engine:
             else:
                 self.submit(action(state))
         return state.session
-
-    @property
-    def distressed(self) -> bool:
-        """Whether the answer that was just sent calls for the break and the support contacts."""
-        last = self.here.session.events[-1]
-        told = last.text if isinstance(last, ev.Answered) else None
-        if isinstance(last, ev.Filled) and last.form == STORY:
-            told = self.here.session.account
-        return shows_distress(self.study, told or "")
 
     def typing(self, draft: str) -> None:
         if self.state and self.state.question:

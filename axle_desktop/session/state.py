@@ -11,6 +11,7 @@ from functools import cached_property
 from axle_desktop.interview import live, policy
 from axle_desktop.records import cards, stages
 from axle_desktop.records import events as ev
+from axle_desktop.records.passages import text_fields
 from axle_desktop.records.session import Session, Status
 from axle_desktop.study.design import Topic
 from axle_desktop.study.forms import Gap, Questionnaire
@@ -19,7 +20,7 @@ from axle_desktop.study.kinds.base import Question
 from axle_desktop.study.kinds.text import length_gap
 from axle_desktop.study.schema import Study
 from axle_desktop.study.stages import Step, StepKind
-from axle_desktop.text import fill
+from axle_desktop.text import fill, sentences
 
 MOST_TO_SHARE = 20
 """After a long session, the debrief asks about this many answers. The rest are never shown to anyone."""
@@ -204,3 +205,20 @@ class State:
                     update={"demographics": self.questionnaire.stored(event.demographics)}
                 )
         return event
+
+    def written(self, event: ev.Event) -> list[str]:
+        """All that the person has put in their own words on this page."""
+        match event:
+            case ev.Filled() | ev.Labelled() | ev.Described():
+                answers = event.demographics if isinstance(event, ev.Described) else event.answers
+                keys = (key for each in self.questionnaire.questions for key in text_fields(each))
+                return [str(answers[key]) for key in keys if key in answers]
+            case ev.NarrativeReviewed(text=str(edited)):  # What they told before has had its pause.
+                told = "\n".join(
+                    [
+                        *(turn.answer or "" for turn in self.session.turns),
+                        self.session.all(ev.NarrativeDrafted)[-1].text,
+                    ]
+                )
+                return [each for each in sentences(edited) if each not in told]
+        return [getattr(event, "text", None) or ""]

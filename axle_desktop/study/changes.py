@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from axle_desktop.language import english_name
 from axle_desktop.study.design import Design
 from axle_desktop.study.fields import NESTED, Shape, Values, entry_name, name_of, shown, spec_at
 from axle_desktop.study.kinds.base import Question
+from axle_desktop.study.languages.translating import offered
 from axle_desktop.study.places import value_at
 from axle_desktop.study.schema import Study
 from axle_desktop.study.terms import Place
@@ -27,7 +29,22 @@ class Change:
 
 def changes(old: Study, new: Study) -> list[Change]:
     """Every difference, in the order of the schema. Entries of lists are matched by id."""
-    return list(_compare(old.model_dump(mode="json"), (), new.model_dump(mode="json"), ()))
+    was, now = (each.model_dump(mode="json", exclude={"languages"}) for each in (old, new))
+    return [*_compare(was, (), now, ()), *_languages(old, new)]
+
+
+def _languages(old: Study, new: Study) -> Iterator[Change]:
+    for code in dict.fromkeys((*old.language_codes, *new.language_codes)):
+        name, was, now = f"Languages › {english_name(code)}", old.language(code), new.language(code)
+        held = [code * (code in each.language_codes) for each in (old, new)]
+        if not all(held):
+            yield Change(name, *held)
+            continue
+        if was.scripted != now.scripted:
+            yield Change(f"{name} › Scripted", shown(was.scripted), shown(now.scripted))
+        before, after = ({each.id: each.text for each in own.texts} for own in (was, now))
+        for key in (key for key in before | after if before.get(key) != after.get(key)):
+            yield Change(f"{name} › {key}", before.get(key, ""), after.get(key, ""))
 
 
 def warnings(old: Study, new: Study) -> list[str]:
@@ -41,6 +58,8 @@ def warnings(old: Study, new: Study) -> list[str]:
         elif now[key].signature != question.signature:
             what = "is of another kind" if now[key].kind != question.kind else "takes other answers"
             found.append(f"{name} {what} now. Its answers so far will be analysed apart from new ones.")
+    for code in (code for code in offered(old) if code in new.language_codes and code not in offered(new)):
+        found.append(f"{english_name(code)} lacks a translation now, so participants won't be offered it.")
     arms = {arm.id for arm in new.design.arms}
     for arm in old.design.arms:
         if arm.id not in arms:

@@ -115,7 +115,7 @@ class Design(Part):
     name: Line = ""
     """The study's name, for hosts and reports. Participants don't see it."""
     language: Annotated[str, Field(min_length=2, max_length=35)] = "en"
-    """The language of the participants' pages, as a code such as en, ar or zh."""
+    """The language that the study is written in, as a code such as en, ar or zh."""
     right_to_left: bool = False
     """Mirror the participants' pages."""
     model: Model = Model()

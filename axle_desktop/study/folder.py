@@ -13,9 +13,18 @@ from axle_desktop.study import defaults, staging, templates
 from axle_desktop.study.defaults import default_prompts, prompt_files
 from axle_desktop.study.itemfiles import writing
 from axle_desktop.study.itemfiles.reading import read_items
+from axle_desktop.study.languages.language import FOLDER
 from axle_desktop.study.media import source
 from axle_desktop.study.problems import errors, tally
-from axle_desktop.study.reading import FILES, Check, Reading, item_files, read_folder
+from axle_desktop.study.reading import (
+    FILES,
+    Check,
+    Reading,
+    item_files,
+    language_files,
+    read_folder,
+    read_languages,
+)
 from axle_desktop.study.schema import Study
 from axle_desktop.study.terms import Part
 from axle_desktop.study.toml_file import read_toml
@@ -71,6 +80,7 @@ def _changes(study: Study, folder: Path, as_csv: bool = False) -> dict[str, byte
     contents = (
         _item_changes(study, folder, as_csv) | _prompt_changes(study, folder) | _media_changes(study, folder)
     )
+    contents |= _language_changes(study, folder)
     for part, name in FILES.items():
         own = getattr(study, part)
         held = read_toml(folder / name, study.design.language).values or {}
@@ -118,6 +128,17 @@ def _item_changes(study: Study, folder: Path, as_csv: bool) -> dict[str, bytes |
             raise BadInput(f"The items can't be saved as they are. {cause}")
     name = next((path.name for path in held if path.name.lower() == name), name)
     return {path.name: None for path in held} | {name: data}
+
+
+def _language_changes(study: Study, folder: Path) -> dict[str, bytes | None]:
+    held = read_languages(folder)[0]
+    contents: dict[str, bytes | None] = {path.stem: None for path in language_files(folder)}
+    for own in study.languages:
+        values = own.model_dump(mode="json", exclude={"id"})
+        contents[own.id] = tomli_w.dumps(values, multiline_strings=True).encode()
+        if own in held:
+            del contents[own.id]
+    return {f"{FOLDER}/{code}.toml": data for code, data in contents.items()}
 
 
 def _media_changes(study: Study, folder: Path) -> dict[str, bytes | None]:

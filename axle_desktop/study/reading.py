@@ -17,6 +17,7 @@ from axle_desktop.study.decoding import decode
 from axle_desktop.study.defaults import default_interview, default_prompts, prompt_files
 from axle_desktop.study.itemfiles.layout import HEADINGS
 from axle_desktop.study.itemfiles.reading import Found, read_items
+from axle_desktop.study.languages.language import FOLDER, MOST_LANGUAGES, Language
 from axle_desktop.study.media.source import in_folder
 from axle_desktop.study.places import value_at, within
 from axle_desktop.study.problems import Level, Problem, error, errors, refusal_problem, refusals
@@ -71,12 +72,20 @@ def read_folder(folder: Path, further: Check | None = None, *, with_items: bool 
         unread.add("items")
     upgraded = format1.upgrade(values | {"items": format1.items(items.items)}) if old else None
     study = upgraded.study if upgraded else study.model_copy(update={"items": tuple(items.items)})
+    languages, found = ((), []) if old else read_languages(folder)
+    study, problems = study.model_copy(update={"languages": languages}), problems + found
     study = study.with_media(*in_folder(folder, study.media_names))
     problems += refused + items.problems
     whole = not errors(problems)
     for problem in check(study, unread) + (further(study) if further else []):
         if not any(within(problem.place, each.place) for each in refused):
             problems.append(replace(problem, place=upgraded.former(problem.place)) if upgraded else problem)
+    problems = [
+        replace(each, file=f"{FOLDER}/{languages[int(each.place[1])].id}.toml")
+        if each.place[:1] == ("languages",)
+        else each
+        for each in problems
+    ]
     return _reading(study if whole else None, problems, tomls, items)
 
 
@@ -104,6 +113,30 @@ def _prompts(folder: Path, language: str) -> tuple[dict[str, str], list[Problem]
             found = [error((), str(fault))]
         problems += [replace(problem, file=f"prompts/{path.name}") for problem in found]
     return prompts, problems
+
+
+def language_files(folder: Path) -> list[Path]:
+    return sorted((folder / FOLDER).glob("[!.]*.toml"), key=lambda path: path.stem)
+
+
+def read_languages(folder: Path) -> tuple[tuple[Language, ...], list[Problem]]:
+    """Each is named by its file."""
+    languages, problems = [], []
+    for path in language_files(folder)[:MOST_LANGUAGES]:
+        file = read_toml(path, path.stem, 50)
+        found = file.problems
+        try:
+            if file.values is not None:
+                languages.append(Language.model_validate({**file.values, "id": path.stem}))
+        except ValidationError as refusal:
+            found = [
+                replace(
+                    refusal_problem(each | {"loc": ("", *each["loc"])}), place=(), row=file.row(each["loc"])
+                )
+                for each in refusals(refusal)
+            ]
+        problems += [replace(each, file=f"{FOLDER}/{path.name}") for each in found]
+    return tuple(languages), problems
 
 
 def _items(folder: Path, scenarios: list[str], language: str, old: bool) -> Found:

@@ -10,6 +10,7 @@ from axle_desktop.errors import BadInput
 from axle_desktop.study.design import Design, Topic
 from axle_desktop.study.interview import Interview
 from axle_desktop.study.item import MOST_ITEMS, FileName, Item
+from axle_desktop.study.languages.language import Language, Languages
 from axle_desktop.study.media.source import Source
 from axle_desktop.study.terms import Part, Prose
 from axle_desktop.study.wording import Wording
@@ -53,6 +54,9 @@ class Study(Part):
     media: dict[FileName, Annotated[str, Field(pattern="^[0-9a-f]{64}$")]] = Field(default_factory=dict)
     """By name, the SHA-256 of each picture and sound that an item has."""
 
+    languages: Languages = ()
+    """Its translations. Its own language is among them only to hold a setting or the app's words."""
+    _base: "Study | None" = None
     _source: Source = PrivateAttr(default_factory=Source)
     _format1: str = ""
     """The format-1 document that it was upgraded from, by which it keeps its hash until it is edited."""
@@ -83,7 +87,32 @@ class Study(Part):
     @property
     def media_names(self) -> list[str]:
         """The pictures and sounds that its items name."""
-        return list(dict.fromkeys(name for item in self.items for name in item.media.values()))
+        own = dict.fromkeys(name for item in self.items for name in item.media.values())
+        texts = (each for language in self.languages for each in language.texts)
+        translated = (
+            each.text for each in texts if each.id.endswith((".image", ".sound")) and each.source in own
+        )
+        return list(own | dict.fromkeys(translated))
+
+    @property
+    def base(self) -> "Study":
+        """The study as it was written, of which this may be the form in one language."""
+        return self._base or self
+
+    @property
+    def language_codes(self) -> tuple[str, ...]:
+        """The language that it was written in, and then the others."""
+        return tuple(dict.fromkeys([self.base.design.language, *(each.id for each in self.base.languages)]))
+
+    def language(self, code: str) -> Language:
+        held = (each for each in self.base.languages if each.id == code)
+        return next(held, None) or Language.model_construct(id=code)
+
+    def with_language(self, language: Language) -> Self:
+        others = (each for each in self.languages if each.id != language.id)
+        return self.model_copy(
+            update={"languages": tuple(sorted([*others, language], key=lambda each: each.id))}
+        )
 
     @property
     def source(self) -> Source:

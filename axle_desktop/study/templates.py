@@ -41,6 +41,7 @@ def study(name: str = DEFAULT) -> Study:
             "text": _toml(path / "text.toml"),
             "interview": default_interview(),
             "items": read_items(path / "items.csv").items,
+            "languages": [_toml(each) | {"id": each.stem} for each in path.glob("languages/*.toml")],
             "prompts": default_prompts(),
         }
     )

@@ -57,10 +57,10 @@ class TomlFile:
         return rows
 
 
-def read_toml(path: Path, language: str = "en") -> TomlFile:
+def read_toml(path: Path, language: str = "en", megabytes: int = 5) -> TomlFile:
     row = None
     try:
-        source, problems = decode(path, files.read_bytes(path, 5 * files.MB), language)
+        source, problems = decode(path, files.read_bytes(path, megabytes * files.MB), language)
         source = re.sub("\r\n?", "\n", source)
         return TomlFile(tomllib.loads(source), problems, source)
     except BadInput as error:

@@ -14,7 +14,7 @@ import pyrage
 from pyrage import x25519
 from xkcdpass import xkcd_password
 
-from axle_desktop import files
+from axle_desktop import files, language
 from axle_desktop.errors import BadInput, NewerFormat
 from axle_desktop.signatures import AGE_HEADER, Signature
 from axle_desktop.vault import places, signing
@@ -23,7 +23,9 @@ RECOVERY_FORMAT = 1
 
 
 def new_passphrase() -> str:
-    """Six words from the EFF's long list: about 77 bits."""
+    """Six words from the EFF's long list: about 77 bits. For a host without English, six numbers: about 80."""
+    if language.root(language.in_use()) != language.ENGLISH:
+        return " ".join(f"{secrets.randbelow(10_000):04}" for _ in range(6))
     words = xkcd_password.generate_wordlist("eff-long", min_length=3, max_length=9, valid_chars="[a-z]")
     return " ".join(secrets.choice(words) for _ in range(6))
 
@@ -31,6 +33,9 @@ def new_passphrase() -> str:
 def spellings(typed: str) -> list[str]:
     """What a typed passphrase may stand for: itself, then generated words with case and spacing forgiven."""
     exact = unicodedata.normalize("NFC", typed)
+    digits = "".join(str(int(each)) for each in exact if each.isdecimal())
+    if len(digits) == 24 and not any(map(str.isalpha, exact)):  # In any script, and with any spacing.
+        return list(dict.fromkeys([exact, " ".join(re.findall("....", digits))]))
     return list(dict.fromkeys([exact, " ".join(exact.lower().replace("-", " ").replace(",", " ").split())]))
 
 

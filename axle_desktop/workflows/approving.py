@@ -37,7 +37,7 @@ def nth(vault: Vault, pile: Pile, position: int) -> Shown | None:
     session = card and vault.sessions.get(card.session)
     if not (card and session):
         return None
-    study = vault.versions.get(session.start.study_version).study
+    study = session.seen(vault.versions.get(session.start.study_version).study)
     item = study.item(card.item)
     return Shown(card, item, study, View.of(card, item, study))
 

@@ -245,6 +245,11 @@ class Draft:
         taken = ([] if replace else self.get(ITEMS)) + [item.model_dump(mode="json") for item in items]
         self._record(edits.with_value(self.values, ITEMS, taken), ITEMS)
 
+    def take_languages(self, study: Study) -> None:
+        """Make the draft's languages those of `study`."""
+        own = [each.model_dump(mode="json") for each in study.languages]
+        self._record({**self.values, "languages": own}, ("languages",))
+
     def review(self) -> Review:
         """The study and its problems. One from format 1 keeps its hash while its content is the same."""
         dumped, parsed = self._items

@@ -14,6 +14,7 @@ from axle_desktop.study.design import Arm
 from axle_desktop.study.fields import Shape, leaves, name_of, shown, spec_at
 from axle_desktop.study.item import Item
 from axle_desktop.study.kinds.base import Question
+from axle_desktop.study.languages.translating import in_language, named
 from axle_desktop.study.media import pictures
 from axle_desktop.study.places import within
 from axle_desktop.study.schema import Study
@@ -22,7 +23,7 @@ from axle_desktop.study.terms import Place
 from axle_desktop.study.versions import StudyVersion
 
 _ITEM_FORM: Place = ("design", "labelling", "questions")
-_WORD_LISTS = ("grammar", "signals", "questions", "edits")
+_WORD_LISTS = ("distress", "never_ask", "never_say", "refusals", "confusion", "common_words")
 _SET_APART = ("topic", "scenarios", "arms", "forms", "labelling", "reflexivity", "demographics", "plan")
 _PICTURE = (420, 420)
 _SPELT_OUT = ("id", "prompt", "title", "shown_if")
@@ -45,7 +46,7 @@ class Block:
     rows: list[Row]
 
 
-def html(version: StudyVersion) -> str:
+def html(version: StudyVersion, language: str = "") -> str:
     """The instrument, in HTML plain enough for a browser, a word processor and Qt's typesetter alike."""
     template = jinja2.Template(
         (assets.RESOURCES / "instrument.html").read_text(encoding="utf-8"),
@@ -57,7 +58,9 @@ def html(version: StudyVersion) -> str:
         interviews=version.study.design.has(InterviewStage),
         hash=version.hash,
         app=__version__,
-        chapters=list(_Instrument(version.study).chapters()),
+        chapters=list(
+            _Instrument(in_language(version.study, language and named(version.study, language))).chapters()
+        ),
         right_to_left=right_to_left,
     )
 

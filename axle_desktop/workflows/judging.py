@@ -6,10 +6,12 @@ from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
 from pathlib import Path
 
+import pandas as pd
 from pydantic import TypeAdapter, ValidationError
 
 from axle_desktop import assets, files
 from axle_desktop.errors import BadInput
+from axle_desktop.export.spreadsheets import to_csv
 from axle_desktop.interview import judging
 from axle_desktop.interview.judging import Score
 from axle_desktop.interview.replay import Replayed, replay
@@ -17,7 +19,7 @@ from axle_desktop.llm.worker import Worker
 from axle_desktop.progress import Progress, silent
 from axle_desktop.published import replaying
 from axle_desktop.published.format import PublishedSession
-from axle_desktop.study import sheets
+from axle_desktop.study.itemfiles.opening import open_table
 from axle_desktop.study.schema import Study
 from axle_desktop.study.terms import Move
 from axle_desktop.workflows.rehearse import choose_model
@@ -75,7 +77,8 @@ def write(interviews: Sequence[judging.Interview], out: Path, key: Path) -> None
     pages, letters = judging.sheets(interviews, random.SystemRandom())
     files.write_text(key, json.dumps(letters, indent=1))
     files.write_text(out / "README.txt", (assets.RESOURCES / "judging.txt").read_text(encoding="utf-8"))
-    files.write_bytes(out / "marks.csv", sheets.to_csv(judging.blank_marks(letters)))
+    headings, *rows = judging.blank_marks(letters)
+    files.write_bytes(out / "marks.csv", to_csv(pd.DataFrame(rows, columns=headings)))
     for number, page in enumerate(pages, 1):
         files.write_text(out / f"sheet-{number}.txt", page)
 
@@ -88,7 +91,12 @@ def tally(marks: Path, key: Path) -> list[Score]:
         raise BadInput(
             f"{key.name} isn't a key. Choose the file that was written with the sheets."
         ) from error
-    rows = sheets.read(marks, "en", lambda found: _heading(found) is not None).rows
+    read = list(
+        open_table(
+            marks, "en", lambda cells: len({*judging.COLUMNS} & {each.strip().lower() for each in cells})
+        ).rows()
+    )
+    rows = [row.cells for row in read]
     top = _heading(rows)
     if top is None:
         raise BadInput(
@@ -96,7 +104,7 @@ def tally(marks: Path, key: Path) -> list[Score]:
         )
     names = [cell.strip().lower() for cell in rows[top]]
     filled = {}
-    for number, row in enumerate(rows[top + 1 :], top + 2):
+    for number, row, *_ in read[top + 1 :]:
         # Marks that were separated by commas spill past the last column.
         cells = dict(zip(names, [*row[: len(names) - 1], " ".join(row[len(names) - 1 :])], strict=False))
         values = {name: cells.get(name, "").strip() for name in judging.COLUMNS}

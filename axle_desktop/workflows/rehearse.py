@@ -40,11 +40,16 @@ def rehearse(
     model: catalogue.ModelFile | None,
     progress: Progress = silent,
     pause: float = PAUSE_BEFORE_SEND,
+    language: str | None = None,
 ) -> Iterator[tuple[PublishedSession, Session]]:
     """Yields each session as it is stored."""
     version = vault.versions.current
     places = [replaying.place(version.study, recording) for recording in recordings]
-    setups = [Setup(scenario, stratum, practice=True, arm=arm) for scenario, stratum, arm in places]
+    language = language or version.study.design.language
+    setups = [
+        Setup(scenario, stratum, practice=True, arm=arm, language=language)
+        for scenario, stratum, arm in places
+    ]
     with closing(Station()) as station:
         for done, (recording, setup) in enumerate(zip(recordings, setups, strict=True)):
             progress(f"Rehearsing {recording.participant}", done, len(recordings))

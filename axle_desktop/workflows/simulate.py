@@ -10,6 +10,7 @@ from axle_desktop.progress import Progress, silent
 from axle_desktop.records.session import Session
 from axle_desktop.session.engine import Engine, Setup
 from axle_desktop.session.made_up import MadeUpPerson
+from axle_desktop.study.languages.translating import offered
 from axle_desktop.study.schema import Study
 from axle_desktop.vault.vault import Vault
 from axle_desktop.workflows.hosting import Station
@@ -23,6 +24,7 @@ def simulate(
     seed: int | None = None,
     model: ModelFile | None = None,
     progress: Progress = silent,
+    language: str | None = None,
 ) -> Iterator[Session]:
     """Yields each session as it is stored. Without a model, interviews use the scripted questions.
 
@@ -36,21 +38,17 @@ def simulate(
     with closing(Station()) as station:
         for done in range(count):
             progress("Playing made-up participants", done, count)
-            setup, person = _setup(version.study, earlier + done, rng), MadeUpPerson(rng)
+            setup, person = _setup(version.study, earlier + done, rng, language), MadeUpPerson(rng)
             with closing(Engine(vault, version, setup, station.load(model))) as engine, vault.transaction():
                 engine.consent(seconds=round(rng.uniform(30, 90), 1))
                 session = engine.play(person.action)
             yield session
 
 
-def _setup(study: Study, number: int, rng: random.Random) -> Setup:
-    """Scenarios and strata take turns, as they would under a host who recruits to targets."""
+def _setup(study: Study, number: int, rng: random.Random, language: str | None) -> Setup:
+    """Scenarios, strata and languages take turns, as they would under a host who recruits to targets."""
     scenarios, strata = study.scenario_ids, [stratum.id for stratum in study.design.strata]
     stratum = strata[number // len(scenarios) % len(strata)] if strata else None
-    return Setup(scenarios[number % len(scenarios)], stratum, practice=True, rng=rng)
-
-
-def require_language(study: Study, code: str) -> None:
-    own = study.design.language
-    if code.casefold().replace("_", "-") != own.casefold().replace("_", "-"):
-        raise BadInput(f"The study isn't written in {code}. Its language is {own}.")
+    languages = offered(study)
+    language = language or languages[number // (len(scenarios) * (len(strata) or 1)) % len(languages)]
+    return Setup(scenarios[number % len(scenarios)], stratum, practice=True, rng=rng, language=language)

@@ -9,6 +9,7 @@ from axle_desktop.errors import AxleError, BadInput
 from axle_desktop.exchange import kits
 from axle_desktop.llm import catalogue
 from axle_desktop.study.design import NO_MODEL
+from axle_desktop.study.languages.translating import with_apps_words
 from axle_desktop.study.schema import Study
 from axle_desktop.study.versions import StudyVersion, short
 from axle_desktop.vault import backups, drives, keys, places, rekeying
@@ -133,7 +134,11 @@ def with_model(study: Study, name: str, sha256: str = "") -> Study:
 
 
 def pinned(study: Study) -> Study:
-    """The study with its model's hash filled in. A name that this computer knows decides the hash."""
+    """The study with its model's hash and the app's translations filled in.
+
+    A model's name that this computer knows decides the hash.
+    """
+    study = with_apps_words(study)
     model = study.design.model
     if model.name.casefold() == NO_MODEL:
         return with_model(study, NO_MODEL)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable
 
-from axle_desktop.study.checks import arms, glyphs, items, media, plan, questions, topics, words
+from axle_desktop.study.checks import arms, glyphs, items, languages, media, plan, questions, topics, words
 from axle_desktop.study.problems import Problem
 from axle_desktop.study.schema import Study
 
@@ -19,6 +19,7 @@ _CHECKS: tuple[tuple[set[str], Callable[[Study], Iterable[Problem]]], ...] = (
     ({"text"}, words.problems),
     ({"design", "text"}, words.priming),
     ({"design", "text", "interview"}, words.language),
+    ({"design", "text", "interview", "items"}, languages.problems),
 )
 """Each check, with the parts of the study that it reads."""
 

@@ -5,9 +5,12 @@ from collections.abc import Iterator
 from itertools import groupby, takewhile
 from typing import Any
 
+from axle_desktop.language import right_to_left, root
 from axle_desktop.study import templates
 from axle_desktop.study.defaults import default_interview
-from axle_desktop.study.places import strings, value_at, within
+from axle_desktop.study.languages.sources import sources
+from axle_desktop.study.languages.translating import in_language
+from axle_desktop.study.places import strings, value_at
 from axle_desktop.study.problems import Problem, error, warning
 from axle_desktop.study.schema import Study
 from axle_desktop.study.stages import FormStage, InterviewStage, ItemsStage
@@ -16,7 +19,6 @@ from axle_desktop.study.wording import app_words
 from axle_desktop.text import PLACEHOLDER, find_phrases
 
 _BEFORE_FIRST_ITEM = ("common", "consent", "receipt", "support", "pause", "stop", "handover")
-_RIGHT_TO_LEFT = ("ar", "ckb", "dv", "fa", "he", "prs", "ps", "sd", "ug", "ur", "yi")
 _SHOWN = ("title", "body", "prompt", "needs", "decline")
 
 
@@ -68,16 +70,19 @@ def priming(study: Study) -> Iterator[Problem]:
 
 
 def language(study: Study) -> Iterator[Problem]:
-    design = study.design
-    code = re.split("[-_]", design.language.lower())[0]
-    if code in _RIGHT_TO_LEFT and not design.right_to_left:
+    study = in_language(study)
+    design, code = study.design, root(study.design.language)
+    if right_to_left(design.language) and not design.right_to_left:
         mirror = f"The language {design.language} is written from right to left. Turn right_to_left on."
         yield warning(("design", "right_to_left"), mirror)
     if code == "en":
         return
     shipped = [templates.study(name).model_dump(include={"design", "text"}) for name in templates.NAMES]
     english = {text for _, text in strings(shipped) if re.search(r"\w", text)}
-    same = [place for place, text in _texts(study) if text in english and _is_used(study, place)]
+    used = {each.place for each in sources(study)} - (
+        {("text", "handover", name) for name in ("code", "wrong_code")} if study._format1 else set()
+    )
+    same = [place for place, text in _texts(study) if text in english and place in used]
     pages = strings(design.model_dump(include={"arms", "forms", "labelling"}), ("design",))
     same += [
         place
@@ -90,15 +95,6 @@ def language(study: Study) -> Iterator[Problem]:
         places = list(run)
         names = ", ".join(dict.fromkeys(map(_key, places)))
         yield warning(places[0], f"Still in English: {names}. Translate or replace it.")
-
-
-def _is_used(study: Study, place: Place) -> bool:
-    """Format 1 has neither the kinds of question nor the items that the words added since are for."""
-    shown = "context content_warning reveal picture enlarge shrink play pause replay no_speaker"
-    added = [("text", "questions"), ("text", "debrief", "corrections")]
-    added += [("text", "handover", "code"), ("text", "handover", "wrong_code")]
-    added += [("text", "items", name) for name in shown.split()]
-    return not (study._format1 and any(within(place, each) for each in added))
 
 
 def _same(own: dict[str, Any], english: dict[str, Any], place: Place) -> Iterator[Place]:
