@@ -3,6 +3,8 @@
 A message is one line that names the cause and the remedy, and never quotes a participant.
 """
 
+from axle_desktop.language import tr
+
 
 class AxleError(Exception):
     """An expected failure. The window and the command line show its message as it is."""
@@ -25,8 +27,13 @@ class NewerFormat(AxleError):
 
     def __init__(self, name: str, found: object, supported: object) -> None:
         super().__init__(
-            f"{name} has format {found}, from a newer axle; this one reads up to format {supported}. "
-            "Install the newer axle to open it."
+            tr(
+                "{name} has format {found}, from a newer axle; this one reads up to format {supported}. "
+                "Install the newer axle to open it.",
+                name=name,
+                found=found,
+                supported=supported,
+            )
         )
 
 

@@ -14,6 +14,7 @@ import charset_normalizer
 
 from axle_desktop.caches import forget
 from axle_desktop.errors import AxleError, BadInput, DiskFull, DriveError
+from axle_desktop.language import tr
 from axle_desktop.signatures import PAGE_SIZE, Signature, signature
 
 MB = 1024 * 1024
@@ -23,18 +24,37 @@ _WINDOWS_IN_USE = (32, 33)
 def explain(error: OSError, path: Path) -> AxleError:
     """The message for a person whose write to `path` failed."""
     if error.errno in (errno.ENOSPC, errno.EDQUOT):
-        return DiskFull(f"There is no room for {path}. Free some space or use another drive, then try again.")
+        return DiskFull(
+            tr(
+                "There is no room for {path}. Free some space or use another drive, then try again.",
+                path=path,
+            )
+        )
     if error.errno == errno.EFBIG:
-        return DiskFull(f"{path} is too large for that drive. Use another drive, formatted as exFAT.")
+        return DiskFull(
+            tr("{path} is too large for that drive. Use another drive, formatted as exFAT.", path=path)
+        )
     if _in_use(error, path):
-        return DriveError(f"{path} is open in another program, such as Excel. Close it, then try again.")
+        return DriveError(
+            tr("{path} is open in another program, such as Excel. Close it, then try again.", path=path)
+        )
     if error.errno in (errno.EROFS, errno.EACCES, errno.EPERM):
-        return DriveError(f"{path} can't be written: that place is read-only. Unlock it or choose another.")
+        return DriveError(
+            tr("{path} can't be written: that place is read-only. Unlock it or choose another.", path=path)
+        )
     if error.errno in (errno.ENOENT, errno.ENOTDIR):
-        return DriveError(f"The folder for {path} isn't there. Plug the drive back in or choose another.")
+        return DriveError(
+            tr("The folder for {path} isn't there. Plug the drive back in or choose another.", path=path)
+        )
     if error.errno in (errno.EISDIR, errno.EEXIST):
-        return BadInput(f"Something else already has the name {path}. Choose another name.")
-    return DriveError(f"Writing {path} failed ({error.strerror}). Plug the drive back in or use another.")
+        return BadInput(tr("Something else already has the name {path}. Choose another name.", path=path))
+    return DriveError(
+        tr(
+            "Writing {path} failed ({strerror}). Plug the drive back in or use another.",
+            path=path,
+            strerror=error.strerror,
+        )
+    )
 
 
 def _in_use(error: OSError, path: Path) -> bool:
@@ -72,7 +92,9 @@ def require_replaceable(path: Path, over: Signature | None = None) -> None:
     with writing(path):
         found = signature(path)
     if found not in (None, Signature.KIT, over):
-        raise BadInput(f"{path} is {found}, which is never written over. Choose another name.")
+        raise BadInput(
+            tr("{path} is {found}, which is never written over. Choose another name.", path=path, found=found)
+        )
 
 
 @contextmanager
@@ -98,7 +120,9 @@ def write_bytes(path: Path, data: bytes, *, private: bool = False, over: Signatu
         temporary.write_bytes(data)
         sync(temporary)
         if temporary.read_bytes() != data:
-            raise DriveError(f"{path} read back differently from what was written. Use another drive.")
+            raise DriveError(
+                tr("{path} read back differently from what was written. Use another drive.", path=path)
+            )
 
 
 def write_text(path: Path, text: str, *, private: bool = False) -> None:
@@ -164,7 +188,13 @@ def shown(path: Path) -> str:
 
 
 def unreadable(error: OSError, path: Path) -> BadInput:
-    return BadInput(f"{path} can't be read ({error.strerror}). Check the name and the drive.")
+    return BadInput(
+        tr(
+            "{path} can't be read ({strerror}). Check the name and the drive.",
+            path=path,
+            strerror=error.strerror,
+        )
+    )
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
@@ -177,7 +207,11 @@ def read_start(path: Path, count: int, limit: int) -> bytes:
     try:
         if path.stat().st_size > limit:
             raise BadInput(
-                f"{path.name} is over the limit of {limit // MB} MB. Check that it's the right file."
+                tr(
+                    "{name} is over the limit of {limit} MB. Check that it's the right file.",
+                    name=path.name,
+                    limit=limit // MB,
+                )
             )
         with path.open("rb") as file:
             return file.read(count)
@@ -189,7 +223,7 @@ def read_text(path: Path, limit: int) -> str:
     """A text file that a person saved, in whichever encoding their program chose."""
     match = charset_normalizer.from_bytes(read_bytes(path, limit)).best()
     if match is None:
-        raise BadInput(f"{path.name} isn't a text file. Save it again as UTF-8 text.")
+        raise BadInput(tr("{name} isn't a text file. Save it again as UTF-8 text.", name=path.name))
     return str(match)
 
 

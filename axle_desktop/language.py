@@ -163,6 +163,11 @@ def tr(text: str, /, **values: object) -> str:
     return fill(Numbered.of(_words.forms.get(("", text), (text,))[0], zero(_in_use)), **values)
 
 
+def tr_in(code: str, text: str) -> str:
+    """As `tr`, in a given language."""
+    return catalogue(code).forms.get(("", text), (text,))[0]
+
+
 def trn(one: str, many: str, count: int, /, **values: object) -> str:
     """As `tr`, in the plural form for `count`, which is also a placeholder."""
     forms = _words.forms.get(("", one))

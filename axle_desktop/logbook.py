@@ -13,6 +13,7 @@ from typing import LiteralString
 
 from axle_desktop import assets
 from axle_desktop.errors import AxleError
+from axle_desktop.language import tr
 
 _LARGEST_FILE = 100_000
 _DEEPEST_TRACE = 12
@@ -52,9 +53,10 @@ def describe(error: BaseException) -> str:
     failure(error)
     if isinstance(error, AxleError):
         return str(error)
-    return (
-        f"axle met a fault of its own ({type(error).__name__}). What was saved is safe. Press “Save a file "
-        "for help” on the first page, or run `axle diagnose`, and send that file to the researcher."
+    return tr(
+        "axle met a fault of its own ({name}). What was saved is safe. Press “Save a file for "
+        "help” on the first page, or run `axle diagnose`, and send that file to the researcher.",
+        name=type(error).__name__,
     )
 
 

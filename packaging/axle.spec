@@ -55,11 +55,12 @@ found = Analysis(
         *collect_data_files("axle_desktop"),
         (str(folder_of("axle_desktop") / "vault" / "migrations"), "axle_desktop/vault/migrations"),
         *collect_data_files("docx"),
+        *collect_data_files("lucide"),
         *collect_data_files("xkcdpass"),
         *(each for name in ("pandas", "scipy") for each in copy_metadata(name)),
     ],
     # Commands and pages are imported by name, when they are first used.
-    hiddenimports=["_cffi_backend", "ijson.backends.yajl2_c", "ijson.backends.python"] + [
+    hiddenimports=["_cffi_backend", "lucide", "ijson.backends.yajl2_c", "ijson.backends.python"] + [
         module.name
         for package in (axle_desktop, axle_ui)
         for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}.")

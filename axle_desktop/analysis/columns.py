@@ -34,6 +34,7 @@ FIXED: dict[str, Columns] = {
         "site": (_T, "Where the session was run."),
         "language": (_T, "The code of the session's language."),
         "date": (_T, "The day on which it began, by the laptop's clock; empty if none was recorded."),
+        "participant_number": (_T, "The number from the researcher's own list, if the host entered one."),
         "date_doubtful": (_B, "The laptop's clock was plainly wrong."),
         "study_version": (_T, "The hash of the study version."),
         "app_version": (_T, "The version of axle; empty for an imported session."),

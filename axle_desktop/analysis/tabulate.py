@@ -16,7 +16,7 @@ from axle_desktop.analysis.measures import measures
 from axle_desktop.analysis.tables import Names, Tables
 from axle_desktop.progress import Progress, silent
 from axle_desktop.records import events as ev
-from axle_desktop.records import stages
+from axle_desktop.records import fieldwork, stages
 from axle_desktop.records.dataset import Dataset
 from axle_desktop.records.session import Session, Status
 from axle_desktop.study.forms import Questionnaire
@@ -52,6 +52,7 @@ def tabulate(dataset: Dataset, progress: Progress = silent) -> Tables:
             else instruments[name]
         )
     )
+    enrolled = fieldwork.enrolled(dataset.ledgers)
     decisions = exclusions.standing(dataset.ledgers)
     rows: dict[str, list[Row]] = {"sessions": [], "annotations": [], "turns": [], "demographics": []}
     for done, session in enumerate(dataset.sessions()):
@@ -61,6 +62,7 @@ def tabulate(dataset: Dataset, progress: Progress = silent) -> Tables:
         annotations, care = _annotations(session, instrument)
         row = _identity(session, study) | _account(session, study) | _times(session, study) | care
         row |= _cautions(session, instrument, row, decisions.get(session.id), dataset)
+        row["participant_number"] = (session.id in enrolled and enrolled[session.id].number) or None
         rows["sessions"].append(instrument.cells(session.answers, per_item=False) | row)
         rows["annotations"] += annotations
         rows["turns"] += _turns(session)

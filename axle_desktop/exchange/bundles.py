@@ -163,6 +163,15 @@ def _opened(record: _SealedRecord, study_key: str) -> Copy:
     return Copy(record.id, digest(lines), lines, mark=sealed.mark_of(record.hash, record.later))
 
 
+def read_ledgers(container: Container) -> list[Ledger]:
+    return container.read(
+        "ledgers",
+        _LedgerRecord,
+        "Researcher's record",
+        lambda each: Ledger(each.topic, each.author, each.session, _lines(each.entries)),
+    )
+
+
 def read(container: Container, held: Settings) -> Contents:
     manifest = container.manifest(BundleManifest)
     sessions = container.read(
@@ -171,12 +180,7 @@ def read(container: Container, held: Settings) -> Contents:
     if manifest.format > 1 and (key := held.study_key):
         sessions += container.read("sealed", _SealedRecord, "Sealed session", lambda each: _opened(each, key))
     refused_sessions = len(container.rejected)
-    ledgers = container.read(
-        "ledgers",
-        _LedgerRecord,
-        "Researcher's record",
-        lambda each: Ledger(each.topic, each.author, each.session, _lines(each.entries)),
-    )
+    ledgers = read_ledgers(container)
     unreadable, rejected_cards = [], []
     if manifest.format > 1:
         unreadable = container.records("unreadable", _UnreadableRecord, "Unreadable session")

@@ -15,6 +15,7 @@ from pydantic import AfterValidator, BaseModel, Field
 
 from axle_desktop import __version__, files
 from axle_desktop.errors import BadInput, NewerFormat
+from axle_desktop.language import tr
 from axle_desktop.records.events import Record
 from axle_desktop.records.log import canonical
 from axle_desktop.signatures import AGE_HEADER, ZIP_HEADER
@@ -106,8 +107,10 @@ def pack(
             for wanted in sorted(set(version.study.media.values()).intersection(media)):
                 if (medium := version.study.source(wanted)) is None:
                     raise BadInput(
-                        "One of the study's pictures or sounds is missing from this vault. Restore from "
-                        "backups, or choose it again in the editor."
+                        tr(
+                            "One of the study's pictures or sounds is missing from this vault. Restore from backups, "
+                            "or choose it again in the editor."
+                        )
                     )
                 packed.writestr(_entry(f"media/{wanted}"), medium, zipfile.ZIP_STORED)
         for name, records in lists.items():
@@ -135,7 +138,9 @@ class Container:
         elif not data or AGE_HEADER.startswith(data):
             raise self._broken()
         if not data.startswith(ZIP_HEADER):
-            raise BadInput(f"{self.name} isn't a kit, bundle or update. Check that it's the right file.")
+            raise BadInput(
+                tr("{name} isn't a kit, bundle or update. Check that it's the right file.", name=self.name)
+            )
         with self._reading():
             self._zip = zipfile.ZipFile(io.BytesIO(data))
             self._check_members()
@@ -147,18 +152,28 @@ class Container:
             self.signer = self._signer()
             """The key whose signature covers the whole file. Empty if it is unsigned."""
         if not sealed and self.kind is not Kind.KIT:
-            raise BadInput(f"{self.name} has been decrypted. Use the {self.kind} as axle wrote it.")
+            raise BadInput(
+                tr(
+                    "{name} has been decrypted. Use the {kind} as axle wrote it.",
+                    name=self.name,
+                    kind=self.kind,
+                )
+            )
 
     def _signer(self) -> str:
         if SIGNATURE not in self._zip.namelist():
             return ""
         signed = _Signature.model_validate_json(self._member(SIGNATURE))
         if not signing.verifies(signed.signer, signed.signature, _statement(self._zip)):
-            raise BadInput(f"{self.name} was altered after it was signed. Don't use it: ask for a new one.")
+            raise BadInput(
+                tr("{name} was altered after it was signed. Don't use it: ask for a new one.", name=self.name)
+            )
         return signed.signer
 
     def _broken(self) -> BadInput:
-        return BadInput(f"{self.name} is cut short or altered. Copy it again, or ask for a new one.")
+        return BadInput(
+            tr("{name} is cut short or altered. Copy it again, or ask for a new one.", name=self.name)
+        )
 
     @contextmanager
     def _reading(self) -> Iterator[None]:
@@ -185,7 +200,10 @@ class Container:
             name = PureWindowsPath(member.filename)
             if name.anchor or ".." in name.parts:
                 raise BadInput(
-                    f"{self.name} names a path outside itself, which axle never does. Don't use it."
+                    tr(
+                        "{name} names a path outside itself, which axle never does. Don't use it.",
+                        name=self.name,
+                    )
                 )
             if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
                 raise self._broken()
@@ -193,7 +211,13 @@ class Container:
             raise self._too_large(f"{LARGEST_CONTENT // files.MB} MB or {MOST_MEMBERS:,} files")
 
     def _too_large(self, limit: str) -> BadInput:
-        return BadInput(f"{self.name} expands past the limit of {limit}. Check where it came from.")
+        return BadInput(
+            tr(
+                "{name} expands past the limit of {limit}. Check where it came from.",
+                name=self.name,
+                limit=limit,
+            )
+        )
 
     def _bounded(self, data: bytes) -> bytes:
         if len(data) > LARGEST_RECORD:
@@ -244,6 +268,11 @@ class Container:
                         self.rejected.append((f"{noun} {found}", "it is malformed"))
         if found != expected:
             raise BadInput(
-                f"{self.name} doesn't hold the {expected} {name} that it lists. Ask for a new one."
+                tr(
+                    "{name} doesn't hold the {expected} {other_name} that it lists. Ask for a new one.",
+                    name=self.name,
+                    expected=expected,
+                    other_name=name,
+                )
             )
         return sound

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from axle_desktop.errors import BadInput
 from axle_desktop.exchange.container import FORMAT, Container, Count, Kind, Manifest, pack
+from axle_desktop.language import tr
 from axle_desktop.study.versions import StudyVersion
 from axle_desktop.vault import keys
 from axle_desktop.vault.contents import Contents, Origin, Position
@@ -53,11 +54,19 @@ def load(path: Path) -> Kit:
     try:
         container = Container(path)
     except keys.NotForThisKey:
-        raise BadInput(f"{path.name} isn't a kit. Choose the researcher's {Kind.KIT.suffix} file.") from None
+        raise BadInput(
+            tr(
+                "{name} isn't a kit. Choose the researcher's {suffix} file.",
+                name=path.name,
+                suffix=Kind.KIT.suffix,
+            )
+        ) from None
     manifest = container.manifest(KitManifest)
     version = container.version(manifest.version)
     if not all(map(version.study.source, version.study.media.values())):
-        raise BadInput(f"{path.name} lacks some of the study's pictures or sounds. Ask for a new one.")
+        raise BadInput(
+            tr("{name} lacks some of the study's pictures or sounds. Ask for a new one.", name=path.name)
+        )
     return Kit(manifest.study_public_key, version, manifest.amendment, container.signer, manifest.seal)
 
 
@@ -66,7 +75,7 @@ def read(container: Container, held: Settings) -> Contents:
     return Contents(
         container.path,
         Origin.KIT,
-        source="A kit.",
+        source=tr("A kit."),
         signer=container.signer,
         seal=manifest.seal,
         versions=[container.version(manifest.version)],

@@ -6,6 +6,7 @@ from axle_desktop import files
 from axle_desktop.errors import BadInput, DriveError
 from axle_desktop.exchange import bundles, kits, trust, updates
 from axle_desktop.exchange.container import Container, Kind
+from axle_desktop.language import tr
 from axle_desktop.progress import Progress
 from axle_desktop.published import importing, reader
 from axle_desktop.records.log import digest
@@ -29,14 +30,19 @@ def read(path: Path, into: Store, progress: Progress) -> Contents:
             return _published(path, progress)
         if path.is_dir():
             next(path.iterdir(), None)
-            raise BadInput(f"{path} holds no bundle, update, kit or backup. Choose another folder.")
+            raise BadInput(
+                tr("{path} holds no bundle, update, kit or backup. Choose another folder.", path=path)
+            )
     except OSError as error:
         raise files.unreadable(error, path) from error
     if kind is Signature.VAULT or (kind is None and path.suffix.lower() == places.SUFFIX):
         return _vault(path, into)
     if kind is Signature.RECOVERY and path.suffix == ".recovery":
         raise BadInput(
-            f"{path.name} is a recovery file, which holds no sessions. Choose a bundle or an update."
+            tr(
+                "{name} is a recovery file, which holds no sessions. Choose a bundle or an update.",
+                name=path.name,
+            )
         )
     container = _container(path, into.settings)
     found = _READERS[container.kind](container, into.settings)
@@ -52,29 +58,41 @@ def _container(path: Path, held: Settings) -> Container:
             raise
         if path.suffix.lower() == Kind.BUNDLE.suffix:
             raise BadInput(
-                f"{path.name} is a bundle, which only the study key opens. Give it to the researcher."
+                tr(
+                    "{name} is a bundle, which only the study key opens. Give it to the researcher.",
+                    name=path.name,
+                )
             ) from None
         raise BadInput(
-            f"{path.name} wasn't made for this laptop. Hand over a bundle, and ask the researcher to "
-            f"confirm laptop {keys.fingerprint(held.public_key)} and send a new update."
+            tr(
+                "{name} wasn't made for this laptop. Hand over a bundle, and ask the researcher to "
+                "confirm laptop {public_key} and send a new update.",
+                name=path.name,
+                public_key=keys.fingerprint(held.public_key),
+            )
         ) from None
     if container.study_public_key != held.study_public_key:
-        raise BadInput(f"{path.name} belongs to another study. Check where it came from.")
+        raise BadInput(tr("{name} belongs to another study. Check where it came from.", name=path.name))
     return container
 
 
 def _vault(path: Path, into: Store) -> Contents:
     if path.resolve() == into.path:
-        raise BadInput(f"{path.name} is the vault itself. Choose a backup or a bundle.")
+        raise BadInput(tr("{name} is the vault itself. Choose a backup or a bundle.", name=path.name))
     try:
         with Store.peek(path, into.database.key) as source:
             return contents.of_copy(source, into)
     except WrongPassphrase:
         raise BadInput(
-            f"{path.name} isn't a sound backup of this vault. From another vault, merge a bundle."
+            tr(
+                "{name} isn't a sound backup of this vault. From another vault, merge a bundle.",
+                name=path.name,
+            )
         ) from None
     except DriveError:
-        raise BadInput(f"{path} can't be read. Check the drive, or copy the file to another.") from None
+        raise BadInput(
+            tr("{path} can't be read. Check the drive, or copy the file to another.", path=path)
+        ) from None
 
 
 def _published(path: Path, progress: Progress) -> Contents:
@@ -82,7 +100,7 @@ def _published(path: Path, progress: Progress) -> Contents:
     return Contents(
         path,
         Origin.OTHER,
-        source="Published sessions.",
+        source=tr("Published sessions."),
         versions=[StudyVersion.of(study) for study in dataset.versions.values()],
         sessions=[Copy(each.id, digest(each.lines), each.lines) for each in dataset.sessions()],
     )

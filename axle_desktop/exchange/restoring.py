@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from axle_desktop.errors import AxleError, BadInput, NewerFormat
+from axle_desktop.language import tr
 from axle_desktop.study.versions import StudyVersion
 from axle_desktop.vault import contents, drives, opening, places, salvage
 from axle_desktop.vault.contents import Contents, Origin
@@ -59,10 +60,14 @@ def rebuild(path: Path, passphrase: str, elsewhere: list[Path]) -> Key:
                     write_empty(path, key, *remains)
                     return key
     if not found:
-        raise BadInput(f"No backup of {path.name} was found. Choose the drive that holds its backups.")
+        raise BadInput(
+            tr("No backup of {name} was found. Choose the drive that holds its backups.", name=path.name)
+        )
     if not any(opening.opens_with(each, candidates) for each in found):
         raise WrongPassphrase(path)
-    raise BadInput(f"All the backups of {path.name} that were found are damaged. Try another drive.")
+    raise BadInput(
+        tr("All the backups of {name} that were found are damaged. Try another drive.", name=path.name)
+    )
 
 
 def _require_one_vault(folders: list[Path], candidates: list[Key]) -> None:
@@ -73,8 +78,12 @@ def _require_one_vault(folders: list[Path], candidates: list[Key]) -> None:
     }
     if len(names) > 1:
         raise BadInput(
-            f"That passphrase opens the backups of {len(names)} vaults there. Choose this vault's folder: "
-            f"{' or '.join(sorted(names))}."
+            tr(
+                "That passphrase opens the backups of {count} vaults there. Choose this vault's folder: "
+                "{names}.",
+                count=len(names),
+                names=" or ".join(sorted(names)),
+            )
         )
 
 
@@ -108,7 +117,9 @@ def read_damaged(path: Path, into: Store) -> Contents:
     """What can still be read in a damaged file of this vault."""
     salvaged = salvage.read(path, into.database.key)
     if salvaged is None:
-        raise BadInput(f"Nothing in {path.name} can be read, so work that only it held is missing.")
+        raise BadInput(
+            tr("Nothing in {name} can be read, so work that only it held is missing.", name=path.name)
+        )
     with salvaged.store as store:
         try:
             whole = "identity" in store.settings.model_fields_set
@@ -123,11 +134,11 @@ def read_damaged(path: Path, into: Store) -> Contents:
             raise Damaged(path)
         copies, cut_short = salvage.sessions(store)
     held = {version.hash for version in found.versions}
-    lost = ["The latest part of one session"] * len(cut_short - into.sessions.digests())
+    lost = [tr("The latest part of one session")] * len(cut_short - into.sessions.digests())
     lost += [what for table, what in _PARTS.items() if table in salvaged.broken]
     return replace(
         found,
-        source="What could be read from the damaged file.",
+        source=tr("What could be read from the damaged file."),
         stamp="",
         sessions=copies,
         already_held=(),

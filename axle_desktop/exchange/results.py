@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
+from axle_desktop.language import tr
 from axle_desktop.records.log import Outcome
 from axle_desktop.vault.deciding import Plan
 
@@ -31,10 +32,16 @@ class FileResult:
     @classmethod
     def of(cls, plan: Plan) -> Self:
         found = plan.contents
-        notes = [f"{what} was set aside: {why}." for what, why in found.rejected[:_MOST_NOTES]] + plan.notes
+        notes = [
+            tr("{what} was set aside: {why}.", what=what, why=why)
+            for what, why in found.rejected[:_MOST_NOTES]
+        ] + plan.notes
         if found.unreadable:
             notes.append(
-                f"Session records that can't be read, and are kept as they are: {len(found.unreadable)}."
+                tr(
+                    "Session records that can't be read, and are kept as they are: {count}.",
+                    count=len(found.unreadable),
+                )
             )
         counts = (plan.session_outcomes, plan.ledger_outcomes, plan.erased)
         return cls(found.path, found.source, *counts, notes, len(found.rejected), unsigned=found.signer == "")
@@ -42,16 +49,16 @@ class FileResult:
     @property
     def summary(self) -> str:
         if self.refusal:
-            return f"{'Held for a decision' if self.held else 'Refused'}: {self.refusal}"
+            return f"{tr('Held for a decision') if self.held else tr('Refused')}: {self.refusal}"
         lines = [self.source]
-        for name, counts in (("Sessions", self.sessions), ("Researchers' records", self.ledgers)):
+        for name, counts in ((tr("Sessions"), self.sessions), (tr("Researchers' records"), self.ledgers)):
             if counts:
                 lines.append(
-                    f"{name}: {', '.join(f'{counts[each]} {each}' for each in Outcome if counts[each])}."
+                    f"{name}: {', '.join(f'{counts[each]} {tr(each)}' for each in Outcome if counts[each])}."
                 )
         if self.erased:
-            lines.append(f"Sessions erased here by its withdrawals: {self.erased}.")
-        return " ".join([*lines, *self.notes]) + "\n  It is unsigned." * self.unsigned
+            lines.append(tr("Sessions erased here by its withdrawals: {erased}.", erased=self.erased))
+        return " ".join([*lines, *self.notes]) + ("\n  " + tr("It is unsigned.")) * self.unsigned
 
 
 @dataclass(frozen=True)

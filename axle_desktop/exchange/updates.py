@@ -3,10 +3,12 @@
 from collections import Counter
 
 from axle_desktop import files
-from axle_desktop.exchange import kits
+from axle_desktop.exchange import bundles, kits
 from axle_desktop.exchange.container import Container, Count, Kind, pack
+from axle_desktop.language import tr
 from axle_desktop.records.cards import Card
 from axle_desktop.records.events import Record
+from axle_desktop.records.fieldwork import Targets
 from axle_desktop.records.log import digest
 from axle_desktop.records.session import Tombstone
 from axle_desktop.vault import keys
@@ -60,7 +62,7 @@ def _coverage(container: Container, own_code: str) -> Coverage:
     codes = [each.code for each in container.records("laptops", _Recipient, "Laptop")]
     if own_code not in codes:
         return Coverage({})
-    rank, totals = codes.index(own_code), container.records("coverage", _Labels, "Count of labels")
+    rank, totals = codes.index(own_code), container.records("coverage", _Labels, tr("Count of labels"))
     waits = ((each, (rank - place - each.labels) % len(codes)) for place, each in enumerate(totals))
     return Coverage({each.item: each.labels + wait for each, wait in waits}, len(codes))
 
@@ -91,6 +93,10 @@ def make(store: Store, laptops: list[Laptop]) -> bytes:
             "arrived": [{"hash": each} for each in sorted(arrived)],
         }
         lists |= _steering(store, laptops)
+        lists["ledgers"] = [
+            {"topic": each.topic, "author": each.author, "session": "", "entries": each.entries}
+            for each in store.ledgers.all(Targets.topic)
+        ]
         content = pack(manifest, [store.versions.current], lists, held.identity, _media_for(store, laptops))
     return keys.seal(content, [*(each.public_key for each in laptops), held.study_public_key])
 
@@ -99,7 +105,7 @@ def read(container: Container, held: Settings) -> Contents:
     manifest = container.manifest(UpdateManifest)
     withdrawn = container.records("withdrawals", Tombstone, "Withdrawal")
     if "tombstones" in manifest.counts:
-        withdrawn += container.records("tombstones", Tombstone, "Withdrawal's detail")
+        withdrawn += container.records("tombstones", Tombstone, tr("Withdrawal's detail"))
     arrived = [each.hash for each in container.records("arrived", _Arrived, "Arrival")]
     return Contents(
         container.path,
@@ -110,9 +116,11 @@ def read(container: Container, held: Settings) -> Contents:
         stamp=files.stamp(container.path),
         versions=[container.version(manifest.version)],
         tombstones=withdrawn,
+        ledgers=bundles.read_ledgers(container) if "ledgers" in manifest.counts else (),
         position=Position(manifest.number, manifest.amendment, manifest.version),
         cards=CardDecisions(
-            container.records("cards", Card, "Card"), container.records("rejected", CardName, "Rejected card")
+            container.records("cards", Card, "Card"),
+            container.records("rejected", CardName, tr("Rejected card")),
         ),
         arrived=frozenset([*arrived, *(each.session for each in withdrawn)]),
         coverage=_coverage(container, keys.fingerprint(held.public_key))

@@ -10,6 +10,7 @@ from axle_desktop.interview import room
 from axle_desktop.interview.narrative import Narrator
 from axle_desktop.interview.policy import Plan
 from axle_desktop.interview.questions import Questioner, Situation
+from axle_desktop.language import tr
 from axle_desktop.llm import readiness
 from axle_desktop.llm.catalogue import ModelFile
 from axle_desktop.llm.devices import Placement
@@ -45,16 +46,24 @@ class Trial:
 
     def __str__(self) -> str:
         warnings = {
-            "Participants would wait. Plug the laptop in and close other programs, or use a faster one.": (
-                self.seconds > COMFORTABLE_SECONDS
-            ),
-            "None of the model's questions passed the checks, so a scripted one stood in. "
-            "Tell the researcher.": self.question.source == "scripted",
-            "This model can't check meaning reliably, so its questions may presume. "
-            "A larger model is safer.": not self.checks_meaning,
+            tr(
+                "Participants would wait. Plug the laptop in and close other programs, or use a faster one."
+            ): (self.seconds > COMFORTABLE_SECONDS),
+            tr(
+                "None of the model's questions passed the checks, so a scripted one stood in. Tell the "
+                "researcher."
+            ): self.question.source == "scripted",
+            tr(
+                "This model can't check meaning reliably, so its questions may presume. A larger model is"
+                " safer."
+            ): not self.checks_meaning,
         }
         verdict = " ".join(warning for warning, due in warnings.items() if due)
-        timed = f"A trial question took {self.seconds:.1f} s on {self.placement}."
+        timed = tr(
+            "A trial question took {seconds} s on {placement}.",
+            seconds=f"{self.seconds:.1f}",
+            placement=self.placement,
+        )
         return f"{timed} {verdict or 'This laptop runs the model comfortably.'}"
 
 
@@ -68,7 +77,7 @@ def run(study: Study, model: ModelFile, progress: Progress = silent) -> Trial:
     timings = tuple(readiness.time_devices(model, progress))
 
     def report() -> bool:
-        progress("Asking a trial question", 0, 0)
+        progress(tr("Asking a trial question"), 0, 0)
         return False
 
     with Worker(model) as worker:

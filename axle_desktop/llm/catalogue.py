@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from axle_desktop import assets, files
 from axle_desktop.errors import AxleError, BadInput, DiskFull
+from axle_desktop.language import tr
 from axle_desktop.llm import chat, convert, transfer
 from axle_desktop.llm.manifest import Pin, PinnedFile, joint_hash, pins
 from axle_desktop.progress import Progress, silent
@@ -62,11 +63,17 @@ class Entry:
 
     @property
     def note(self) -> str:
-        return f"{self.pin.licence}. {self.pin.note}" if self.pin else "Added from a file."
+        return f"{self.pin.licence}. {self.pin.note}" if self.pin else tr("Added from a file.")
 
     @property
     def state(self) -> str:
-        return "installed" if self.installed else "partly downloaded" if self.downloaded else "not installed"
+        return (
+            tr("installed")
+            if self.installed
+            else tr("partly downloaded")
+            if self.downloaded
+            else tr("not installed")
+        )
 
 
 def size_in_words(size: int) -> str:
@@ -98,8 +105,11 @@ def resolve(name_or_path: str | Path, progress: Progress = silent) -> ModelFile:
     entry = _entry(str(name_or_path))
     if entry.installed is None:
         raise ModelMissing(
-            f"The model {entry.name} isn't on this computer. Get it on the Models page, or with "
-            f"`axle models get {entry.name}` or `axle models add FILE`."
+            tr(
+                "The model {name} isn't on this computer. Get it on the Models page, or with `axle models"
+                " get {name}` or `axle models add FILE`.",
+                name=entry.name,
+            )
         )
     return entry.installed
 
@@ -107,7 +117,13 @@ def resolve(name_or_path: str | Path, progress: Progress = silent) -> ModelFile:
 def verify(model: ModelFile, progress: Progress = silent) -> None:
     for part in model.parts:
         if transfer.measure(model.path.with_name(part.name), progress) != part:
-            raise BadInput(f"The model file {part.name} is damaged. Download or add {model.name} again.")
+            raise BadInput(
+                tr(
+                    "The model file {name} is damaged. Download or add {other_name} again.",
+                    name=part.name,
+                    other_name=model.name,
+                )
+            )
 
 
 def get(name: str, progress: Progress = silent) -> ModelFile:
@@ -150,7 +166,13 @@ def _entry(name: str) -> Entry:
         if entry.name.casefold() == name.strip().casefold():
             return entry
     known = ", ".join(entry.name for entry in entries)
-    raise ModelMissing(f"There is no model called {name}. Choose one of {known}, or add a GGUF file.")
+    raise ModelMissing(
+        tr(
+            "There is no model called {name}. Choose one of {known}, or add a GGUF file.",
+            name=name,
+            known=known,
+        )
+    )
 
 
 def _read(folder: Path) -> ModelFile | None:
@@ -184,7 +206,12 @@ def _make_room(name: str, needed: int) -> Path:
     files.make_folder(folder)
     if shutil.disk_usage(folder).free < needed:
         raise DiskFull(
-            f"{name} needs {size_in_words(needed)} in {folder.parent}. Free some space, then try again."
+            tr(
+                "{name} needs {needed} in {parent}. Free some space, then try again.",
+                name=name,
+                needed=size_in_words(needed),
+                parent=folder.parent,
+            )
         )
     return folder
 
@@ -201,7 +228,9 @@ def _parts(path: Path) -> list[Path]:
         models = {_SPLIT.sub("", file.name): file for file in found}
         if len(models) != 1:
             count = "several models" if models else "no GGUF file"
-            raise BadInput(f"{path} holds {count}. Choose the model's .gguf file itself.")
+            raise BadInput(
+                tr("{path} holds {count}. Choose the model's .gguf file itself.", path=path, count=count)
+            )
         [path] = models.values()
     split = _SPLIT.search(path.name)
     parts = [path]
@@ -210,8 +239,12 @@ def _parts(path: Path) -> list[Path]:
         parts = [path.with_name(_SPLIT.sub(f"-{n:05}-of-{split[2]}", path.name)) for n in numbers]
     for part in parts:
         if not part.is_file():
-            remedy = "Put every part of the model in one folder" if split else "Check the name and the drive"
-            raise BadInput(f"{part} isn't there. {remedy}.")
+            remedy = (
+                tr("Put every part of the model in one folder")
+                if split
+                else tr("Check the name and the drive")
+            )
+            raise BadInput(tr("{part} isn't there. {remedy}.", part=part, remedy=remedy))
     return parts
 
 
@@ -224,10 +257,10 @@ def _inspect(path: Path, progress: Progress) -> ModelFile:
         first, *_ = (gguf.GGUFReader(part) for part in paths)
     except Exception as error:  # The reader raises whatever a malformed file leads it to.
         raise BadInput(
-            f"{paths[0].name} isn't a whole GGUF model file. Copy or download it again."
+            tr("{name} isn't a whole GGUF model file. Copy or download it again.", name=paths[0].name)
         ) from error
     if "tokenizer.chat_template" not in first.fields:
-        raise BadInput(f"{paths[0].name} has no chat template. Use a chat or instruct model.")
+        raise BadInput(tr("{name} has no chat template. Use a chat or instruct model.", name=paths[0].name))
     try:
         chat.Template(str(first.fields["tokenizer.chat_template"].contents()))
     except chat.Unusable as fault:
@@ -235,7 +268,9 @@ def _inspect(path: Path, progress: Progress) -> ModelFile:
     parts = tuple(transfer.measure(part, progress) for part in paths)
     recorded = _read(paths[0].parent)
     if recorded and recorded.path == paths[0] and recorded.parts != parts:
-        raise BadInput(f"{paths[0].name} was damaged on its way here. Copy it to the stick again.")
+        raise BadInput(
+            tr("{name} was damaged on its way here. Copy it to the stick again.", name=paths[0].name)
+        )
     source = first.fields.get(convert.SOURCE_KEY)
     sha256 = str(source.contents()) if source else joint_hash(parts)
     return ModelFile(_name(paths[0], sha256), sha256, paths[0], parts)

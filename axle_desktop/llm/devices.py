@@ -13,6 +13,7 @@ from pydantic import BaseModel, ValidationError
 
 from axle_desktop import assets, files
 from axle_desktop.errors import BadInput
+from axle_desktop.language import tr
 from axle_desktop.llm.gpu import Device
 
 CPU = "CPU"
@@ -33,7 +34,7 @@ class Placement:
 
     def __str__(self) -> str:
         if not self.layers:
-            return "the processor (CPU)"
+            return tr("the processor (CPU)")
         return f"{self.description} ({self.device}), {self.layers} of {self.of_layers} layers"
 
 
@@ -54,18 +55,19 @@ def choices(gpus: Iterable[Device]) -> dict[str | None, str]:
     named: dict[str | None, str] = {
         gpu.name: f"{gpu.description}, with {gpu.free / 1e9:.1f} GB free" for gpu in gpus
     }
-    return {None: "Automatic: the fastest that was timed", CPU: "The processor", **named}
+    return {None: tr("Automatic: the fastest that was timed"), CPU: tr("The processor"), **named}
 
 
 def summary(gpus: Sequence[Device], model_hash: str) -> str:
     """Where this model will run, in a sentence or two."""
     if not gpus:
-        return "Sessions use the processor: there is no graphics card that this build of axle can use."
+        return tr("Sessions use the processor: there is no graphics card that this build of axle can use.")
     best = _best(gpus, preferred(model_hash))
     if best is None:
-        return "Sessions use the processor."
-    return (
-        f"Sessions use {best.description}, as far as the model fits. If it fails, the processor takes over."
+        return tr("Sessions use the processor.")
+    return tr(
+        "Sessions use {description}, as far as the model fits. If it fails, the processor takes over.",
+        description=best.description,
     )
 
 

@@ -4,6 +4,7 @@ import time
 from dataclasses import dataclass
 
 from axle_desktop.errors import Cancelled
+from axle_desktop.language import tr
 from axle_desktop.llm import devices
 from axle_desktop.llm.catalogue import ModelFile
 from axle_desktop.llm.model import Lane, ModelFailed, Request
@@ -32,7 +33,7 @@ def _time(model: ModelFile, device: str, limit: float, progress: Progress) -> Ti
     deadline = float("inf")
 
     def too_slow() -> bool:
-        progress(f"Timing {model.name} on {device}", 0, 0)
+        progress(tr("Timing {name} on {device}", name=model.name, device=device), 0, 0)
         return time.monotonic() > deadline
 
     with Worker(model, device) as worker:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from axle_desktop import files
 from axle_desktop.errors import AxleError, BadInput, DriveError
+from axle_desktop.language import tr
 from axle_desktop.llm.manifest import Pin, PinnedFile
 from axle_desktop.progress import Progress
 
@@ -27,7 +28,13 @@ def _chunks(path: Path, step: str, progress: Progress) -> Iterator[bytes]:
                 yield chunk
                 progress(step, file.tell(), size)
     except OSError as error:
-        raise BadInput(f"{path} can't be read ({error.strerror}). Check the name and the drive.") from error
+        raise BadInput(
+            tr(
+                "{path} can't be read ({strerror}). Check the name and the drive.",
+                path=path,
+                strerror=error.strerror,
+            )
+        ) from error
 
 
 def measure(path: Path, progress: Progress) -> PinnedFile:
@@ -43,8 +50,10 @@ def copy(source: Path, target: Path, sha256: str, progress: Progress) -> None:
         with temporary.open("wb") as file:
             file.writelines(_chunks(source, f"Copying {source.name}", progress))
         files.sync(temporary)
-        if measure(temporary, lambda _, *done: progress("Checking the copy", *done)).sha256 != sha256:
-            raise DriveError(f"The copy of {source.name} differs from it. Try again, or use another stick.")
+        if measure(temporary, lambda _, *done: progress(tr("Checking the copy"), *done)).sha256 != sha256:
+            raise DriveError(
+                tr("The copy of {name} differs from it. Try again, or use another stick.", name=source.name)
+            )
 
 
 def download(pin: Pin, file: PinnedFile, folder: Path, progress: Progress) -> None:
@@ -60,8 +69,12 @@ def download(pin: Pin, file: PinnedFile, folder: Path, progress: Progress) -> No
         if measure(partial, progress).sha256 != file.sha256:
             partial.unlink()
             raise DownloadFailed(
-                f"What arrived isn't the pinned {file.name}: it was damaged, or the network wants a sign-in. "
-                f"Try again on another network, {_BY_STICK}."
+                tr(
+                    "What arrived isn't the pinned {name}: it was damaged, or the network wants a sign-in. "
+                    "Try again on another network, {by_stick}.",
+                    name=file.name,
+                    by_stick=_BY_STICK,
+                )
             )
         files.sync(partial)
         partial.replace(target)
@@ -79,14 +92,23 @@ def _fetch(pin: Pin, file: PinnedFile, partial: Path, progress: Progress) -> Non
         with requests.get(url, headers=headers, stream=True, timeout=TIMEOUT_SECONDS) as response:
             if not response.ok:
                 raise DownloadFailed(
-                    f"{hub} didn't hand over {pin.name} (HTTP {response.status_code}): this network may "
-                    f"block it. Try another network, choose another model, {_BY_STICK}."
+                    tr(
+                        "{hub} didn't hand over {name} (HTTP {status_code}): this network may block it. Try "
+                        "another network, choose another model, {by_stick}.",
+                        hub=hub,
+                        name=pin.name,
+                        status_code=response.status_code,
+                        by_stick=_BY_STICK,
+                    )
                 )
             # A sign-in page in place of the file must not cost the gigabytes that have already arrived.
             if response.headers.get("Content-Type", "").startswith("text/html"):
                 raise DownloadFailed(
-                    f"The network sent a web page instead of {pin.name}. Sign in to it and try again, "
-                    f"{_BY_STICK}."
+                    tr(
+                        "The network sent a web page instead of {name}. Sign in to it and try again, {by_stick}.",
+                        name=pin.name,
+                        by_stick=_BY_STICK,
+                    )
                 )
             with partial.open(
                 "ab" if response.status_code == requests.codes.partial_content else "wb"
@@ -98,11 +120,19 @@ def _fetch(pin: Pin, file: PinnedFile, partial: Path, progress: Progress) -> Non
                         return
     except requests.exceptions.SSLError as error:
         raise DownloadFailed(
-            f"The certificate of {hub} isn't trusted. Check this computer's date, try another network, "
-            f"{_BY_STICK}."
+            tr(
+                "The certificate of {hub} isn't trusted. Check this computer's date, try another network,"
+                " {by_stick}.",
+                hub=hub,
+                by_stick=_BY_STICK,
+            )
         ) from error
     except requests.RequestException as error:
         raise DownloadFailed(
-            f"{hub} couldn't be reached, or the connection broke. Check the network and try again "
-            f"(the download goes on where it stopped), {_BY_STICK}."
+            tr(
+                "{hub} couldn't be reached, or the connection broke. Check the network and try again (the"
+                " download goes on where it stopped), {by_stick}.",
+                hub=hub,
+                by_stick=_BY_STICK,
+            )
         ) from error

@@ -13,6 +13,7 @@ from types import TracebackType
 from typing import Any, Self
 
 from axle_desktop.errors import Cancelled
+from axle_desktop.language import marked, tr
 from axle_desktop.llm import devices
 from axle_desktop.llm.catalogue import ModelFile
 from axle_desktop.llm.model import Completion, ModelFailed, Request, never
@@ -22,7 +23,7 @@ MOST_FAILURES = 3
 """After this many failures in a row on the CPU, the model isn't tried again until the next session."""
 _POLL_SECONDS = 0.02
 _ALIVE, _CANCEL, _FORGET = "alive", "cancel", "forget"
-_STOPPED = "The model stopped working. Close other programs and try again."
+_STOPPED = marked("The model stopped working. Close other programs and try again.")
 
 
 class Worker:
@@ -106,7 +107,7 @@ class Worker:
                 return self._placement
             else:
                 self._restart()
-        raise ModelFailed(self._reason)
+        raise ModelFailed(tr(self._reason))
 
     def _call(self, message: object, cancelled: Callable[[], bool]) -> Any:
         try:
@@ -120,7 +121,7 @@ class Worker:
         if isinstance(answer, ModelFailed):
             self._reason = str(answer)
             self._restart()
-            raise answer
+            raise ModelFailed(tr(self._reason))
         return answer
 
     def _answer(self, cancelled: Callable[[], bool], *, loading: bool) -> object:
@@ -138,7 +139,7 @@ class Worker:
                 polls = 0
             else:
                 return answer
-        return ModelFailed("The model stopped answering. Close other programs and try again.")
+        return ModelFailed(tr("The model stopped answering. Close other programs and try again."))
 
     def _restart(self) -> None:
         self._stop()
@@ -189,6 +190,10 @@ def _serve(connection: Connection, path: Path, size: int, device: str | None, sh
                     connection.send(_CANCEL)
     except Exception as error:
         # Only the error's kind leaves this process: its text might quote a participant.
-        reason = f"{path.name} can't be run ({type(error).__name__}). Use another model."
+        reason = tr(
+            "{name} can't be run ({other_name}). Use another model.",
+            name=path.name,
+            other_name=type(error).__name__,
+        )
         with suppress(OSError):
             connection.send(error if isinstance(error, ModelFailed) else ModelFailed(reason))

@@ -6,6 +6,8 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from enum import StrEnum
 
+from axle_desktop.language import marked
+
 Lines = tuple[str, ...]
 """A list of entries, each as canonical JSON."""
 
@@ -14,12 +16,12 @@ _LONG_NUMBER = re.compile(r"[:,\[]-?\d{16}")
 
 
 class Outcome(StrEnum):
-    NEW = "new"
-    LONGER = "longer"
-    ALREADY_HAD = "already had"
-    WITHDRAWN = "withdrawn"
-    DIVERGING = "diverging"
-    REFUSED = "refused"
+    NEW = marked("new")
+    LONGER = marked("longer")
+    ALREADY_HAD = marked("already had")
+    WITHDRAWN = marked("withdrawn")
+    DIVERGING = marked("diverging")
+    REFUSED = marked("refused")
 
 
 def canonical(value: object) -> str:

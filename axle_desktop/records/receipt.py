@@ -4,6 +4,7 @@ import hashlib
 import unicodedata
 
 from axle_desktop.errors import BadInput
+from axle_desktop.language import tr
 
 _ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"
 _LOOKALIKES = str.maketrans("OIL", "011")
@@ -35,10 +36,13 @@ def parse_receipt(typed: str) -> str:
     code = "".join(filter(str.isalnum, plain)).upper().translate(_LOOKALIKES)
     if len(code) - 1 not in (SHORT, LONG):
         raise BadInput(
-            f"A receipt code has 13 letters and digits, or 21; this has {len(code)}. Check it and try again."
+            tr(
+                "A receipt code has 13 letters and digits, or 21; this has {count}. Check it and try again.",
+                count=len(code),
+            )
         )
     if not set(code) <= set(_ALPHABET) or _check(code[:-1]) != code[-1]:
-        raise BadInput("That receipt code has a typing mistake. Check each character and try again.")
+        raise BadInput(tr("That receipt code has a typing mistake. Check each character and try again."))
     return from_bytes(bytes(_ALPHABET.index(character) for character in code), len(code) - 1)
 
 

@@ -16,9 +16,10 @@ from axle_desktop.llm.catalogue import ModelFile
 from axle_desktop.llm.worker import Worker
 from axle_desktop.records import events as ev
 from axle_desktop.records import receipt
+from axle_desktop.records.fieldwork import Enrolled
 from axle_desktop.records.session import Session, Status
 from axle_desktop.records.validity import fault
-from axle_desktop.session import allocation, comparisons, dealing
+from axle_desktop.session import allocation, comparisons, dealing, pace
 from axle_desktop.session.comparisons import Comparison
 from axle_desktop.session.state import State
 from axle_desktop.study.languages import translating
@@ -43,6 +44,8 @@ class Setup:
     """Only a practice session can be seeded."""
     language: str | None = None
     """Without one, the participant chooses among those on offer."""
+    number: str = ""
+    """The participant's, from the researcher's own list."""
 
 
 @dataclass(frozen=True)
@@ -94,15 +97,17 @@ class Engine:
         self.study = version.study
         self.study.scenario(setup.scenario)
         if setup.stratum not in {None, *(stratum.id for stratum in self.study.design.strata)}:
-            raise BadInput(f"The study has no stratum {setup.stratum}.")
+            raise BadInput(tr("The study has no stratum {stratum}.", stratum=setup.stratum))
         if (setup.arm or setup.rng) and not setup.practice:
-            raise BadInput("A real session's arm is drawn, not chosen.")
+            raise BadInput(tr("A real session's arm is drawn, not chosen."))
         if setup.arm:
             self.study.design.arm(setup.arm)
         if vault.versions.lacking(version):
             raise BadInput(
-                "Some of the study's pictures or sounds are missing from this laptop. Ask the researcher "
-                "for a new kit, and take it in as you would an update."
+                tr(
+                    "Some of the study's pictures or sounds are missing from this laptop. Ask the researcher "
+                    "for a new kit, and take it in as you would an update."
+                )
             )
         self.vault, self.setup = vault, setup
         self._version, self._loaded, self._minimums = version, model, minimums
@@ -116,28 +121,26 @@ class Engine:
         """Whether the participant must type their code before any page is shown."""
         self._speak(self.languages[0])
 
-    def _speak(self, code: str, reads: Sequence[str] = ()) -> None:
+    def _speak(self, code: str) -> None:
         self.study = in_language(self._version.study, code)
-        self._reads = tuple(each for each in self.study.language_codes if each in reads and each != code)
         self._model = None if self.study.language(code).scripted else self._loaded
         # All arms warm the model, so that a host can't hear the arm in the fan.
         self.interviewer = Interviewer(self.study, self.setup.scenario, self._model and self._model.worker)
         if len(self.languages) == 1:
             self.interviewer.prepare((), None)
 
-    def choose_language(self, code: str, reads: Sequence[str] = ()) -> None:
-        """`reads` are the other languages in which the person may be shown other people's cards."""
+    def choose_language(self, code: str) -> None:
         if self.state or code not in self.languages:
-            raise BadInput(f"This session can't be in {code}.")
+            raise BadInput(tr("This session can't be in {code}.", code=code))
         self.interviewer.close()
         self.languages = [code]
-        self._speak(code, reads)
+        self._speak(code)
 
     @classmethod
     def resume(cls, vault: Vault, session: Session, model: LoadedModel | None) -> Self:
         """A session goes on with the study version that it began with."""
         if session.status not in (Status.OPEN, Status.BETWEEN_SITTINGS):
-            raise BadInput("That session is over, and can't be continued.")
+            raise BadInput(tr("That session is over, and can't be continued."))
         start = session.start
         version = vault.versions.get(start.study_version)
         setup = Setup(
@@ -154,12 +157,13 @@ class Engine:
     @property
     def here(self) -> State:
         if self.state is None:
-            raise BadInput("There is no session under way.")
+            raise BadInput(tr("There is no session under way."))
         return self.state
 
-    def consent(self, seconds: float = 0.0) -> None:
+    def consent(self, seconds: float = 0.0, reads: Sequence[str] = ()) -> None:
+        """`reads` are the other languages in which the person may be shown other people's cards."""
         if self.state is not None:
-            raise BadInput("Consent has been given already.")
+            raise BadInput(tr("Consent has been given already."))
         setup, arms, rng = self.setup, self.study.design.arms, self.setup.rng or random.SystemRandom()
         with self.vault.transaction():
             arm = setup.arm or allocation.draw(
@@ -182,12 +186,18 @@ class Engine:
                 practice=setup.practice,
                 language=self.study.design.language
                 * (self.study.design.language != self.study.language_codes[0]),
-                reads=self._reads,
+                reads=tuple(code for code in self.study.language_codes if code in reads),
                 items=dealing.deal(self.study, setup.scenario, arm, earlier, rng, coverage),
                 seconds=seconds,
             )
             session = Session((stamped(start),))
             self.vault.merge_session(session, local=True)
+            # A sealed session no longer tells which group the host entered, and targets are counted by that.
+            entered = Enrolled(number=setup.number, stratum=setup.stratum or "")
+            if entered.number or (entered.stratum and self.vault.settings.seals):
+                self.vault.ledgers.append(
+                    entered.topic, self.vault.settings.public_key, session.id, entered.model_dump()
+                )
         self.state = State(self.study, session)
 
     def refuse(self) -> None:
@@ -198,12 +208,12 @@ class Engine:
         """Store one action. If this raises, nothing has changed and it can be tried again."""
         state = self.here
         if not state.allows(event):
-            raise BadInput(f"A session at the {state.step.id} step can't take that action.")
+            raise BadInput(tr("A session at the {id} step can't take that action.", id=state.step.id))
         if gap := state.gap(event, minimums=self._minimums):
             raise BadInput(gap.words)
         event = state.stored(event)
         if problem := fault(Session((state.session.start, event)), self.study):
-            raise BadInput(f"That answer can't be stored: {problem}.")
+            raise BadInput(tr("That answer can't be stored: {problem}.", problem=problem))
         self._store(event)
         self.distressed = any(shows_distress(self.study, each) for each in state.written(event))
 
@@ -215,6 +225,11 @@ class Engine:
             else:
                 self.submit(action(state))
         return state.session
+
+    @property
+    def progress(self) -> tuple[float, int]:
+        """The share of the session that is done, and about how many minutes are left."""
+        return pace.progress(self.here)
 
     def typing(self, draft: str) -> None:
         if self.state and self.state.question:

@@ -1,5 +1,6 @@
 """A study's design, as `study.toml` holds it."""
 
+from datetime import date
 from itertools import takewhile
 from typing import Annotated
 
@@ -111,6 +112,24 @@ class Options(Part):
     """Beside each item, highlight the sentence of the narrative or story that best matches it."""
 
 
+class Fieldwork(Part):
+    participant_numbers: bool = False
+    """The host enters a number from your own list for each person. It is exported, and never released."""
+    payment: float = Field(default=0, ge=0, le=1e9)
+    """What each participant is paid, also if they stop or withdraw; 0 for nothing."""
+    currency: Annotated[Line, Field(max_length=20)] = ""
+    """Such as KES or EUR."""
+    keep_until: Annotated[Line, Field(max_length=40)] = ""
+    """The last day on which the data may be kept, as 2029-12-31. After it, the app offers to wipe itself."""
+
+    @property
+    def last_day(self) -> date | None:
+        try:
+            return date.fromisoformat(self.keep_until)
+        except ValueError:
+            return None
+
+
 class Design(Part):
     name: Line = ""
     """The study's name, for hosts and reports. Participants don't see it."""
@@ -121,6 +140,7 @@ class Design(Part):
     model: Model = Model()
     """The one model that interviews at every site."""
     options: Options = Options()
+    fieldwork: Fieldwork = Fieldwork()
     topic: Topic = Topic()
     """In a study without scenarios, this takes their place."""
     scenarios: Annotated[tuple[Scenario, ...], Field(max_length=200)] = ()

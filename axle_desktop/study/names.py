@@ -14,7 +14,7 @@ _EXPORTS = """
     annotation_seconds session_minutes overhead_minutes seconds_per_label reflection reflection_basis quotable
     live_narrative host_flags deviations concerns excluded exclusion_reason attention_checks attention_passed
     item_id domain position sitting declined item_seconds fast shared attention_check as_expected text
-    date_doubtful excluded_by_plan block scenario_block
+    participant_number date_doubtful excluded_by_plan block scenario_block
 """
 COLUMNS = frozenset(f"{_EVENTS} {_EXPORTS}".split())
 """No question's column may have one of these names."""

@@ -17,6 +17,8 @@ class Common(Part):
     """Returns from a break, or from a question such as whether to stop."""
     smaller_text: Line
     larger_text: Line
+    minutes_left: Line
+    """{count} is about how many."""
     word_count: Line
     """{count} is the number of words so far."""
     word_count_of: Line
@@ -65,6 +67,8 @@ class Stop(Part):
 
 
 class Consent(Part):
+    also_reads: Line
+    """Asked in a study of several languages, where people see each other's cards."""
     title: Line
     body: Prose
     """Every arm reads this, so it must not give away what only some of them do."""
@@ -77,6 +81,8 @@ class Consent(Part):
 
 class Receipt(Part):
     title: Line
+    print: Line
+    """Offered where the computer has a printer."""
     note: Prose
 
 
@@ -123,6 +129,7 @@ class Talk(Part):
     """{number} is this question's number, and {total} the most that there will be."""
     show_vignette: Line
     show_earlier: Line
+    """What a screen reader calls the conversation so far."""
     answer: Line
     declined: Line
     """Stands in for an answer that was declined."""

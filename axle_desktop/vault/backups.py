@@ -12,6 +12,7 @@ from pathlib import Path
 
 from axle_desktop import clock, files, logbook
 from axle_desktop.errors import AxleError, DiskFull
+from axle_desktop.language import tr
 from axle_desktop.records.session import Tombstone
 from axle_desktop.signatures import Signature
 from axle_desktop.vault import contents, drives, keys, merging, places, rekeying, sealing, tombstones
@@ -57,7 +58,10 @@ def _take_withdrawals(store: Store, listed: Path) -> list[str]:
         return []
     found = contents.Contents(listed, Origin.OTHER, tombstones=[Tombstone(session=each) for each in unheard])
     return [
-        f"Withdrawals that this copy of the vault hadn't heard of, now applied: {len(unheard)}.",
+        tr(
+            "Withdrawals that this copy of the vault hadn't heard of, now applied: {count}.",
+            count=len(unheard),
+        ),
         *merging.merge(store, found).warnings,
     ]
 
@@ -79,8 +83,11 @@ def _take_folder(store: Store, folder: Path, origin: Origin) -> list[str]:
             gained, told = gained or plan.adds_work, told + plan.warnings
     if gained:
         told.append(
-            f"The backups in {folder} held work that this vault lacked, which is now in it. This happens "
-            "when an old copy is put back, or a copy runs on another computer."
+            tr(
+                "The backups in {folder} held work that this vault lacked, which is now in it. This "
+                "happens when an old copy is put back, or a copy runs on another computer.",
+                folder=folder,
+            )
         )
     return told
 
@@ -124,7 +131,7 @@ def make(store: Store) -> Made:
         with _attempt():
             store.change(drive_mark=store.settings.drive_mark or drives.mark(folder))
         if error := _back_up_in(store, folder, number):
-            told.append(f"No backup was made on the second drive. {error}")
+            told.append(tr("No backup was made on the second drive. {error}", error=error))
         with _attempt():
             if not _stale(store, folder):
                 store.change(drive_withdrawals=len(store.tombstones.ids()))
@@ -221,22 +228,49 @@ def warnings(store: Store) -> list[str]:
     held, drive, told = store.settings, drives.find(store.settings), []
     if held.second_drive and not drive:
         told.append(
-            f"The second drive ({held.second_drive}) isn't here or can't be read, so it gets no backups. "
-            "Plug it in, or choose it again on the Backups page."
+            tr(
+                "The second drive ({second_drive}) isn't here or can't be read, so it gets no backups. "
+                "Plug it in, or choose it again on the Backups page.",
+                second_drive=held.second_drive,
+            )
         )
         if held.drive_withdrawals < len(store.tombstones.ids()):
-            told.append("Its backups may still hold withdrawn answers, until it is back and you back up.")
-    remedy = "Make room there, or make it writable, then back up."
-    answers = "withdrawn answers" + ", or readable ones that are now sealed" * bool(held.sealings)
+            told.append(tr("Its backups may still hold withdrawn answers, until it is back and you back up."))
+    remedy = tr("Make room there, or make it writable, then back up.")
+    answers = (
+        tr("withdrawn answers, or readable ones that are now sealed")
+        if held.sealings
+        else tr("withdrawn answers")
+    )
     if sealing.due(store):
-        told.append(f"Some finished sessions aren't sealed yet. {remedy}")
+        told.append(tr("Some finished sessions aren't sealed yet. {remedy}", remedy=remedy))
     for folder in folders(store):
         if _stale(store, folder):
-            told.append(f"Older backups in {folder} may still hold {answers}. {remedy}")
+            told.append(
+                tr(
+                    "Older backups in {folder} may still hold {answers}. {remedy}",
+                    folder=folder,
+                    answers=answers,
+                    remedy=remedy,
+                )
+            )
         if rekeying.outdated(store, folder):
-            told.append(f"Older backups in {folder} still open with a former passphrase. {remedy}")
+            told.append(
+                tr(
+                    "Older backups in {folder} still open with a former passphrase. {remedy}",
+                    folder=folder,
+                    remedy=remedy,
+                )
+            )
     if held.needs_scrub:
-        told.append(f"Unused space in {store.path} may still hold {answers}. {remedy}")
+        told.append(
+            tr(
+                "Unused space in {path} may still hold {answers}. {remedy}",
+                path=store.path,
+                answers=answers,
+                remedy=remedy,
+            )
+        )
     return told
 
 
@@ -244,17 +278,26 @@ def beyond_erasing(store: Store) -> list[str]:
     """A warning for each copy of the vault that is known, but from which nothing can be erased."""
     return [
         *(
-            f"Backups left on an earlier second drive, in {folder}, may still hold withdrawn answers. Delete "
-            "that folder if you haven't."
+            tr(
+                "Backups left on an earlier second drive, in {folder}, may still hold withdrawn answers. "
+                "Delete that folder if you haven't.",
+                folder=folder,
+            )
             for folder in store.settings.earlier_drives
         ),
         *(
-            f"{path} is a damaged copy of this vault, from which nothing can be erased. Delete it."
+            tr(
+                "{path} is a damaged copy of this vault, from which nothing can be erased. Delete it.",
+                path=path,
+            )
             for path in places.damaged(store.path)
         ),
         *(
-            f"{path} couldn't be read or rewritten, so it may still hold withdrawn answers. Restore from "
-            "backups, to save what can be read of it, then delete it."
+            tr(
+                "{path} couldn't be read or rewritten, so it may still hold withdrawn answers. Restore "
+                "from backups, to save what can be read of it, then delete it.",
+                path=path,
+            )
             for path in unread(store)
         ),
     ]

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from axle_desktop import files
 from axle_desktop.errors import BadInput
+from axle_desktop.language import tr
 from axle_desktop.records.cards import Card
 from axle_desktop.records.events import Record
 from axle_desktop.records.ledger import Ledger
@@ -127,7 +128,7 @@ def of_store(store: Store, known: frozenset[str] = frozenset()) -> Contents:
         return Contents(
             store.path,
             Origin.OTHER,
-            source=f"The vault of {held.site}.",
+            source=tr("The vault of {site}.", site=held.site),
             versions=store.versions.all(),
             sessions=[
                 Copy(each.id, each.digest, store.sessions.lines(each.copy), each.local)
@@ -159,7 +160,7 @@ def _opened(found: Contents, study_key: str) -> Contents:
             lines = each.lines(study_key)
             sessions.append(Copy(each.cover.id, digest(lines), lines, mark=each.cover.mark))
         except ValueError as error:
-            rejected.append(("A sealed session", str(error)))
+            rejected.append((tr("A sealed session"), str(error)))
     return replace(found, sessions=sessions, sealed=(), rejected=rejected)
 
 
@@ -167,7 +168,9 @@ def of_copy(source: Store, into: Store, origin: Origin = Origin.THIS_VAULT) -> C
     """What another vault file of the same study holds. `origin` applies if it is a copy of `into`."""
     theirs, ours = source.settings, into.settings
     if theirs.study_public_key != ours.study_public_key:
-        raise BadInput(f"{source.path.name} belongs to another study. Check where it came from.")
+        raise BadInput(
+            tr("{name} belongs to another study. Check where it came from.", name=source.path.name)
+        )
     found = of_store(source, into.sessions.digests() | into.sealed.marks())
     # The source is closed before these are merged, so what `into` lacks of their media is read now.
     media = {name: content for each in found.versions for name, content in into.versions.new_media(each)}
@@ -179,7 +182,9 @@ def of_copy(source: Store, into: Store, origin: Origin = Origin.THIS_VAULT) -> C
     if ours.study_key:
         found = _opened(found, ours.study_key)
     elif theirs.identity != ours.identity and found.sealed:
-        raise BadInput(f"{source.path.name} has sealed sessions. Give the researcher a bundle from it.")
+        raise BadInput(
+            tr("{name} has sealed sessions. Give the researcher a bundle from it.", name=source.path.name)
+        )
     if theirs.identity != ours.identity:
         return replace(found, tombstones=withdrawn, position=Position(), cards=None)
     delivered = source.post.delivered()
@@ -187,7 +192,7 @@ def of_copy(source: Store, into: Store, origin: Origin = Origin.THIS_VAULT) -> C
         found,
         origin=origin,
         seal=theirs.seal,
-        source="A backup of this vault.",
+        source=tr("A backup of this vault."),
         format=source.format_on_disk,
         stamp=files.stamp(source.path),
         # Format 1 kept the names of the files in which a withdrawn session had arrived.

@@ -17,6 +17,7 @@ from sqlalchemy.exc import DBAPIError
 
 from axle_desktop import files
 from axle_desktop.errors import AxleError, DriveError
+from axle_desktop.language import tr
 from axle_desktop.signatures import Signature
 from axle_desktop.vault.errors import Damaged, InUse
 from axle_desktop.vault.keys import encoded
@@ -139,7 +140,7 @@ class Database:
     def _explained(self, written: Path) -> Iterator[None]:
         with self._turn:
             if self.closed:
-                raise AxleError(f"{self.path.name} is locked. Unlock it and try again.")
+                raise AxleError(tr("{name} is locked. Unlock it and try again.", name=self.path.name))
             try:
                 yield
             except (DBAPIError, sqlcipher3.Error) as error:
@@ -258,8 +259,11 @@ class Database:
 
     def _unwritable(self) -> DriveError:
         return DriveError(
-            f"{self.path.name} is open for reading only. Make room on its disk, or make it writable, and "
-            "unlock it again."
+            tr(
+                "{name} is open for reading only. Make room on its disk, or make it writable, and unlock "
+                "it again.",
+                name=self.path.name,
+            )
         )
 
     def close(self) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from axle_desktop.files import shown
+from axle_desktop.language import tr
 from axle_desktop.records.ledger import LedgerName
 from axle_desktop.records.log import Lines, Outcome, reconcile
 from axle_desktop.study.versions import short
@@ -113,7 +114,9 @@ def _decide_sealing(plan: Plan, own: Settings) -> None:
         plan.session_outcomes[Outcome.NEW] += len(plan.sealed)
     if (contents.seal or plan.sealed) and not own.seal and (own.role is not Role.LEAD or contents.origin.own):
         plan.settings["seal"] = True
-        plan.notes += ["From now on, this laptop seals each finished session."] * (own.role is Role.LAPTOP)
+        plan.notes += [tr("From now on, this laptop seals each finished session.")] * (
+            own.role is Role.LAPTOP
+        )
 
 
 def _decide_ledgers(plan: Plan, held: Held) -> None:
@@ -127,7 +130,7 @@ def _decide_ledgers(plan: Plan, held: Held) -> None:
 
 
 def still_holds(file: object) -> str:
-    return f"{file} still holds a withdrawn session. Delete it, and any copies."
+    return tr("{file} still holds a withdrawn session. Delete it, and any copies.", file=file)
 
 
 def _name_files_to_delete(plan: Plan, held: Held) -> None:
@@ -144,28 +147,35 @@ def _follow(plan: Plan, held: Held) -> None:
     later = theirs.version and (theirs.amendment, theirs.version) > (own.amendment, own.version)
     if later and theirs.version in held.without_media:
         plan.warnings.append(
-            f"Study version {short(theirs.version)} isn't in use, since some of its pictures or sounds are "
-            "missing here. Ask the researcher for a new kit, and take it in as you would an update."
+            tr(
+                "Study version {version} isn't in use, since some of its pictures or sounds are missing "
+                "here. Ask the researcher for a new kit, and take it in as you would an update.",
+                version=short(theirs.version),
+            )
         )
     elif later:
         plan.settings |= {"version": theirs.version, "amendment": theirs.amendment}
         if theirs.version != own.version:
-            plan.notes.append(f"New sessions now use study version {short(theirs.version)}.")
+            plan.notes.append(
+                tr("New sessions now use study version {version}.", version=short(theirs.version))
+            )
     # Anyone can make a kit, but an update takes knowing this vault's public key.
     if contents.origin is Origin.UPDATE and contents.signer and not own.lead_signer:
         plan.settings["lead_signer"] = contents.signer
-        plan.notes.append("From now on, this vault takes only kits and updates signed as this one is.")
+        plan.notes.append(tr("From now on, this vault takes only kits and updates signed as this one is."))
     if theirs.update > own.update_number:
         plan.settings["update_number"] = theirs.update
         plan.newer_update = own.role is not Role.LEAD
     if contents.origin is Origin.KIT and not later:
-        plan.notes.append("Its study version isn't newer than this vault's.")
+        plan.notes.append(tr("Its study version isn't newer than this vault's."))
     if contents.origin is Origin.UPDATE and contents.cards:
         plan.notes.append(
-            f"Approved cards: {len(contents.cards.approved)}."
+            tr("Approved cards: {count}.", count=len(contents.cards.approved))
             if plan.newer_update
-            else "This vault already has it, or a later one. If the researcher has only just made it, hand "
-            "over a bundle and ask for another."
+            else tr(
+                "This vault already has it, or a later one. If the researcher has only just made it, hand"
+                " over a bundle and ask for another."
+            )
         )
 
 
@@ -185,14 +195,18 @@ def _keep_numbers_ahead(plan: Plan, held: Held) -> None:
         plan.settings["amendment"] = own.amendment + LEAP
         _warn_of_lost_amendment(plan, own)
     if plan.contents.origin in (Origin.KIT, Origin.UPDATE):
-        plan.notes.append("The lead vault's study isn't changed by any file.")
+        plan.notes.append(tr("The lead vault's study isn't changed by any file."))
 
 
 def _warn_of_lost_amendment(plan: Plan, own: Settings) -> None:
     plan.warnings.append(
-        f"{plan.contents.path.name} is further on than this vault remembers, as happens after a restore. "
-        f"Your next update puts every laptop on this vault's study version, {short(own.version)}: check "
-        "first that it has your latest changes."
+        tr(
+            "{name} is further on than this vault remembers, as happens after a restore. Your next "
+            "update puts every laptop on this vault's study version, {version}: check first that it "
+            "has your latest changes.",
+            name=plan.contents.path.name,
+            version=short(own.version),
+        )
     )
 
 

@@ -16,6 +16,7 @@ from xkcdpass import xkcd_password
 
 from axle_desktop import files, language
 from axle_desktop.errors import BadInput, NewerFormat
+from axle_desktop.language import tr
 from axle_desktop.signatures import AGE_HEADER, Signature
 from axle_desktop.vault import places, signing
 
@@ -85,14 +86,19 @@ def unseal(data: bytes, identities: Iterable[str], name: str) -> bytes:
     except (pyrage.DecryptError, OSError) as error:
         if "no matching keys" in str(error).lower():
             raise NotForThisKey(
-                f"{name} belongs to another study, or its beginning is damaged. Check where it came from."
+                tr(
+                    "{name} belongs to another study, or its beginning is damaged. Check where it came from.",
+                    name=name,
+                )
             ) from error
-        raise BadInput(f"{name} is cut short or altered. Copy it again, or ask for a new one.") from error
+        raise BadInput(
+            tr("{name} is cut short or altered. Copy it again, or ask for a new one.", name=name)
+        ) from error
 
 
 def write_key(path: Path, identity: str) -> None:
     """Write the study key as the stock `age` tool expects it."""
-    note = "# An axle study key. It opens every bundle of its study: store it away from every vault."
+    note = tr("# An axle study key. It opens every bundle of its study: store it away from every vault.")
     files.write_text(path, f"{note}\n# public key: {public_key(identity)}\n{identity}\n", private=True)
 
 
@@ -107,7 +113,9 @@ def key_in(text: str) -> str | None:
 def read_key(path: Path) -> str:
     if key := key_in(files.read_text(path, files.MB)):
         return key
-    raise BadInput(f"{path.name} holds no study key. Choose the file that was saved with the lead vault.")
+    raise BadInput(
+        tr("{name} holds no study key. Choose the file that was saved with the lead vault.", name=path.name)
+    )
 
 
 def write_recovery(vault: Path, passphrase: str, study_public_key: str) -> None:
@@ -119,7 +127,9 @@ def write_recovery(vault: Path, passphrase: str, study_public_key: str) -> None:
 
 def recover(path: Path, study_key: str) -> str:
     """The passphrase in a recovery file."""
-    wrong_file = BadInput(f"{path.name} isn't a recovery file. Choose the one whose name ends in .recovery.")
+    wrong_file = BadInput(
+        tr("{name} isn't a recovery file. Choose the one whose name ends in .recovery.", name=path.name)
+    )
     data = files.read_bytes(path, files.MB)
     if not data.startswith(AGE_HEADER):
         raise wrong_file

@@ -3,6 +3,7 @@
 import hmac
 
 from axle_desktop.errors import BadInput
+from axle_desktop.language import tr
 
 TRIES = 5
 SHORTEST, LONGEST = 4, 12
@@ -25,7 +26,13 @@ class Pin:
 
     def set(self, typed: str) -> None:
         if not SHORTEST <= len(_digits(typed)) <= LONGEST:
-            raise BadInput(f"A PIN has {SHORTEST} to {LONGEST} digits, and nothing else.")
+            raise BadInput(
+                tr(
+                    "A PIN has {shortest} to {longest} digits, and nothing else.",
+                    shortest=SHORTEST,
+                    longest=LONGEST,
+                )
+            )
         self._digits, self._wrong = _digits(typed), 0
 
     def tried(self, typed: str, *, passphrase: bool) -> bool:

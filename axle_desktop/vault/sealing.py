@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from axle_desktop import logbook
 from axle_desktop.errors import AxleError, BadInput
+from axle_desktop.language import tr
 from axle_desktop.records.cards import cards_of
 from axle_desktop.records.log import Lines, digest
 from axle_desktop.records.session import Session, Status
@@ -44,7 +45,7 @@ def _seal_session(store: Store, session_id: str, local: bool) -> None:
         store.sealed.put(sealed)
         for stored in store.sealed.copies(session_id):
             if stored.cover.mark == sealed.cover.mark and not _holds(stored, check, lines):
-                raise AxleError("A session didn't read back as it was sealed, so it was left readable.")
+                raise AxleError(tr("A session didn't read back as it was sealed, so it was left readable."))
     with store.transaction() as connection:
         delete_copies(connection, session_id)
     store.desk.drop_drafts(session_id)
@@ -94,7 +95,7 @@ def reopen(store: Store, copy: SealedCopy, receipt: str) -> None:
     try:
         lines, drafts = copy.lines(identity), json.loads(decrypted(copy.drafts, identity)[0])
     except ValueError:
-        raise BadInput("That session is over, and can't be continued.") from None
+        raise BadInput(tr("That session is over, and can't be continued.")) from None
     store.sealed.supersede([(copy.cover.id, copy.cover.mark)])
     store.sessions.put(parse(lines), lines, local=True)
     for page, content in drafts.items():
@@ -120,7 +121,12 @@ def seal_in(backup: Database, store: Store) -> None:
 def unsealed(store: Store, study_key: str) -> Store:
     """A copy in memory in which every session can be read. The file stays sealed."""
     if keys.public_key(study_key) != store.settings.study_public_key:
-        raise BadInput(f"That key belongs to another study than {store.path.name}. Choose this study's key.")
+        raise BadInput(
+            tr(
+                "That key belongs to another study than {name}. Choose this study's key.",
+                name=store.path.name,
+            )
+        )
     copy = Store.peek(store.path, store.database.key, in_memory=True)
     with copy.transaction():
         for session_id in copy.sealed.ids():
@@ -130,8 +136,11 @@ def unsealed(store: Store, study_key: str) -> Store:
                     copy.sessions.put(parse(lines), lines, local=each.cover.local)
                 except ValueError:
                     raise BadInput(
-                        f"A sealed session in {store.path.name} is damaged. Merge a bundle into the lead "
-                        "vault, which takes all the others."
+                        tr(
+                            "A sealed session in {name} is damaged. Merge a bundle into the lead vault, which takes "
+                            "all the others.",
+                            name=store.path.name,
+                        )
                     ) from None
                 copy.sealed.take_out(each)
         copy.change(seal=False)

@@ -9,6 +9,7 @@ from sqlalchemy import Connection, bindparam, select
 
 from axle_desktop import logbook
 from axle_desktop.errors import AxleError
+from axle_desktop.language import tr
 from axle_desktop.records import events as ev
 from axle_desktop.records.cards import cards_of
 from axle_desktop.records.log import Lines, Outcome, digest, reconcile, require_countable
@@ -159,7 +160,7 @@ class Sessions:
         with self._database.transaction() as connection:
             rows = connection.execute(_COPIES, {"id": session_id}).all()
             if not rows:
-                raise AxleError("That session isn't in this vault any more: it was withdrawn.")
+                raise AxleError(tr("That session isn't in this vault any more: it was withdrawn."))
             row = rows[0]
             if self._latest and self._latest[0] == row.digest:
                 _, held, before = self._latest

@@ -53,6 +53,7 @@ class Settings(Record):
     """Whether the study's laptops seal their sessions. Once on, it stays on."""
     sealings: int = 0
     """Goes up whenever the vault gains a sealed copy, which older backups may hold in readable form."""
+    practised: bool = False
     key_copied: bool = False
     """The lead has shown that the study key exists away from this computer."""
     former_passphrases: tuple[str, ...] = Field(default=(), repr=False)

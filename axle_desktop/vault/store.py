@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Self
 
 from axle_desktop.errors import BadInput
+from axle_desktop.language import tr
 from axle_desktop.records.dataset import Dataset
 from axle_desktop.study.schema import Study
 from axle_desktop.vault import migrations, opening, settings
@@ -56,7 +57,7 @@ class Store:
         except OSError:
             found = False
         if not found:
-            raise BadInput(f"There is no vault at {path}. Check the name and the drive.")
+            raise BadInput(tr("There is no vault at {path}. Check the name and the drive.", path=path))
 
     def close(self) -> None:
         self.database.close()
@@ -102,8 +103,11 @@ class Store:
         """The real sessions, or else the practice ones. Use it while the vault is open."""
         if self.settings.seals:
             raise BadInput(
-                f"{self.path.name} seals its sessions, so reading them takes the study key. Give it with "
-                "--key, or merge a bundle into the lead vault."
+                tr(
+                    "{name} seals its sessions, so reading them takes the study key. Give it with --key, or "
+                    "merge a bundle into the lead vault.",
+                    name=self.path.name,
+                )
             )
         copies = [each for each in self.sessions.summaries(every_copy=True) if each.practice == practice]
         return Dataset(

@@ -7,6 +7,7 @@ from typing import Self
 
 from axle_desktop import files, logbook
 from axle_desktop.errors import AxleError, BadInput, DiskFull, DriveError
+from axle_desktop.language import tr
 from axle_desktop.records.log import Lines, Outcome
 from axle_desktop.records.session import Session
 from axle_desktop.study.versions import StudyVersion
@@ -55,7 +56,10 @@ class Vault(Store):
         path = path.resolve()
         if places.is_backup(path):
             raise BadInput(
-                f"{path.name} is a backup, which is never changed. Merge it, or use `axle restore`."
+                tr(
+                    "{name} is a backup, which is never changed. Merge it, or use `axle restore`.",
+                    name=path.name,
+                )
             )
         try:
             return cls._open_to_write(path, passphrase)
@@ -63,8 +67,12 @@ class Vault(Store):
             logbook.failure(error)
             vault = cls.snapshot(path, passphrase)
             vault.notices.append(
-                f"{path.name} is open for reading only: you can hand over a bundle, but nothing new can be "
-                f"stored until you unlock it again. {error}"
+                tr(
+                    "{name} is open for reading only: you can hand over a bundle, but nothing new can be "
+                    "stored until you unlock it again. {error}",
+                    name=path.name,
+                    error=error,
+                )
             )
             return vault
 
@@ -113,8 +121,11 @@ class Vault(Store):
         self.notices += found
         if lost := self.sessions.without_sound_copy():
             self.notices.append(
-                f"Sessions that can't be read, and are left out of counts and results: {len(lost)}. Their "
-                "records are kept, and go to the researcher in bundles."
+                tr(
+                    "Sessions that can't be read, and are left out of counts and results: {count}. Their "
+                    "records are kept, and go to the researcher in bundles.",
+                    count=len(lost),
+                )
             )
         return bool(found)
 
@@ -123,10 +134,15 @@ class Vault(Store):
         with files.writing(path):
             taken = path.exists()
         if taken:
-            raise BadInput(f"{path} already exists, and is never written over. Choose another name.")
+            raise BadInput(
+                tr("{path} already exists, and is never written over. Choose another name.", path=path)
+            )
         if places.backups(path):
             raise BadInput(
-                f"Backups of an earlier {path.name} are there. Restore them, or choose another name."
+                tr(
+                    "Backups of an earlier {name} are there. Restore them, or choose another name.",
+                    name=path.name,
+                )
             )
 
     def close(self) -> None:
@@ -136,7 +152,11 @@ class Vault(Store):
     def require_lead(self, action: str) -> None:
         if self.settings.role is not Role.LEAD:
             raise BadInput(
-                f"Only the lead vault can {action}, and {self.path.name} isn't it. Ask the researcher."
+                tr(
+                    "Only the lead vault can {action}, and {name} isn't it. Ask the researcher.",
+                    action=action,
+                    name=self.path.name,
+                )
             )
 
     def admits(self, typed: str) -> bool:
@@ -172,7 +192,11 @@ class Vault(Store):
     def try_back_up(self) -> list[str]:
         """As `back_up`, for after work that is already stored: a failure is one more warning."""
         outcome = self._back_up()
-        failed = [f"No backup was made on this computer. {outcome.failure}"] if outcome.failure else []
+        failed = (
+            [tr("No backup was made on this computer. {failure}", failure=outcome.failure)]
+            if outcome.failure
+            else []
+        )
         return [*failed, *outcome.warnings]
 
     def _back_up(self) -> backups.Made:

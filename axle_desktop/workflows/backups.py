@@ -8,6 +8,7 @@ from axle_desktop import files, logbook
 from axle_desktop.errors import AxleError
 from axle_desktop.exchange import reading, restoring
 from axle_desktop.exchange.results import Merged
+from axle_desktop.language import tr
 from axle_desktop.progress import Progress, silent
 from axle_desktop.vault import backups, drives, opening, places
 from axle_desktop.vault.contents import Contents
@@ -57,8 +58,12 @@ def use_drive(vault: Vault, drive: Path | None) -> list[str]:
     if held.second_drive and not same:
         earlier.add(held.second_drive)
         told.append(
-            f"Withdrawals no longer reach the backups on the drive that was at {held.second_drive}. "
-            f"Delete the folder {drives.folder_name(held)} there."
+            tr(
+                "Withdrawals no longer reach the backups on the drive that was at {second_drive}. Delete "
+                "the folder {held} there.",
+                second_drive=held.second_drive,
+                held=drives.folder_name(held),
+            )
         )
     vault.change(
         second_drive=drive and str(drive),
@@ -67,7 +72,9 @@ def use_drive(vault: Vault, drive: Path | None) -> list[str]:
         earlier_drives=sorted(earlier),
     )
     if drive and drives.same_disk(drive, vault.path):
-        told.append(f"{drive} is on the same disk as the vault, so both would be lost together.")
+        told.append(
+            tr("{drive} is on the same disk as the vault, so both would be lost together.", drive=drive)
+        )
     return told + vault.try_back_up()
 
 
@@ -104,7 +111,7 @@ def restore(
             vault.change(update_number=held.update_number + LEAP, amendment_floor=floor)
             vault.try_back_up()
         if drive and not elsewhere:
-            merged.warnings.append(f"No backups were found in {drive}.")
+            merged.warnings.append(tr("No backups were found in {drive}.", drive=drive))
         merged.warnings[:] = dict.fromkeys([*vault.notices, *merged.warnings])
         vault.notices.clear()
     except BaseException:

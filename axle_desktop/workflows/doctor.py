@@ -12,7 +12,9 @@ import psutil
 from axle_desktop import assets
 from axle_desktop.clock import now
 from axle_desktop.errors import AxleError, Cancelled
-from axle_desktop.interview import trial
+from axle_desktop.interview import offered, tr, trial, when
+from axle_desktop.language import catalogue as catalogue_of
+from axle_desktop.language import offered, tr, when
 from axle_desktop.llm import catalogue
 from axle_desktop.llm.catalogue import size_in_words
 from axle_desktop.progress import Progress, silent
@@ -53,6 +55,11 @@ def examine(study: Study, vault: Vault | None, progress: Progress = silent) -> l
         _disk(vault.path if vault else None),
         _battery(),
         clock(now(), last_backup),
+        *(
+            Check(tr("Language"), Verdict.WARNING, each)
+            for code in offered()
+            for each in catalogue_of(code).faults
+        ),
         *([_backup(vault, last_backup)] if vault else []),
     ]
 
@@ -62,30 +69,34 @@ def _model(study: Study, progress: Progress) -> Iterator[Check]:
         model = hosting.model_for(study, practice=False)
         if model is None:
             if hosting.needs_model(study):
-                advice = (
-                    f"{study.design.model.name} isn't here, so questions will be scripted. Add it on "
-                    "the Models page."
+                advice = tr(
+                    "{name} isn't here, so questions will be scripted. Add it on the Models page.",
+                    name=study.design.model.name,
                 )
-                yield Check("Model", Verdict.WARNING, advice)
+                yield Check(tr("Model"), Verdict.WARNING, advice)
             else:
-                yield Check("Model", Verdict.OK, "This study uses no model.")
+                yield Check(tr("Model"), Verdict.OK, tr("This study uses no model."))
             return
         catalogue.verify(model, progress)
-        yield Check("Model", Verdict.OK, f"{model.name} has the hash that the study names.")
+        yield Check(tr("Model"), Verdict.OK, tr("{name} has the hash that the study names.", name=model.name))
         timed = trial.run(study, model, progress)
-        yield Check("Trial question", Verdict.OK if timed.comfortable else Verdict.WARNING, str(timed))
+        yield Check(tr("Trial question"), Verdict.OK if timed.comfortable else Verdict.WARNING, str(timed))
     except Cancelled:
         raise
     except AxleError as error:
-        yield Check("Model", Verdict.FAILED, str(error))
+        yield Check(tr("Model"), Verdict.FAILED, str(error))
 
 
 def _memory(model_size: int) -> Check:
     free, needed = psutil.virtual_memory().available, model_size + _SPARE_MEMORY
     if free >= needed:
-        return Check("Memory", Verdict.OK, f"{size_in_words(free)} free.")
-    advice = f"{size_in_words(free)} free, of the {size_in_words(needed)} needed. Close other programs."
-    return Check("Memory", Verdict.WARNING, advice)
+        return Check(tr("Memory"), Verdict.OK, f"{size_in_words(free)} free.")
+    advice = tr(
+        "{free} free, of the {needed} needed. Close other programs.",
+        free=size_in_words(free),
+        needed=size_in_words(needed),
+    )
+    return Check(tr("Memory"), Verdict.WARNING, advice)
 
 
 def _disk(vault: Path | None) -> Check:
@@ -95,9 +106,13 @@ def _disk(vault: Path | None) -> Check:
     free = shutil.disk_usage(place).free
     needed = _SPARE_DISK + (vault.stat().st_size * (backups.KEEP + 2) if vault else 0)
     if free >= needed:
-        return Check("Disk", Verdict.OK, f"{size_in_words(free)} free.")
-    advice = f"Only {size_in_words(free)} free. Delete other files until {size_in_words(needed)} is free."
-    return Check("Disk", Verdict.FAILED, advice)
+        return Check(tr("Disk"), Verdict.OK, f"{size_in_words(free)} free.")
+    advice = tr(
+        "Only {free} free. Delete other files until {needed} is free.",
+        free=size_in_words(free),
+        needed=size_in_words(needed),
+    )
+    return Check(tr("Disk"), Verdict.FAILED, advice)
 
 
 def _battery() -> Check:
@@ -106,36 +121,47 @@ def _battery() -> Check:
     except OSError:  # Some systems don't list their power supplies at all.
         battery = None
     if battery is None or battery.power_plugged:
-        return Check("Power", Verdict.OK, "Plugged in." if battery else "No battery was found.")
+        return Check(tr("Power"), Verdict.OK, tr("Plugged in.") if battery else tr("No battery was found."))
     if battery.percent >= _LOW_BATTERY:
-        return Check("Power", Verdict.OK, f"The battery is at {battery.percent:.0f}%.")
-    advice = (
-        f"The battery is at {battery.percent:.0f}%, and a session takes about an hour. Plug the laptop in."
+        return Check(
+            tr("Power"), Verdict.OK, tr("The battery is at {percent}%.", percent=f"{battery.percent:.0f}")
+        )
+    advice = tr(
+        "The battery is at {percent}%, and a session takes about an hour. Plug the laptop in.",
+        percent=f"{battery.percent:.0f}",
     )
-    return Check("Power", Verdict.WARNING, advice)
+    return Check(tr("Power"), Verdict.WARNING, advice)
 
 
 def clock(reading: datetime, last_backup: datetime | None) -> Check:
-    reads = f"The clock reads {reading:%d %B %Y, %H:%M}"
+    reads = tr("The clock reads {reading}", reading=when(reading))
     if reading < max(_NOT_BEFORE, (last_backup or reading) - timedelta(days=1)):
-        doubt = "which is too early"
+        doubt = tr("which is too early")
     elif last_backup and reading - last_backup > _LONGEST_GAP:
-        doubt = "over a year after the last backup"
+        doubt = tr("over a year after the last backup")
     else:
-        return Check("Clock", Verdict.OK, f"{reads}.")
+        return Check(tr("Clock"), Verdict.OK, f"{reads}.")
     return Check(
-        "Clock", Verdict.WARNING, f"{reads}, {doubt}. Set it in the system's settings. No answer is at risk."
+        tr("Clock"),
+        Verdict.WARNING,
+        tr(
+            "{reads}, {doubt}. Set it in the system's settings. No answer is at risk.",
+            reads=reads,
+            doubt=doubt,
+        ),
     )
 
 
 def _backup(vault: Vault, last: datetime | None) -> Check:
     second = vault.settings.second_drive
     if last is None or not places.backups(vault.path):
-        return Check("Backup", Verdict.FAILED, "There is no backup. Press “Back up now” on the Backups page.")
-    made = f"Last made {last:%d %B %Y, %H:%M}"
+        return Check(
+            tr("Backup"), Verdict.FAILED, tr("There is no backup. Press “Back up now” on the Backups page.")
+        )
+    made = tr("Last made {last}", last=when(last))
     if warnings := backups.warnings(vault):
-        return Check("Backup", Verdict.WARNING, " ".join([f"{made}.", *warnings]))
+        return Check(tr("Backup"), Verdict.WARNING, " ".join([f"{made}.", *warnings]))
     if second is None or drives.same_disk(drives.find(vault.settings) or Path(second), vault.path):
-        advice = f"{made}, on this laptop only. Choose a second drive on the Backups page."
-        return Check("Backup", Verdict.WARNING, advice)
-    return Check("Backup", Verdict.OK, f"{made}.")
+        advice = tr("{made}, on this laptop only. Choose a second drive on the Backups page.", made=made)
+        return Check(tr("Backup"), Verdict.WARNING, advice)
+    return Check(tr("Backup"), Verdict.OK, f"{made}.")

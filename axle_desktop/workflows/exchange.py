@@ -14,8 +14,10 @@ from axle_desktop.errors import AxleError, BadInput, Cancelled, DiskFull, DriveE
 from axle_desktop.exchange import bundles, finding, kits, reading, trust, updates
 from axle_desktop.exchange.container import Kind
 from axle_desktop.exchange.results import FileResult, Merged
+from axle_desktop.language import tr
 from axle_desktop.progress import Progress, silent
 from axle_desktop.published import reader
+from axle_desktop.records import fieldwork
 from axle_desktop.records.receipt import parse_receipt, session_id
 from axle_desktop.records.session import Tombstone
 from axle_desktop.signatures import Signature, signature
@@ -68,7 +70,11 @@ def _require_destination(path: Path, kind: Kind) -> None:
         taken = path.is_file()
     if taken and path.suffix.lower() != kind.suffix:
         raise BadInput(
-            f"{path} exists and isn't a {kind.suffix} file, so it is left alone. Choose another name."
+            tr(
+                "{path} exists and isn't a {suffix} file, so it is left alone. Choose another name.",
+                path=path,
+                suffix=kind.suffix,
+            )
         )
     files.require_replaceable(path, None if kind is Kind.KIT else Signature.SEALED)
 
@@ -81,7 +87,11 @@ def _write_sealed(vault: Vault, path: Path, data: bytes) -> list[str]:
             names = (path.with_stem(f"{path.stem} (earlier {number})") for number in count(1))
             kept = path.rename(next(name for name in names if not name.exists()))
             told.append(
-                f"{path.name} was there already, perhaps from another computer. It is now {kept.name}."
+                tr(
+                    "{name} was there already, perhaps from another computer. It is now {other_name}.",
+                    name=path.name,
+                    other_name=kept.name,
+                )
             )
     files.write_bytes(path, data, over=Signature.SEALED)
     return told
@@ -91,7 +101,11 @@ def own_disk_warning(vault: Vault, place: Path) -> list[str]:
     """A warning if something meant for a stick was put on this computer's own disk."""
     if drives.same_disk(place, assets.home()) or drives.same_disk(place, vault.path):
         return [
-            f"{place} is on the vault's or the computer's own disk, not on a stick. Do it again with a stick."
+            tr(
+                "{place} is on the vault's or the computer's own disk, not on a stick. Do it again with a"
+                " stick.",
+                place=place,
+            )
         ]
     return []
 
@@ -100,17 +114,27 @@ def write_bundle(vault: Vault, path: Path, progress: Progress = silent, *, leave
     """Unless it `leaves` this computer, its sessions are still listed as not handed over."""
     _require_destination(path, Kind.BUNDLE)
     packed = bundles.make(vault, progress)
-    progress("Writing and reading back", 0, 0)
+    progress(tr("Writing and reading back"), 0, 0)
     told = _write_sealed(vault, path, packed.data)
     if packed.left_out:
-        told.append(f"Researchers' entries that can't be read, and were left out: {packed.left_out}.")
+        told.append(
+            tr(
+                "Researchers' entries that can't be read, and were left out: {left_out}.",
+                left_out=packed.left_out,
+            )
+        )
     try:
         with vault.transaction():
             vault.change(bundle_number=packed.number)
             vault.post.note_written(packed.carried if leaves else ())
             vault.post.cover(files.stamp(path))
     except (DiskFull, DriveError) as error:
-        told.append(f"The bundle is whole, but its sessions will still be listed as not handed over. {error}")
+        told.append(
+            tr(
+                "The bundle is whole, but its sessions will still be listed as not handed over. {error}",
+                error=error,
+            )
+        )
     logbook.note("wrote a bundle", number=packed.number, sessions=packed.sessions, warnings=len(told))
     return Written(path, told, packed.number, packed.sessions)
 
@@ -128,7 +152,14 @@ def _need_new_app(vault: Vault, laptops: Iterable[Laptop], kind: Kind) -> list[s
     if not behind:
         return []
     missed = ", or hear of any withdrawal in it" if kind is Kind.UPDATE else ""
-    return [f"These laptops need the new app before they can open this {kind}{missed}: {', '.join(behind)}."]
+    return [
+        tr(
+            "These laptops need the new app before they can open this {kind}{missed}: {behind}.",
+            kind=kind,
+            missed=missed,
+            behind=", ".join(behind),
+        )
+    ]
 
 
 def write_kit(vault: Vault, path: Path) -> Written:
@@ -164,7 +195,9 @@ def laptop_with(vault: Vault, code: str) -> Laptop:
     for laptop in vault.post.laptops():
         if laptop.code.replace("-", "") == digits:
             return laptop
-    raise BadInput(f"No laptop has the code {code}. `axle status` lists those whose bundles were merged.")
+    raise BadInput(
+        tr("No laptop has the code {code}. `axle status` lists those whose bundles were merged.", code=code)
+    )
 
 
 def confirm_codes(vault: Vault, codes: Sequence[str], ask: Callable[[Laptop], bool]) -> list[Laptop]:
@@ -174,7 +207,10 @@ def confirm_codes(vault: Vault, codes: Sequence[str], ask: Callable[[Laptop], bo
     for laptop in named:
         if laptop.retired:
             raise BadInput(
-                f"Laptop {laptop.code} is retired. If it is found, use `axle retire --undo` first."
+                tr(
+                    "Laptop {code} is retired. If it is found, use `axle retire --undo` first.",
+                    code=laptop.code,
+                )
             )
     for laptop in vault.post.laptops():
         if laptop.awaits_confirmation and ("all" in codes or laptop in named or ask(laptop)):
@@ -188,8 +224,10 @@ def write_update(vault: Vault, path: Path) -> Written:
     confirmed = [each for each in vault.post.laptops() if each.confirmed]
     if not confirmed:
         raise BadInput(
-            "No laptop is confirmed, so nobody could open an update. Merge a bundle from each, "
-            "then confirm them on the Sites page or with `axle update --confirm`."
+            tr(
+                "No laptop is confirmed, so nobody could open an update. Merge a bundle from each, then "
+                "confirm them on the Sites page or with `axle update --confirm`."
+            )
         )
     vault.change(update_number=(number := vault.settings.update_number + 1))
     told = _write_sealed(vault, path, updates.make(vault, confirmed))
@@ -232,8 +270,12 @@ def _merge_one(
     if not accepted and (why := trust.doubt(vault, contents)):
         plan = merging.preview(vault, contents, progress)
         if not (stake := trust.at_stake(vault, plan)):
-            return FileResult(path, contents.source, notes=[why, "It holds nothing new."]), plan.warnings
-        why = f"{why} Taking it in would mean {stake}. Keep the file until you have decided."
+            return FileResult(path, contents.source, notes=[why, tr("It holds nothing new.")]), plan.warnings
+        why = tr(
+            "{why} Taking it in would mean {stake}. Keep the file until you have decided.",
+            why=why,
+            stake=stake,
+        )
         vault.change(held_files=vault.settings.held_files | {str(path.absolute()): why})
         return FileResult(path, refusal=why, held=True), []
     plan = merging.merge(vault, contents, progress)
@@ -266,6 +308,7 @@ def merge_each(
             warnings += vault.try_back_up()
     if len(vault.tombstones.ids()) > withdrawals:
         warnings += backups.beyond_erasing(vault)
+    warnings += fieldwork.repeat_warnings(vault.ledgers.all(fieldwork.Enrolled.topic))
     merged = Merged(results, list(dict.fromkeys(warnings)))
     logbook.note("merged", files=len(results), gained=merged.gained, troubles=len(merged.troubles))
     return merged
@@ -283,8 +326,8 @@ def _gather(paths: Iterable[Path], vault: Vault) -> tuple[list[Path], list[str]]
             published = reader.is_published(given)
         ours = [path for path in found.files if path.resolve() != vault.path]
         wanted += [*ours, given] if published or not ours else ours
-        told += _passed_over(given, found.in_trash, "in the trash")
-        told += _passed_over(given, found.others if ours and not published else [], "not axle's to merge")
+        told += _passed_over(given, found.in_trash, tr("in the trash"))
+        told += _passed_over(given, found.others if ours and not published else [], tr("not axle's to merge"))
     return list(dict.fromkeys(wanted)), told
 
 
@@ -292,9 +335,18 @@ def _passed_over(folder: Path, paths: list[Path], why: str) -> list[str]:
     """Zips come first, since one may hold bundles."""
     zips = [path for path in paths if path.suffix.lower() == ".zip"]
     names = [str(path.relative_to(folder)) for path in dict.fromkeys([*zips, *paths])]
-    more = f", and {len(names) - _MOST_NAMED} more" * (len(names) > _MOST_NAMED)
-    hint = " If a zip holds bundles, unpack it first." * bool(zips)
-    return [f"Passed over in {folder}, as {why}: {', '.join(names[:_MOST_NAMED])}{more}.{hint}"] * bool(names)
+    more = tr(", and {count} more", count=len(names) - _MOST_NAMED) * (len(names) > _MOST_NAMED)
+    hint = (" " + tr("If a zip holds bundles, unpack it first.")) * bool(zips)
+    return [
+        tr(
+            "Passed over in {folder}, as {why}: {names}{more}.{hint}",
+            folder=folder,
+            why=why,
+            names=", ".join(names[:_MOST_NAMED]),
+            more=more,
+            hint=hint,
+        )
+    ] * bool(names)
 
 
 def tidy_receipt(typed: str) -> str:
@@ -310,11 +362,11 @@ def withdraw(vault: Vault, typed_code: str) -> list[str]:
     with suppress(AxleError):  # If the vault can't be written now, its next opening acts on this.
         tombstones.extend_list(places.withdrawn(vault.path), [target])
     if vault.tombstones.add(Tombstone(session=target)):
-        outcome = "The session is erased."
+        outcome = tr("The session is erased.")
     elif before and before != Tombstone(session=target):
-        outcome = "That session was already erased."
+        outcome = tr("That session was already erased.")
     else:
-        outcome = (
+        outcome = tr(
             "Withdrawal recorded, not found here. It takes effect wherever this vault's files are merged."
         )
     warnings = vault.try_back_up() if backups.erasure_unfinished(vault) else backups.warnings(vault)

@@ -27,6 +27,7 @@ class Spot:
     arm: str = ""
     scenario: str = ""
     step: str = ""
+    language: str = ""
     item: str = ""
     question: str = ""
     """The question to bring into view."""
@@ -53,6 +54,8 @@ def follow(study: Study, place: Place, spot: Spot) -> tuple[Study, Spot]:
             spot = replace(spot, step=stage.form)
         case ("design", "scenarios", int(index), *_) if index < len(design.scenarios):
             spot = replace(spot, scenario=design.scenarios[index].id, item="")
+        case ("languages", int(index), *_) if 0 <= index < len(study.languages):
+            return study, replace(spot, language=study.languages[index].id)
         case ("items", int(index), *_) if index < len(study.items):
             item = study.items[index]
             spot = replace(spot, scenario=item.scenario or spot.scenario, item=item.id)

@@ -3,17 +3,19 @@
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from axle_desktop import language
 from axle_desktop.errors import AxleError, BadInput
+from axle_desktop.language import tr
 from axle_desktop.llm import catalogue
 from axle_desktop.llm.catalogue import ModelFile
 from axle_desktop.llm.worker import Worker
 from axle_desktop.records import events as ev
 from axle_desktop.records.receipt import parse_receipt, session_id
 from axle_desktop.records.session import Status
-from axle_desktop.session.engine import Engine, LoadedModel, Setup, stamped
+from axle_desktop.session.engine import Engine, LoadedModel, Setup, languages_for, stamped
 from axle_desktop.study import templates
 from axle_desktop.study.design import NO_MODEL, Stratum
 from axle_desktop.study.schema import Study
@@ -22,6 +24,7 @@ from axle_desktop.study.versions import StudyVersion
 from axle_desktop.vault import keys, sealing
 from axle_desktop.vault.settings import Role, Settings
 from axle_desktop.vault.vault import Vault
+from axle_desktop.workflows import desk
 from axle_desktop.workflows.vaults import pinned
 
 
@@ -42,9 +45,18 @@ def model_for(study: Study, *, practice: bool) -> ModelFile | None:
     if wanted.allow_scripted:
         return None
     raise catalogue.ModelMissing(
-        f"This study's model, {wanted.name}, isn't on this laptop, so a real session can't start. "
-        "Add it on the Models page, from the researcher's stick."
+        tr(
+            "This study's model, {name}, isn't on this laptop, so a real session can't start. Add it "
+            "on the Models page, from the researcher's stick.",
+            name=wanted.name,
+        )
     )
+
+
+def _model_in(study: Study, setup: Setup) -> ModelFile | None:
+    """A session that can only be in scripted languages needs none."""
+    scripted = all(study.language(code).scripted for code in languages_for(study, setup))
+    return None if scripted else model_for(study, practice=setup.practice)
 
 
 @dataclass(frozen=True)
@@ -55,19 +67,29 @@ class StartForm:
     takes_receipts: bool
     """Whether someone may come back to go on with a session, by their receipt code."""
     seals: bool
+    languages: dict[str, str]
+    """By code, the names of those that a real session can be in. Empty if there is no choice."""
+    takes_numbers: bool
     obstacle: str
     """Why a real session can't start. Empty if one can."""
 
 
 def start_form(vault: Vault) -> StartForm:
     design, obstacle = vault.study.design, ""
+    codes: list[str] = []
     try:
-        model_for(vault.study, practice=False)
+        codes = languages_for(vault.study, Setup())
+        _model_in(vault.study, Setup())
     except AxleError as error:
         obstacle = str(error)
     paused = (each.local and each.status is Status.BETWEEN_SITTINGS for each in vault.summaries())
     return StartForm(
-        design.strata, design.options.several_sittings or any(paused), vault.settings.seals, obstacle
+        design.strata,
+        design.options.several_sittings or any(paused),
+        vault.settings.seals,
+        {code: language.name(code) for code in codes if len(codes) > 1},
+        design.fieldwork.participant_numbers,
+        obstacle,
     )
 
 
@@ -85,7 +107,8 @@ class Station:
 
     def begin(self, vault: Vault, setup: Setup) -> Engine:
         version = vault.versions.current
-        return Engine(vault, version, setup, self.load(model_for(version.study, practice=setup.practice)))
+        setup = replace(setup, number="" if setup.practice else desk.free_number(vault, setup.number))
+        return Engine(vault, version, setup, self.load(_model_in(version.study, setup)))
 
     def resume(self, vault: Vault, wanted: str) -> Engine:
         """On a laptop that seals, a session past the page with its code shows nothing until that is typed."""
@@ -97,11 +120,15 @@ class Station:
         """If its model has gone since, the session still goes on, with scripted questions."""
         session = vault.sessions.get(wanted)
         if session is None and any(each.cover.local for each in vault.sealed.copies(wanted)):
-            raise BadInput("That session is sealed. The participant can go on with it by their receipt code.")
+            raise BadInput(
+                tr("That session is sealed. The participant can go on with it by their receipt code.")
+            )
         if session is None or not any(
             each.id == wanted and each.local for each in vault.sessions.summaries()
         ):
-            raise BadInput("No session with that code began on this laptop. Use the laptop where it began.")
+            raise BadInput(
+                tr("No session with that code began on this laptop. Use the laptop where it began.")
+            )
         arm = vault.versions.get(session.start.study_version).study.design.arm(session.start.arm)
         interviewing = arm.has(InterviewStage) and not session.last(ev.NarrativeDrafted)
         file = catalogue.find(session.start.model_hash or "") if interviewing else None

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from axle_desktop.interview import trial
+from axle_desktop.language import tr
 from axle_desktop.llm import catalogue, devices
 from axle_desktop.llm.catalogue import Entry, ModelFile, size_in_words
 from axle_desktop.llm.gpu import Device
@@ -55,7 +56,10 @@ def unobtainable(vault: Vault | None) -> str:
     """A warning if the vault's study names a model that is neither here nor for download."""
     wanted = _study(vault).design.model
     if vault and wanted.sha256 and not any(each.is_the_studys for each in offers(vault)):
-        return f"This study’s model, {wanted.name}, can’t be downloaded. Add it from the researcher’s stick."
+        return tr(
+            "This study’s model, {name}, can’t be downloaded. Add it from the researcher’s stick.",
+            name=wanted.name,
+        )
     return ""
 
 

@@ -3,6 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass
 
+from axle_desktop.language import tr
+from axle_desktop.records import fieldwork
 from axle_desktop.records.log import digest
 from axle_desktop.records.session import Status
 from axle_desktop.study.design import Topic
@@ -72,7 +74,9 @@ def _tallies(vault: Vault, sessions: list[Summary]) -> list[Tally]:
     for name, count in counts.items():
         offered = name in study.scenario_ids
         gone = Topic(
-            theme="before the study had scenarios" if name == NO_SCENARIO else "no longer in the study"
+            theme=tr("before the study had scenarios")
+            if name == NO_SCENARIO
+            else tr("no longer in the study")
         )
         topic = study.scenario(name) if offered else gone
         tallies.append(Tally(name, topic.theme, topic.target * laptop, count, offered))
@@ -107,18 +111,23 @@ def at_risk(vault: Vault) -> list[str]:
         backups.catch_up(vault)
     counts, held, delivered = overview(vault), vault.settings, vault.post.delivered()
     authors = (held.public_key, keys.fingerprint(held.public_key))
-    work = [delivered.get(each.digest) for each in vault.ledgers.all() if each.author in authors]
+    own = [each for each in vault.ledgers.all() if each.author in authors]
+    work = [delivered.get(each.digest) for each in own if each.topic not in fieldwork.TOPICS]
+    noted = sum(not delivered.get(each.digest) for each in own if each.topic in fieldwork.TOPICS)
     unreadable = sum(not delivered.get(digest(each.lines)) for each in vault.sessions.unreadable())
     risks = {
-        "Sessions that the researcher hasn't confirmed having": len(counts.unconfirmed) + unreadable,
-        "Withdrawals that the researcher hasn't confirmed hearing of": counts.withdrawals_unconfirmed,
-        "Lists of codes or decisions that no bundle has taken": work.count(None),
-        "Lists of codes or decisions in a bundle, but not confirmed": work.count(False),
-        "Damaged copies, which may hold work that couldn't be read": len(backups.unread(vault)),
+        tr("Sessions that the researcher hasn't confirmed having"): len(counts.unconfirmed) + unreadable,
+        tr("Withdrawals that the researcher hasn't confirmed hearing of"): counts.withdrawals_unconfirmed,
+        tr("Notes and payments that the researcher hasn't confirmed having"): noted,
+        tr("Lists of codes or decisions that no bundle has taken"): work.count(None),
+        tr("Lists of codes or decisions in a bundle, but not confirmed"): work.count(False),
+        tr("Damaged copies, which may hold work that couldn't be read"): len(backups.unread(vault)),
     }
     told = [f"{what}: {count}." for what, count in risks.items() if count]
     # A coder's vault gets no updates, so nothing in it is ever acknowledged.
     then = (
-        "ask the researcher whether it has been merged" if held.role is Role.CODER else "wait for an update"
+        tr("ask the researcher whether it has been merged")
+        if held.role is Role.CODER
+        else tr("wait for an update")
     )
-    return [*told, f"Hand over a bundle first, and {then}."] if told else []
+    return [*told, tr("Hand over a bundle first, and {then}.", then=then)] if told else []

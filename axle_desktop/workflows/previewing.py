@@ -14,6 +14,7 @@ from axle_desktop.study.checks import questions
 from axle_desktop.study.forms import Questionnaire
 from axle_desktop.study.item import Item
 from axle_desktop.study.kinds.base import Question
+from axle_desktop.study.languages import translating
 from axle_desktop.study.problems import errors
 from axle_desktop.study.schema import Study
 from axle_desktop.study.stages import Step, StepKind
@@ -114,3 +115,8 @@ def comparisons(state: State) -> list[Comparison]:
     reason = _DOTS * bool(design.reflexivity.reasons)
     own, other = (View(question.spelt(_answer(question, item, lean), item.text), reason) for lean in (0, 1))
     return [Comparison(item, own, (other,))]
+
+
+def in_language(study: Study, code: str) -> Study:
+    """Where a translation is missing, the source stands."""
+    return translating.in_language(study, code)

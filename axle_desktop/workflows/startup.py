@@ -1,11 +1,12 @@
 """What the window needs before any vault is open. It imports nothing slow, so the window opens at once."""
 
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 from enum import Enum, auto
 from pathlib import Path
 
-from axle_desktop import assets, files, logbook
+from axle_desktop import assets, files, language, logbook
 from axle_desktop.signatures import Signature, signature
 from axle_desktop.vault import places
 
@@ -50,6 +51,17 @@ def recovery_name(vault: Path) -> str:
     return places.recovery(vault).name
 
 
+def explained(message: str) -> str:
+    """A message, followed by plain words for the terms in it. Translations use plain words throughout."""
+    terms = {
+        "vault": "The “vault” is the locked file that holds the study on this computer.",
+        "bundle": "A “bundle” is the file that takes sessions to the researcher.",
+        "hash": "A “hash” is a file’s fingerprint.",
+    }
+    plain = [meaning for term, meaning in terms.items() if re.search(rf"\b{term}s?\b", message)]
+    return "\n".join([message, *plain]) if language.in_use() == language.ENGLISH else message
+
+
 def describe(error: BaseException) -> str:
     """Log an error, and return what a person is told of it."""
-    return logbook.describe(error)
+    return explained(logbook.describe(error))

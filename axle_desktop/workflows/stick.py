@@ -7,19 +7,19 @@ from pathlib import Path
 
 import psutil
 
-from axle_desktop import assets, files
+from axle_desktop import files, language
 from axle_desktop.errors import BadInput, DiskFull
 from axle_desktop.llm import catalogue, transfer
 from axle_desktop.llm.catalogue import ModelFile, size_in_words
 from axle_desktop.progress import Progress, silent
 from axle_desktop.study.schema import Study
 from axle_desktop.vault.vault import Vault
-from axle_desktop.workflows import exchange, hosting, packaged
+from axle_desktop.workflows import exchange, guide, hosting, packaged
 
 CHECKSUMS = "SHA256SUMS"
 FAT32_LARGEST_FILE = 2**32 - 1
 _FAT32 = {"vfat", "msdos", "fat", "fat32"}
-_MODEL = "model"
+_MODEL, _GUIDES, _LANGUAGES = "model", "guides", "languages"
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,17 @@ def take_model(kit: Path, study: Study, progress: Progress = silent) -> None:
     folder = kit.parent / _MODEL
     if hosting.needs_model(study) and folder.is_dir() and not catalogue.find(study.design.model.sha256):
         catalogue.add(folder, progress)
+
+
+def _copy_languages(source: Path, target: Path) -> None:
+    for path in source.glob("[!.]*.po"):
+        files.make_folder(target)
+        files.write_bytes(target / path.name, files.read_bytes(path, 5 * files.MB))
+
+
+def take_languages(kit: Path) -> None:
+    """Install the researcher's own translations of the app from beside a kit."""
+    _copy_languages(kit.parent / _LANGUAGES, language.own_folder())
 
 
 def model_status(study: Study) -> str:
@@ -116,7 +127,11 @@ def prepare(vault: Vault, stick: Path, archives: Sequence[Path], progress: Progr
             notes.append("The stick has no app: each laptop needs axle installed already.")
         notes += exchange.write_kit(vault, kit := folder / exchange.kit_name(vault)).warnings
         sums[kit] = files.sha256(kit)
-    files.write_bytes(folder / "READ ME.txt", (assets.RESOURCES / "stick.txt").read_bytes())
+    files.write_text(folder / "READ ME.txt", "\ufeff" + guide.stick_note())
+    files.make_folder(folder / _GUIDES)
+    for code in language.offered():
+        files.write_text(folder / _GUIDES / f"{code}.html", guide.page(code))
+    _copy_languages(language.own_folder(), folder / _LANGUAGES)
     lines = (f"{sha256}  {path.relative_to(folder).as_posix()}\n" for path, sha256 in sorted(sums.items()))
     files.write_text(folder / CHECKSUMS, "".join(lines))
     return Prepared(folder, notes, exchange.own_disk_warning(vault, folder))

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from axle_desktop import assets, files
 from axle_desktop.progress import Progress, silent
+from axle_desktop.study import templates
 from axle_desktop.study.schema import Study
 from axle_desktop.workflows import hosting, simulate
 
@@ -51,6 +52,11 @@ def run(study: Study, people: int, progress: Progress = silent) -> Trial:
     return Trial(
         played, report, figures, out / "exports", list(map(_sheet, sorted(out.glob("exports/*.csv"))))
     )
+
+
+def example(progress: Progress = silent) -> Path:
+    """The report on the built-in study, from made-up participants. It needs no model."""
+    return run(templates.study(), 36, progress).report
 
 
 def _sheet(path: Path) -> Sheet:

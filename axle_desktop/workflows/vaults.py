@@ -7,6 +7,7 @@ from pathlib import Path
 from axle_desktop import assets, files, logbook
 from axle_desktop.errors import AxleError, BadInput
 from axle_desktop.exchange import kits
+from axle_desktop.language import tr
 from axle_desktop.llm import catalogue
 from axle_desktop.study.design import NO_MODEL
 from axle_desktop.study.languages.translating import with_apps_words
@@ -50,7 +51,7 @@ def new_passphrase() -> str:
 def require_same_words(words: str, typed: str) -> None:
     """Check that a new passphrase was written down correctly."""
     if words not in keys.spellings(typed):
-        raise BadInput("The words that you typed aren’t the six shown. Check your note, and type them again.")
+        raise BadInput(tr("That isn’t the passphrase shown. Check your note, and type it again."))
 
 
 def unlock(path: Path, passphrase: str) -> Vault:
@@ -84,14 +85,21 @@ def change_passphrase(vault: Vault, old: str, new: str) -> list[str]:
     try:
         keys.write_recovery(vault.path, vault.passphrase, held.study_public_key)
     except AxleError as error:
-        told.append(f"The recovery file gives the old passphrase until the vault is next unlocked. {error}")
+        told.append(
+            tr(
+                "The recovery file gives the old passphrase until the vault is next unlocked. {error}",
+                error=error,
+            )
+        )
     if held.second_drive and not drives.find(held):
         told.append(
-            "The second drive's backups open with the old passphrase until it is back and you back up."
+            tr("The second drive's backups open with the old passphrase until it is back and you back up.")
         )
     left = [*places.damaged(vault.path), *backups.unread(vault), *held.earlier_drives]
     logbook.note("changed the passphrase", warnings=len(told) + len(left))
-    return told + [f"{each} may still open with the old passphrase. Delete it if you can." for each in left]
+    return told + [
+        tr("{each} may still open with the old passphrase. Delete it if you can.", each=each) for each in left
+    ]
 
 
 def take_notices(vault: Vault) -> list[str]:
@@ -120,7 +128,7 @@ def recover(recovery_file: Path, key: Path | Vault) -> str:
     """The passphrase in a recovery file, opened with the study key in a file or in a vault."""
     study_key = keys.read_key(key) if isinstance(key, Path) else key.settings.study_key
     if not study_key:
-        raise BadInput("This vault doesn't have the study key. Choose the key's file.")
+        raise BadInput(tr("This vault doesn't have the study key. Choose the key's file."))
     return keys.recover(recovery_file, study_key)
 
 
@@ -153,7 +161,12 @@ def pinned(study: Study) -> Study:
 def site_name(typed: str) -> str:
     site = " ".join(typed.split())
     if not 0 < len(site) <= LONGEST_SITE_NAME:
-        raise BadInput(f"Give the site a name, of at most {LONGEST_SITE_NAME} characters.")
+        raise BadInput(
+            tr(
+                "Give the site a name, of at most {longest_site_name} characters.",
+                longest_site_name=LONGEST_SITE_NAME,
+            )
+        )
     return site
 
 
@@ -179,7 +192,10 @@ def create_lead(
     Vault.require_free(path)
     if key_out.exists() or key_out.resolve() == path.resolve():
         raise BadInput(
-            f"{key_out} is taken, and a study key is never written over a file. Choose another name."
+            tr(
+                "{key_out} is taken, and a study key is never written over a file. Choose another name.",
+                key_out=key_out,
+            )
         )
     version, key = StudyVersion.of(pinned(study)), keys.new_identity()
     first = Settings(
@@ -212,7 +228,9 @@ def create_from_kit(
     kit = kits.load(kit_path)
     key = keys.read_key(key_path) if key_path else None
     if key and keys.public_key(key) != kit.study_public_key:
-        raise BadInput(f"That key belongs to another study than {kit_path.name}. Choose this study's key.")
+        raise BadInput(
+            tr("That key belongs to another study than {name}. Choose this study's key.", name=kit_path.name)
+        )
     first = Settings(
         role=Role.ANALYST if key else Role.LAPTOP,
         site=site_name(site),
@@ -250,7 +268,11 @@ def wipe(vault: Vault) -> list[str]:
     vault.close()
     away = [*held.earlier_drives, *([held.second_drive] if held.second_drive and not drive else [])]
     warnings = [
-        f"The backups on {each} weren't reached. Plug that drive in, and delete {drives.folder_name(held)}."
+        tr(
+            "The backups on {each} weren't reached. Plug that drive in, and delete {held}.",
+            each=each,
+            held=drives.folder_name(held),
+        )
         for each in away
     ]
     if drive:
@@ -271,8 +293,13 @@ def _wipe_drive(folder: Path, covered: set[str]) -> list[str]:
             if files.stamp(backup) in covered:
                 backups.delete(backup)
         if places.backups_in(folder):
-            return [f"Backups in {folder} that this vault didn't make, or couldn't read, are still there."]
+            return [
+                tr(
+                    "Backups in {folder} that this vault didn't make, or couldn't read, are still there.",
+                    folder=folder,
+                )
+            ]
         files.remove(folder)
     except AxleError as error:
-        return [f"The backups in {folder} weren't all deleted. {error}"]
+        return [tr("The backups in {folder} weren't all deleted. {error}", folder=folder, error=error)]
     return []

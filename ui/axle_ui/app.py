@@ -9,8 +9,9 @@ from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QFileOpenEvent, QIcon
 from PySide6.QtWidgets import QApplication
 
+from axle_desktop import language
 from axle_desktop.assets import RESOURCES
-from axle_ui import dialogs, fonts, preferences, theme
+from axle_ui import dialogs, fonts, languages, preferences, theme
 from axle_ui.window import Window
 
 _TITLE_BAR = 60
@@ -39,7 +40,7 @@ def run(file: Path | None = None) -> int:
     app = _App(["axle"])
     app.setDesktopFileName("axle")
     app.setWindowIcon(QIcon(str(RESOURCES / "icons" / "axle.svg")))
-    fonts.install()
+    languages.use(preferences.host_language())
     sys.excepthook = _show
     threading.excepthook = lambda failed: failed.exc_value and dialogs.describe(failed.exc_value)
     theme.apply(text_scale=preferences.text_scale())
@@ -48,6 +49,8 @@ def run(file: Path | None = None) -> int:
     app.file_opened.connect(window.open_files)
     if window.height() > window.screen().availableSize().height() - _TITLE_BAR:
         window.setWindowState(Qt.WindowState.WindowMaximized)
+    # English needs none of the app's own fonts, so its first page doesn't wait for them.
+    QTimer.singleShot(50 * (language.in_use() == language.ENGLISH), app, fonts.install)
     window.show()
     if file:
         QTimer.singleShot(0, window, lambda: window.open_files([file]))

@@ -27,6 +27,9 @@ else:
 
 
 class _Wrapping(_Base):
+    _PADDING = 12
+    """It makes one line of text a target of 44 px."""
+
     def _fill(self, text: str, meaning: str = "", wrap: bool = True) -> None:
         self.setAccessibleName(text)
         self.setAccessibleDescription(meaning)
@@ -38,7 +41,8 @@ class _Wrapping(_Base):
         self._gap = QWidget()
         self._gap.setFixedWidth(theme.px(16) + 12)
         self._row = QHBoxLayout(self)
-        self._row.setContentsMargins(8, 5, 8, 5)
+        padding = self._PADDING // (2 if meaning else 1)
+        self._row.setContentsMargins(8, padding, 8, padding)
         self._row.setSpacing(0)
         for widget in (self._gap, words):
             widget.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)

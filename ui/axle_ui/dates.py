@@ -2,10 +2,12 @@
 
 from datetime import datetime
 
+from axle_desktop.language import tr, when
+
 
 def shown(stamp: str) -> str:
     """As the laptop that wrote it had it: its clock is for information only."""
     try:
-        return f"{datetime.fromisoformat(stamp):%d %b %Y, %H:%M}"
+        return when(datetime.fromisoformat(stamp), time="T" in stamp)
     except ValueError:
-        return "unknown"
+        return tr("unknown")

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
+from axle_desktop.language import tr
 from axle_ui import dialogs, tasks
 from axle_ui.widgets import Button, button
 
@@ -18,14 +19,17 @@ def help_button(page: QWidget, vault: "Vault | None" = None, path: Path | None =
     def save() -> None:
         from axle_desktop.workflows import diagnosis
 
-        if out := dialogs.save_file(page, "Save a file for help", diagnosis.FILE_NAME):
-            told = f"Send {out} to the researcher in any way you like. It holds no answers and no passphrase."
+        if out := dialogs.save_file(page, tr("Save a file for help"), diagnosis.FILE_NAME):
+            told = tr(
+                "Send {out} to the researcher in any way you like. It holds no answers and no passphrase.",
+                out=out,
+            )
             tasks.run(
                 page,
-                "Saving",
+                tr("Saving"),
                 lambda _: diagnosis.write(out, vault, path),
-                lambda _: dialogs.tell(page, "The file is saved", told),
+                lambda _: dialogs.tell(page, tr("The file is saved"), told),
                 cancellable=False,
             )
 
-    return button("Save a file for help…", save, "link")
+    return button(tr("Save a file for help…"), save, "link")

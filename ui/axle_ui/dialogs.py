@@ -5,6 +5,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QDialog, QFileDialog, QVBoxLayout, QWidget
 
 from axle_desktop.errors import Cancelled
+from axle_desktop.language import tr
 from axle_desktop.workflows import startup
 from axle_ui import theme
 from axle_ui.layouts import Column
@@ -25,7 +26,7 @@ def _ask(
     column.add(label(title, "heading"), *parts)
     column.body.addStretch()
     buttons = [button(action, dialog.accept, "danger" if danger else "primary")]
-    buttons += [button("Cancel", dialog.reject)] if cancel else []
+    buttons += [button(tr("Cancel"), dialog.reject)] if cancel else []
     layout = QVBoxLayout(dialog)
     layout.setContentsMargins(0, 0, 0, 20)
     layout.addWidget(column)
@@ -48,11 +49,16 @@ def tell(parent: QWidget | None, title: str, text: str) -> None:
 
 def show_error(parent: QWidget | None, error: BaseException) -> None:
     if not isinstance(error, Cancelled):
-        tell(parent, "That didn’t work", describe(error))
+        tell(parent, tr("That didn’t work"), describe(error))
 
 
 def confirm(parent: QWidget, title: str, text: str, action: str, *, danger: bool = False) -> bool:
     return _ask(parent, title, [label(text)], action, cancel=True, danger=danger)
+
+
+def fill_in(parent: QWidget, title: str, parts: list[QWidget], action: str) -> bool:
+    """Show some fields, which the caller reads at once if they were accepted."""
+    return _ask(parent, title, parts, action, cancel=True, danger=False)
 
 
 def ask_text(
@@ -99,5 +105,5 @@ def choose_folder(parent: QWidget, title: str) -> Path | None:
 
 def written_to(path: Path, *, on_stick: bool) -> str:
     """What to say of a file or folder that was written and read back."""
-    eject = " If that is a stick, eject it before you pull it out." * on_stick
+    eject = (" " + tr("If that is a stick, eject it before you pull it out.")) * on_stick
     return f"{path.name} is in {path.parent}, and was read back whole.{eject}"

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from axle_desktop.exchange.results import Merged
+from axle_desktop.language import tr
 from axle_desktop.vault.vault import Vault
 from axle_desktop.workflows import exchange
 from axle_ui import dialogs, tasks
@@ -27,7 +28,7 @@ class MergingPage(Page):
         if paths:
             tasks.run(
                 self,
-                "Merging",
+                tr("Merging"),
                 lambda progress: exchange.merge(self.vault, paths, progress, accept=accept),
                 self._show,
                 self._stopped,

@@ -8,10 +8,12 @@ from axle_ui.widgets import label
 
 
 class Page(Column):
-    """Made when it is first chosen in the sidebar, and destroyed when the vault locks."""
+    """Made when it is first chosen, and destroyed when the vault locks."""
 
     practice_requested = Signal(object)
     """Asks for a practice session of a `Study`, in which nothing is kept."""
+    page_requested = Signal(str)
+    """Asks to go to the page with this English title."""
 
     def __init__(self, vault: Vault, title: str, lead_in: str = "", *, width: int = 1_000) -> None:
         super().__init__(width)

@@ -1,9 +1,10 @@
-"""What the window remembers between runs: vaults that were opened, and the text size."""
+"""What the window remembers between runs: vaults that were opened, the text size and the language."""
 
 from pathlib import Path
 
-from PySide6.QtCore import QSettings
+from PySide6.QtCore import QLocale, QSettings
 
+from axle_desktop import language
 from axle_desktop.workflows import startup
 from axle_ui import theme
 
@@ -29,3 +30,13 @@ def text_scale() -> float:
 
 def save_text_scale() -> None:
     _store().setValue("text_scale", theme.scale())
+
+
+def host_language() -> str:
+    """The one that was chosen here, or else the system's if the app has it."""
+    wanted = [str(_store().value("language", "")), language.root(QLocale.system().name())]
+    return next((code for code in wanted if code in language.offered()), language.ENGLISH)
+
+
+def save_host_language() -> None:
+    _store().setValue("language", language.in_use())

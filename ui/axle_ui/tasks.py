@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QProgressBar, QVBoxLayout, QWidget
 from shiboken6 import isValid
 
 from axle_desktop.errors import Cancelled
+from axle_desktop.language import tr
 from axle_desktop.progress import Progress
 from axle_ui import dialogs, theme
 from axle_ui.widgets import Button, Panel, button, label
@@ -88,7 +89,7 @@ class Cover(QWidget):
         self._bar = QProgressBar(maximum=0)
         self._panel = Panel(label(title, "heading"), self._step, self._bar)
         if cancellable:
-            self._panel.body.addWidget(button("Cancel", task.cancel))
+            self._panel.body.addWidget(button(tr("Cancel"), task.cancel))
         self._panel.setFixedWidth(theme.px(440))
         self._panel.hide()
         QVBoxLayout(self).addWidget(self._panel, alignment=Qt.AlignmentFlag.AlignCenter)

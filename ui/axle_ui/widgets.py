@@ -8,8 +8,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QShortcut
 from PySide6.QtWidgets import (
     QFrame,
+    QHBoxLayout,
     QLabel,
     QLineEdit,
+    QProgressBar,
     QPushButton,
     QSizePolicy,
     QVBoxLayout,
@@ -17,7 +19,7 @@ from PySide6.QtWidgets import (
 )
 
 from axle_desktop.display import laid_out
-from axle_ui import theme
+from axle_ui import icons, theme
 from axle_ui.layouts import Flow
 
 LabelRole = Literal[
@@ -68,7 +70,7 @@ class Button(QPushButton):
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         """The second half of a double click mustn't press the next page's button, in the same place."""
-        if self.property("role") != "primary":
+        if self.property("role") not in ("primary", "start"):
             super().mouseDoubleClickEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -79,11 +81,16 @@ class Button(QPushButton):
 
 
 def button(
-    text: str, action: Callable[[], object], role: Literal["", "primary", "link", "danger"] = ""
+    text: str,
+    action: Callable[[], object],
+    role: Literal["", "primary", "start", "tile", "link", "danger"] = "",
+    icon: str = "",
 ) -> Button:
     widget = Button()
     widget.setText(text)
     widget.setProperty("role", role)
+    if icon:
+        icons.adorn(widget, icon)
     widget.setCursor(Qt.CursorShape.PointingHandCursor)
     widget.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
     widget.clicked.connect(lambda: action())
@@ -136,3 +143,21 @@ def field(name: str, widget: QWidget, hint: str = "") -> Panel:
     """A widget under its name."""
     widget.setAccessibleName(name)
     return Panel(label(name, "strong"), *([label(hint, "quiet")] if hint else []), widget, role="plain")
+
+
+def meter(name: str, done: float, total: float) -> QProgressBar:
+    """A bar that shows how much of something is done."""
+    bar = QProgressBar(maximum=1_000, value=round(1_000 * min(done / total, 1)) if total else 0)
+    bar.setAccessibleName(name)
+    return bar
+
+
+def beside(first: QWidget, *others: QWidget) -> QWidget:
+    """In one line, in which the first takes the room that is left."""
+    holder = QWidget()
+    layout = QHBoxLayout(holder)
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.addWidget(first, 1)
+    for widget in others:
+        layout.addWidget(widget)
+    return holder

@@ -13,6 +13,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QShowEvent
 from PySide6.QtWidgets import QApplication, QDialog, QStackedWidget, QWidget
 
 from axle_desktop.errors import BadInput
+from axle_desktop.language import tr
 from axle_desktop.workflows.startup import Opening, opening_for
 from axle_ui import dialogs, preferences, tasks, theme
 from axle_ui.idle import IdleWatch
@@ -59,31 +60,35 @@ class Window(QStackedWidget):
         self.removeWidget(widget)
         widget.deleteLater()
 
-    def _start_page(self, page: StartPage) -> None:
+    def _start_page(self, make: Callable[[], StartPage]) -> None:
+        page = make()
+        page.language.chosen.connect(lambda: self._start_page(make))
         page.opened.connect(self.enter)
         page.cancelled.connect(self.welcome)
         self._present(page)
 
     def _without_vault(self, page: "Page") -> None:
-        page.body.insertWidget(0, button("Back to the start", self.welcome, "link"))
+        page.body.insertWidget(0, button(tr("Back to the start"), self.welcome, "link", "house"))
         self._present(page)
         page.refresh()
 
     def welcome(self) -> None:
-        if not self._close_vault():
-            return
+        if self._close_vault():
+            self._start_page(self._welcome_page)
+
+    def _welcome_page(self) -> WelcomePage:
         page = WelcomePage()
         page.file_chosen.connect(lambda path: self.open_files([path]))
         page.practice_requested.connect(self.practise)
         page.new_study_requested.connect(self._new_study)
         page.models_requested.connect(self._models)
         page.recovery_requested.connect(self._recovery)
-        self._present(page)
+        return page
 
     def _new_study(self) -> None:
         from axle_ui.start.new_study import NewStudyPage
 
-        self._start_page(NewStudyPage())
+        self._start_page(NewStudyPage)
 
     def _models(self) -> None:
         from axle_ui.host.models import ModelsPage
@@ -109,16 +114,18 @@ class Window(QStackedWidget):
         elif self.workspace:
             self._to_merge = paths
         elif opening is Opening.SET_UP:
-            self._start_page(NewLaptopPage(first))
+            self._start_page(lambda: NewLaptopPage(first))
         elif opening is Opening.RESTORE:
-            self._start_page(UnlockPage(free_path("restored"), drive=first.parent))
+            self._start_page(lambda: UnlockPage(free_path("restored"), drive=first.parent))
         elif opening is Opening.UNLOCK:
-            self._start_page(UnlockPage(first))
+            self._start_page(lambda: UnlockPage(first))
         elif vaults := preferences.known_vaults():
             self._to_merge = paths
-            self._start_page(UnlockPage(vaults[0]))
+            self._start_page(lambda: UnlockPage(vaults[0]))
         else:
-            raise BadInput(f"{first.name} goes into a vault. Open one first, or make one from a kit.")
+            raise BadInput(
+                tr("{name} goes into a study. Unlock one first, or set this laptop up.", name=first.name)
+            )
 
     def enter(self, vault: "Vault") -> None:
         from axle_desktop.workflows import vaults
@@ -132,12 +139,19 @@ class Window(QStackedWidget):
             self.workspace.practice_requested.connect(self.practise)
             self.workspace.lock_requested.connect(self.lock)
             self.workspace.wiped.connect(self.welcome)
+            self.workspace.language_chosen.connect(self._redraw)
         self._present(self.workspace, f"{about.study.design.name} — axle")
         if notices := vaults.take_notices(vault):
-            dialogs.tell(self, "About this vault", "\n\n".join(notices))
+            dialogs.tell(self, tr("About this study’s data"), "\n\n".join(notices))
         waiting, self._to_merge = self._to_merge, ()
         if waiting:
             self.workspace.take(waiting)
+
+    def _redraw(self) -> None:
+        """Make the open vault's pages anew, in the host's language."""
+        if (old := self.workspace) and old.may_close():
+            self.workspace = None
+            self.enter(old.vault)
 
     def _close_vault(self) -> bool:
         if self.workspace:
@@ -160,7 +174,7 @@ class Window(QStackedWidget):
         if self.workspace:
             vault, path = self.workspace.vault, self.workspace.about.path
             if self.workspace.unsaved or (idle and vaults.has_pin(vault)) or self._close_vault():
-                self._start_page(UnlockPage(path, still_open=vault if self.workspace else None))
+                self._start_page(lambda: UnlockPage(path, still_open=vault if self.workspace else None))
 
     def _lock_unattended(self) -> None:
         if self.workspace is None or self.currentWidget() is not self.workspace or tasks.Task.running:
@@ -185,7 +199,7 @@ class Window(QStackedWidget):
         station = self._the_station()
         tasks.run(
             self,
-            "Getting ready",
+            tr("Getting ready"),
             lambda _: hosting.try_out(station, study),
             lambda made: self._run_session(*made, guarded=False),
             cancellable=False,
@@ -207,7 +221,7 @@ class Window(QStackedWidget):
             else:
                 self.welcome()
             if warnings and guarded:
-                dialogs.tell(self, "The session is saved, but there’s a problem", "\n\n".join(warnings))
+                dialogs.tell(self, tr("The session is saved, but there’s a problem"), "\n\n".join(warnings))
 
         self.session = SessionScreen(engine, guarded=guarded)
         self.session.left.connect(left)

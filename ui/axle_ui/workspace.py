@@ -1,106 +1,205 @@
-"""An open vault's pages, behind a sidebar. Each is imported and made when it is first chosen."""
+"""An open vault's pages. A researcher's are in a few places, in the order of the work; a host has one page,
+from which each other is one press away. A page is imported and made when it is first chosen.
+"""
 
 from collections.abc import Sequence
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from pkgutil import resolve_name
+from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QListWidget, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtWidgets import (
+    QFrame,
+    QHBoxLayout,
+    QListWidget,
+    QListWidgetItem,
+    QStackedWidget,
+    QVBoxLayout,
+    QWidget,
+)
 
+from axle_desktop.language import marked, tr
+from axle_desktop.study.schema import Study
 from axle_desktop.vault.settings import Role
 from axle_desktop.vault.vault import Vault
-from axle_desktop.workflows import vaults
-from axle_ui import theme
+from axle_desktop.workflows import standing, vaults
+from axle_ui import icons, theme
 from axle_ui.host.backups import BackupsPage
+from axle_ui.host.history import HistoryPage
 from axle_ui.host.home import HomePage
-from axle_ui.layouts import order_tabs
+from axle_ui.languages import LanguagePicker
+from axle_ui.layouts import clear, order_tabs
 from axle_ui.merging import MergingPage
 from axle_ui.page import Page
 from axle_ui.tasks import Task
-from axle_ui.widgets import button, label, row, size_buttons
+from axle_ui.widgets import Button, button, label, row, size_buttons
 
 _LEAD, _LAPTOP, _ANALYST, _CODER = Role
-PAGES: dict[str, tuple[str, Sequence[Role]]] = {
-    "Sessions": ("host.home:HomePage", [_LEAD, _LAPTOP]),
-    "Study": ("researcher.editor.page:StudyPage", [_LEAD]),
-    "Prepare a stick": ("researcher.stick:StickPage", [_LEAD]),
-    "Sites": ("researcher.sites:SitesPage", [_LEAD, _ANALYST]),
-    "Cards": ("researcher.cards:CardsPage", [_LEAD]),
-    "Results": ("researcher.results.page:ResultsPage", [_LEAD, _ANALYST]),
-    "Exclusions": ("researcher.results.exclusions:ExclusionsPage", [_LEAD, _ANALYST]),
-    "Coding": ("researcher.coding.page:CodingPage", [_LEAD, _ANALYST, _CODER]),
-    "Export": ("researcher.results.export:ExportPage", [_LEAD, _ANALYST]),
-    "Release": ("researcher.release.page:ReleasePage", [_LEAD, _ANALYST]),
-    "Hand over": ("host.handover:HandoverPage", [_LAPTOP, _ANALYST, _CODER]),
-    "Withdraw": ("host.withdraw:WithdrawPage", [*Role]),
-    "Readiness": ("host.readiness:ReadinessPage", [_LEAD, _LAPTOP]),
-    "Models": ("host.models:ModelsPage", [_LEAD, _LAPTOP]),
-    "Backups": ("host.backups:BackupsPage", [*Role]),
-    "PIN and passphrase": ("host.access:AccessPage", [*Role]),
-    "Recovery": ("researcher.recovery:RecoveryPage", [_LEAD, _ANALYST]),
+_RESEARCHERS, _HOSTS = (_LEAD, _ANALYST), (_LEAD, _LAPTOP)
+
+
+class Entry(NamedTuple):
+    page: str
+    roles: Sequence[Role]
+    icon: str = ""
+    """For a host's button."""
+
+
+PLACES: dict[tuple[str, str], dict[str, Entry]] = {
+    ("Overview", "house"): {"Overview": Entry("researcher.overview:OverviewPage", _RESEARCHERS)},
+    ("Design", "pencil-ruler"): {"Study": Entry("researcher.editor.page:StudyPage", [_LEAD])},
+    ("Prepare", "usb"): {
+        "Prepare a stick": Entry("researcher.stick:StickPage", [_LEAD]),
+        marked("Models"): Entry("host.models:ModelsPage", _HOSTS, "cpu"),
+        marked("Check this laptop"): Entry("host.readiness:ReadinessPage", _HOSTS, "circle-check"),
+        marked("How to host sessions"): Entry("host.guide:GuidePage", _HOSTS, "circle-question-mark"),
+    },
+    ("Fieldwork", "map-pin"): {
+        "Recruitment": Entry("researcher.recruitment:RecruitmentPage", _RESEARCHERS),
+        "Sites": Entry("researcher.sites:SitesPage", _RESEARCHERS),
+        "Cards": Entry("researcher.cards:CardsPage", [_LEAD]),
+        marked("Sessions"): Entry("host.home:HomePage", _HOSTS),
+        marked("Past sessions"): Entry("host.history:HistoryPage", _HOSTS, "list"),
+        marked("Withdraw"): Entry("host.withdraw:WithdrawPage", [*Role], "eraser"),
+    },
+    ("Analyse", "chart-column"): {
+        "Results": Entry("researcher.results.page:ResultsPage", _RESEARCHERS),
+        "Exclusions": Entry("researcher.results.exclusions:ExclusionsPage", _RESEARCHERS),
+        "Coding": Entry("researcher.coding.page:CodingPage", [*_RESEARCHERS, _CODER]),
+    },
+    ("Share", "share-2"): {
+        "Export": Entry("researcher.results.export:ExportPage", _RESEARCHERS),
+        "Release": Entry("researcher.release.page:ReleasePage", _RESEARCHERS),
+        marked("Hand over"): Entry("host.handover:HandoverPage", [_LAPTOP, _ANALYST, _CODER], "usb"),
+    },
+    ("Safety", "shield"): {
+        marked("Backups"): Entry("host.backups:BackupsPage", [*Role], "hard-drive"),
+        marked("PIN and passphrase"): Entry("host.access:AccessPage", [*Role], "key-round"),
+        "Recovery": Entry("researcher.recovery:RecoveryPage", _RESEARCHERS),
+    },
 }
+_PAGES = {title: entry for own in PLACES.values() for title, entry in own.items()}
+_HOME = "Sessions"
 
 
 class Workspace(QWidget):
     session_requested = Signal(object)
     practice_requested = Signal(object)
     lock_requested = Signal()
+    language_chosen = Signal()
     wiped = Signal()
 
     def __init__(self, vault: Vault) -> None:
         super().__init__()
-        self.vault = vault
+        self.vault, self.about = vault, vaults.about(vault)
         self.pages: dict[str, Page] = {}
-        self.about = held = vaults.about(vault)
-        self._titles = [title for title, (_, roles) in PAGES.items() if held.role in roles]
+        self.titles = [title for title, entry in _PAGES.items() if self.about.role in entry.roles]
+        self._hosting = self.about.role is _LAPTOP
+        own = {place: [title for title in pages if title in self.titles] for place, pages in PLACES.items()}
+        self._places = [titles for titles in own.values() if titles]
+        self._last = [titles[0] for titles in self._places]
+        """In each place, the page that was last shown."""
+        self._title = ""
         self.sidebar = QListWidget()
         self.sidebar.setProperty("role", "sidebar")
-        self.sidebar.setAccessibleName("Pages")
+        self.sidebar.setAccessibleName("Places")
         self.sidebar.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.sidebar.addItems(self._titles)
-        self.sidebar.currentTextChanged.connect(self._show)
-        sizes = size_buttons(self, "Smaller text", "Larger text")
-        self._side = QFrame()
-        self._side.setProperty("role", "bar")
-        self._side.setFixedWidth(theme.px(180))
-        column = QVBoxLayout(self._side)
-        site = label(held.site, "strong")
-        site.setContentsMargins(12, 6, 12, 0)
-        for widget in (site, self.sidebar, row(button("Lock", self.lock_requested.emit, "link"), *sizes)):
-            column.addWidget(widget)
-        self._stack = QStackedWidget()
-        across = QHBoxLayout(self)
-        across.setContentsMargins(0, 0, 0, 0)
-        across.setSpacing(0)
-        across.addWidget(self._side)
-        across.addWidget(self._stack, 1)
-        self.setFocusProxy(self.sidebar)
-        self.go_to(self._titles[0])
-        if "Results" in self._titles:  # The statistics take seconds to import, which would hold the window.
+        for name, icon in (place for place, titles in own.items() if titles):
+            self.sidebar.addItem(QListWidgetItem(icons.icon(icon), name))
+        self.sidebar.currentRowChanged.connect(lambda place: self.go_to(self._last[place]))
+        self._tabs, self._stack = row(), QStackedWidget()
+        self._tabs.setContentsMargins(24, 8, 24, 0)
+        self._home = button(tr("Home"), partial(self.go_to, _HOME), "link", "house")
+        right = QVBoxLayout()
+        right.addWidget(self._tabs)
+        right.addWidget(self._stack, 1)
+        across = QHBoxLayout()
+        across.addWidget(self.sidebar)
+        across.addLayout(right, 1)
+        whole = QVBoxLayout(self)
+        whole.setContentsMargins(0, 0, 0, 0)
+        whole.setSpacing(0)
+        whole.addWidget(self._bar())
+        whole.addLayout(across, 1)
+        self.sidebar.setHidden(self._hosting)
+        self.setFocusProxy(self._stack if self._hosting else self.sidebar)
+        self._fit()
+        self.go_to(_HOME if self._hosting else "Coding" if self.about.role is _CODER else self.titles[0])
+        if "Results" in self.titles:  # The statistics take seconds to import, which would hold the window.
             Task(self, lambda _: import_module("axle_desktop.workflows.analyse"), lambda _: None)
 
-    def go_to(self, title: str) -> Page:
-        self.sidebar.setCurrentRow(self._titles.index(title))
-        return self.pages[title]
+    def _bar(self) -> QWidget:
+        bar, picker = QFrame(), LanguagePicker()
+        picker.chosen.connect(self.language_chosen)
+        bar.setProperty("role", "bar")
+        name = label(f"{self.about.study.design.name} · {self.about.site}", "strong", wrap=False)
+        name.setMinimumWidth(1)
+        across = QHBoxLayout(bar)
+        across.setContentsMargins(16, 4, 16, 4)
+        across.addWidget(self._home)
+        across.addWidget(name, 1)
+        lock = button(tr("Lock"), self.lock_requested.emit, "link", "lock")
+        for widget in (picker, *size_buttons(self, tr("Smaller text"), tr("Larger text")), lock):
+            across.addWidget(widget)
+        return bar
 
-    def _show(self, title: str) -> None:
+    def go_to(self, title: str) -> Page:
+        """`title` is the page's in English."""
+        place = next(number for number, titles in enumerate(self._places) if title in titles)
         if title not in self.pages:
-            self.pages[title] = page = resolve_name(f"axle_ui.{PAGES[title][0]}")(self.vault)
-            page.practice_requested.connect(self.practice_requested)
-            if isinstance(page, HomePage):
-                page.session_requested.connect(self.session_requested)
-            elif isinstance(page, BackupsPage):
-                page.wiped.connect(self.wiped)
-            self._stack.addWidget(page)
+            self.pages[title] = self._made(title)
+        if self._title not in self._places[place]:
+            self._offer_tabs([] if self._hosting else self._places[place])
+        self._title = self._last[place] = title
+        with QSignalBlocker(self.sidebar):
+            self.sidebar.setCurrentRow(place)
+        for tab in self._tabs.findChildren(Button):
+            tab.setChecked(tab.objectName() == title)
+        self._home.setVisible(self._hosting and title != _HOME)
         self._stack.setCurrentWidget(self.pages[title])
         self.pages[title].refresh()
+        return self.pages[title]
+
+    def _offer_tabs(self, titles: list[str]) -> None:
+        layout = self._tabs.layout()
+        assert layout is not None
+        clear(layout)
+        for title in titles:
+            layout.addWidget(tab := button(tr(title), partial(self.go_to, title)))
+            tab.setProperty("role", "tab")
+            tab.setObjectName(title)
+            tab.setCheckable(True)
+        self._tabs.setVisible(len(titles) > 1)
+
+    def _made(self, title: str) -> Page:
+        page: Page = resolve_name(f"axle_ui.{_PAGES[title].page}")(self.vault)
+        page.practice_requested.connect(self._practise)
+        page.page_requested.connect(self.go_to)
+        if _PAGES[title].page.startswith("researcher"):  # These are in English, whatever the host's language.
+            page.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
+        if isinstance(page, HomePage):
+            page.session_requested.connect(self.session_requested)
+            page.offer(
+                {each: _PAGES[each].icon for each in self.titles if _PAGES[each].icon and self._hosting}
+            )
+        elif isinstance(page, BackupsPage):
+            page.wiped.connect(self.wiped)
+        elif isinstance(page, HistoryPage):
+            page.session_requested.connect(self.session_requested)
+        self._stack.addWidget(page)
+        return page
+
+    def _practise(self, study: Study) -> None:
+        standing.note_practice(self.vault)
+        self.practice_requested.emit(study)
 
     def refresh(self) -> None:
-        self._show(self.sidebar.currentItem().text())
+        self.go_to(self._title)
 
     def take(self, paths: Sequence[Path]) -> None:
-        page = self.go_to("Sites" if "Sites" in self._titles else "Hand over")
+        page = self.go_to("Sites" if "Sites" in self.titles else "Hand over")
         assert isinstance(page, MergingPage)
         page.take(paths)
 
@@ -115,6 +214,10 @@ class Workspace(QWidget):
         order_tabs(self)
         return super().focusNextPrevChild(next)
 
+    def _fit(self) -> None:
+        self.sidebar.setFixedWidth(theme.px(140) + 16)
+        self.sidebar.setIconSize(QSize(theme.px(20), theme.px(20)))
+
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange:
-            self._side.setFixedWidth(theme.px(180))
+            self._fit()

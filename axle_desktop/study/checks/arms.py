@@ -17,6 +17,13 @@ def problems(study: Study) -> Iterator[Problem]:
     design = study.design
     if not design.name:
         yield error(("design", "name"), "The study has no name. Give it one.")
+    if design.fieldwork.keep_until and not design.fieldwork.last_day:
+        yield error(
+            ("design", "fieldwork", "keep_until"),
+            "The last day must be a date with its year first, such as 2029-12-31.",
+        )
+    if design.fieldwork.payment and not design.fieldwork.currency:
+        yield error(("design", "fieldwork", "currency"), "The payment has no currency. Name one.")
     if not design.arms:
         yield error(("design", "arms"), "The study has no arm. Add one.")
     for name in ("arms", "forms"):

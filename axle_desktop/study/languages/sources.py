@@ -94,6 +94,7 @@ def _unused(study: Study) -> list[Place]:
         "items.narrative": talks or design.has(StoryStage),
         "reflexivity debrief.share debrief.share_all": design.has(ReflexivityStage),
         "background.title background.body": design.strata or design.demographics,
+        "consent.also_reads": design.has(ReflexivityStage) and len(study.language_codes) > 1,
         "background.needs_screener": design.strata,
         "narrative.reread_title narrative.reread_body items.another_day items.enough items.enough_title "
         "items.enough_body ending.another_day": design.options.several_sittings,

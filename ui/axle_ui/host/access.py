@@ -1,6 +1,7 @@
 """The host's PIN, and changing the passphrase."""
 
 from axle_desktop.errors import AxleError
+from axle_desktop.language import tr
 from axle_desktop.vault.vault import Vault
 from axle_desktop.workflows import vaults
 from axle_ui import dialogs, tasks
@@ -13,32 +14,32 @@ from axle_ui.widgets import Panel, button, field, label, line, message, row, say
 class AccessPage(Page):
     def __init__(self, vault: Vault) -> None:
         super().__init__(vault, "PIN and passphrase", width=760)
-        self._pin = line("A new PIN", secret=True)
+        self._pin = line(tr("A new PIN"), secret=True)
         self._outcome, self._problem = message("notice"), message()
         self._changing = Panel(role="plain")
-        about_pin = (
-            "With a PIN, you needn’t type the six words in front of anyone. It lets you leave a session, or "
-            "come back after a pause, until you lock or close the app. After five wrong tries, only the six "
-            "words work."
+        about_pin = tr(
+            "With a PIN, you needn’t type the passphrase in front of anyone. It lets you leave a "
+            "session, or come back after a pause, until you lock or close the app. After five wrong "
+            "tries, only the passphrase works."
         )
-        about_change = "Do this when a host leaves, or if someone may have seen the note."
+        about_change = tr("Do this when a host leaves, or if someone may have seen the note.")
         self.add(
             self._outcome,
             self._problem,
             Panel(
-                label("A short PIN", "heading"),
+                label(tr("A short PIN"), "heading"),
                 label(about_pin),
-                field("A new PIN", self._pin, "4 to 12 digits"),
-                row(button("Use this PIN", self._set_pin, "primary")),
+                field(tr("A new PIN"), self._pin, "4 to 12 digits"),
+                row(button(tr("Use this PIN"), self._set_pin, "primary")),
             ),
-            Panel(label("Change the passphrase", "heading"), label(about_change), self._changing),
+            Panel(label(tr("Change the passphrase"), "heading"), label(about_change), self._changing),
         )
         self._pin.returnPressed.connect(self._set_pin)
         self.body.addStretch()
 
     def refresh(self) -> None:
         clear(self._changing.body)
-        self._changing.body.addWidget(row(button("Make a new passphrase", self._offer)))
+        self._changing.body.addWidget(row(button(tr("Make a new passphrase"), self._offer)))
 
     def _report(self, outcome: str = "", problem: str = "") -> None:
         say(self._outcome, outcome)
@@ -48,16 +49,16 @@ class AccessPage(Page):
     def _set_pin(self) -> None:
         try:
             vaults.set_pin(self.vault, self._pin.text())
-            self._report("The PIN is in use until you lock or close the app.")
+            self._report(tr("The PIN is in use until you lock or close the app."))
         except AxleError as error:
             self._report(problem=str(error))
         self._pin.clear()
 
     def _offer(self) -> None:
         clear(self._changing.body)
-        self._old, self._new = line("The present passphrase", secret=True), NewPassphrase()
-        change = row(button("Change it", self._change, "primary"))
-        for widget in (self._new, field("The present passphrase", self._old), change):
+        self._old, self._new = line(tr("The present passphrase"), secret=True), NewPassphrase()
+        change = row(button(tr("Change it"), self._change, "primary"))
+        for widget in (self._new, field(tr("The present passphrase"), self._old), change):
             self._changing.body.addWidget(widget)
 
     def _change(self) -> None:
@@ -68,7 +69,7 @@ class AccessPage(Page):
             return
         tasks.run(
             self,
-            "Changing the passphrase",
+            tr("Changing the passphrase"),
             lambda _: vaults.change_passphrase(self.vault, old, new),
             self._changed,
             lambda error: self._report(problem=dialogs.describe(error)),
@@ -77,4 +78,4 @@ class AccessPage(Page):
 
     def _changed(self, warnings: list[str]) -> None:
         self.refresh()
-        self._report("The passphrase is changed. Destroy the old note.", "\n\n".join(warnings))
+        self._report(tr("The passphrase is changed. Destroy the old note."), "\n\n".join(warnings))

@@ -5,66 +5,84 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 
 from axle_desktop.exchange.results import Merged
+from axle_desktop.language import marked, tr
 from axle_desktop.vault.settings import Role
 from axle_desktop.vault.vault import Vault
-from axle_desktop.workflows import backups, overview, vaults
+from axle_desktop.workflows import backups, desk, overview, vaults
 from axle_ui import dates, dialogs, tasks
 from axle_ui.diagnosis import help_button
 from axle_ui.page import Page
 from axle_ui.widgets import Panel, button, label, message, row, say
 
-_WORD = "wipe"
+_WORD = marked("erase")
 
 
 class BackupsPage(Page):
     wiped = Signal()
 
     def __init__(self, vault: Vault) -> None:
-        lead_in = (
-            "A backup is made after every session and merge, under the same passphrase. "
-            f"The last {backups.KEEP} are kept, and one goes only when a newer one holds all its work."
+        lead_in = tr(
+            "A backup is made after every session, under the same passphrase. The last {keep} are "
+            "kept, and one goes only when a newer one holds all its work.",
+            keep=backups.KEEP,
         )
-        super().__init__(vault, "Backups", lead_in, width=820)
+        super().__init__(vault, tr("Backups"), lead_in, width=820)
         self._last, self._second, self._outcome = label(), label(), message("notice")
         self._warnings, about = message("warning"), vaults.about(vault)
-        self._forget = button("Stop using it", lambda: self._use(None), "link")
+        self._forget = button(tr("Stop using it"), lambda: self._use(None), "link")
         self.add(
             self._outcome,
             self._warnings,
             Panel(
                 self._last,
-                row(button("Back up now", self._back_up), button("Restore from backups", self._restore)),
+                row(
+                    button(tr("Back up now"), self._back_up),
+                    button(tr("Restore from backups"), self._restore),
+                ),
             ),
             Panel(
-                label("A second drive", "heading"),
+                label(tr("A second drive"), "heading"),
                 self._second,
-                row(button("Choose a drive…", self._choose), self._forget),
+                row(button(tr("Choose a drive…"), self._choose), self._forget),
             ),
         )
-        if about.role is not Role.LEAD:
-            text = "When the researcher says that the study is over, delete this vault and its backups."
+        if about.role is not Role.LEAD or desk.desk(vault).expired:
+            text = tr("When the researcher says that the study is over, erase its data from this computer.")
             self.add(
                 Panel(
-                    label("The end of the study", "heading"),
+                    label(tr("The end of the study"), "heading"),
                     label(text),
-                    row(button("Wipe this vault…", self._wipe, "danger")),
+                    row(button(tr("Erase everything…"), self._wipe, "danger")),
                 )
             )
-        self.add(label(f"This vault is {about.path}", "quiet"), row(help_button(self, vault)))
+        self.add(
+            label(
+                tr("The study’s data is in one locked file, called the vault: {path}", path=about.path),
+                "quiet",
+            ),
+            row(help_button(self, vault)),
+        )
         self.body.addStretch()
 
     def refresh(self) -> None:
         held = backups.state(self.vault)
         made = (
-            f"The last backup was made {dates.shown(held.last)}." if held.last else "There is no backup yet."
+            tr("The last backup was made {last}.", last=dates.shown(held.last))
+            if held.last
+            else tr("There is no backup yet.")
         )
-        self._last.setText(f"{made} Restoring adds what the backups hold, and undoes nothing newer.")
-        none = (
+        self._last.setText(
+            tr("{made} Restoring adds what the backups hold, and undoes nothing newer.", made=made)
+        )
+        none = tr(
             "If this computer is lost, so are the backups on it. Choose a stick or a card to get a "
             "copy of each."
         )
         self._second.setText(
-            f"While {held.second_drive} is plugged in, it gets a copy of each backup."
+            tr(
+                "While {second_drive} is plugged in, it gets a copy of each backup.",
+                second_drive=held.second_drive,
+            )
             if held.second_drive
             else none
         )
@@ -78,22 +96,24 @@ class BackupsPage(Page):
     def _back_up(self) -> None:
         tasks.run(
             self,
-            "Backing up",
+            tr("Backing up"),
             lambda _: backups.back_up(self.vault),
-            lambda warnings: self._report("A backup was made on this computer, and read back.", *warnings),
+            lambda warnings: self._report(
+                tr("A backup was made on this computer, and read back."), *warnings
+            ),
             cancellable=False,
         )
 
     def _choose(self) -> None:
-        if drive := dialogs.choose_folder(self, "Choose the second drive"):
+        if drive := dialogs.choose_folder(self, tr("Choose the second drive")):
             self._use(drive)
 
     def _use(self, drive: Path | None) -> None:
         tasks.run(
             self,
-            "Backing up",
+            tr("Backing up"),
             lambda _: backups.use_drive(self.vault, drive),
-            lambda warnings: self._report(*warnings or ["A backup was made and read back."]),
+            lambda warnings: self._report(*warnings or [tr("A backup was made and read back.")]),
             cancellable=False,
         )
 
@@ -101,37 +121,50 @@ class BackupsPage(Page):
         def done(merged: Merged) -> None:
             read = sum(not each.refusal for each in merged.files)
             self._report(
-                f"Files read: {read}. Sessions added or made longer: {merged.gained}.", *merged.troubles
+                tr(
+                    "Files read: {read}. Sessions added or made longer: {gained}.",
+                    read=read,
+                    gained=merged.gained,
+                ),
+                *merged.troubles,
             )
 
         tasks.run(
-            self, "Restoring", lambda progress: backups.restore_into(self.vault, progress=progress), done
+            self, tr("Restoring"), lambda progress: backups.restore_into(self.vault, progress=progress), done
         )
 
     def _wipe(self) -> None:
-        text = "This deletes the vault and its backups, for good."
+        word = tr(_WORD)
+        text = tr("This deletes the study’s data and its backups from this computer, for good.")
         if risks := overview.at_risk(self.vault):
             sessions = overview.overview(self.vault).unconfirmed
             listed = "\n".join(
-                f"• {f'Scenario {each.scenario}' if each.scenario else 'A session'}, "
-                f"begun {dates.shown(each.began)}"
-                for each in sessions
+                "• " + tr("The session from {began}", began=dates.shown(each.began)) for each in sessions
             )
             text = "\n\n".join(
-                filter(None, [f"{text} It may hold the only copy of some work.", *risks, listed])
+                filter(
+                    None, [tr("{text} It may hold the only copy of some work.", text=text), *risks, listed]
+                )
             )
         typed = dialogs.ask_text(
-            self, "Wipe this vault?", text, f"Type “{_WORD}” to go on", "Wipe", danger=True
+            self,
+            tr("Erase everything?"),
+            text,
+            tr("Type “{word}” to go on", word=word),
+            tr("Erase"),
+            danger=True,
         )
-        if typed is not None and typed.strip().casefold() != _WORD:
-            self._report(f"Nothing was wiped: the word typed wasn’t “{_WORD}”.")
+        if typed is not None and typed.strip().casefold() != word.casefold():
+            self._report(tr("Nothing was erased: the word typed wasn’t “{word}”.", word=word))
         elif typed is not None:
             try:
                 warnings = vaults.wipe(self.vault)
                 dialogs.tell(
                     self,
-                    "The vault is wiped",
-                    "\n\n".join(["It is deleted, with its backups on this computer.", *warnings]),
+                    tr("Everything is erased"),
+                    "\n\n".join(
+                        [tr("The study’s data is deleted, with its backups on this computer."), *warnings]
+                    ),
                 )
             finally:
                 self.wiped.emit()

@@ -1,34 +1,31 @@
-"""The host's home page: start, resume, flag and count sessions. It shows no answer, arm or stratum."""
+"""The host's one page: start or resume a session, today's count, and what needs doing.
+
+It shows no answer, arm or private stratum.
+"""
 
 from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QComboBox
+from PySide6.QtWidgets import QComboBox, QWidget
 
-from axle_desktop.records.events import Flag
+from axle_desktop.errors import BadInput
+from axle_desktop.language import tr, trn
 from axle_desktop.records.session import Status
 from axle_desktop.session.engine import Engine, Setup
-from axle_desktop.vault.sessions import Summary
 from axle_desktop.vault.settings import Role
 from axle_desktop.vault.vault import Vault
-from axle_desktop.workflows import hosting, vaults
-from axle_desktop.workflows.overview import Overview, Tally, overview
-from axle_ui import dates, dialogs, tasks
-from axle_ui.choices import Choice, Tick
+from axle_desktop.workflows import desk, hosting, vaults
+from axle_desktop.workflows.overview import Overview, overview
+from axle_ui import dates, dialogs, theme
+from axle_ui.choices import Choice
+from axle_ui.host.history import end_session
 from axle_ui.layouts import clear
 from axle_ui.page import Page
-from axle_ui.table import Table
-from axle_ui.widgets import Panel, button, field, label, message, row, say
+from axle_ui.widgets import Panel, beside, button, field, label, line, message, meter, row, say
 
-_FLAGS = {Flag.HELPED: "Helped with typing", Flag.INTERRUPTED: "Interrupted", Flag.DISTRESSED: "Distressed"}
-_STATES = {
-    Status.OPEN: "Unfinished",
-    Status.BETWEEN_SITTINGS: "To go on another day",
-    Status.STOPPED: "Stopped",
-    Status.COMPLETE: "Complete",
-}
 _MOST_TO_RESUME = 5
+_FIRST = ("Hand over", "Past sessions", "Withdraw")
 
 
 class HomePage(Page):
@@ -36,145 +33,144 @@ class HomePage(Page):
     """Carries a function from the window's `Station` to an `Engine`."""
 
     def __init__(self, vault: Vault) -> None:
-        super().__init__(vault, "Sessions", width=900)
-        self._sessions: list[Summary] = []
-        self._unfinished, self._starter = Panel(role="plain"), Panel()
-        self._not_ready, self._totals = message("warning"), label("", "quiet")
-        self._table = Table("Sessions on this computer", ["Began", "Scenario", "State", "Flags", "Note"])
-        self._table.chosen.connect(self._show_chosen)
-        self._flags = {flag: Tick(caption) for flag, caption in _FLAGS.items()}
-        for flag, tick in self._flags.items():
-            tick.clicked.connect(partial(self._flag, flag))
-        self._resume = button("Resume it", lambda: self._go_on(self._chosen))
-        self._end = button("End it…", lambda: self._close(self._chosen), "link")
-        self._tools = row(*self._flags.values(), self._resume, self._end)
-        self._hint = label("Choose a session to flag it.", "quiet")
-        self._history = Panel(
-            label("On this computer", "heading"), self._table, self._hint, self._tools, role="plain"
-        )
-        self.add(self._not_ready, self._unfinished, self._starter, self._totals, self._history)
+        super().__init__(vault, tr("Sessions"), width=960)
+        self._due, self._starter, self._counts = Panel(role="plain"), Panel(), Panel(role="plain")
+        self._others = Panel(role="plain")
+        self.add(self._due, self._starter, self._counts, self._others)
         self.body.addStretch()
 
-    def refresh(self) -> None:
-        counts, laptop = overview(self.vault), vaults.about(self.vault).role is Role.LAPTOP
-        self._sessions = [session for session in reversed(counts.sessions) if session.local]
-        form = hosting.start_form(self.vault)
-        say(self._not_ready, "\n\n".join(filter(None, [form.obstacle, *counts.warnings])))
-        self._offer_unfinished(form.seals)
-        self._offer_start(counts, form)
-        totals = [f"Withdrawn: {counts.withdrawn}", f"Declined to take part: {counts.declined_consent}"]
-        totals += [f"Not handed over yet: {len(counts.to_hand_over)}"] if laptop else []
-        self._totals.setText("   ·   ".join(totals))
-        waiting = {session.id for session in counts.to_hand_over} if laptop else set()
-        self._table.fill([_row(session, session.id in waiting) for session in self._sessions])
-        self._table.setColumnHidden(1, not counts.has_scenarios)
-        self._history.setVisible(bool(self._sessions))
+    def offer(self, pages: dict[str, str]) -> None:
+        """Add a button for each of these pages, with its icon."""
+        titles = sorted(pages, key=lambda title: [*_FIRST, *pages].index(title))
+        tiles = (
+            button(tr(title), partial(self.page_requested.emit, title), "tile", pages[title])
+            for title in titles
+        )
+        self._others.body.addWidget(row(*tiles))
 
-    def _offer_unfinished(self, seals: bool) -> None:
-        clear(self._unfinished.body)
-        unfinished = [session for session in self._sessions if session.status is Status.OPEN][
-            :_MOST_TO_RESUME
-        ]
-        for session in unfinished:
-            kind = "A practice session" if session.practice else "A session"
-            kind += f" of scenario {session.scenario}" if session.scenario else ""
-            words = f"{kind}, begun {dates.shown(session.began)}, is unfinished."
-            words += " It isn’t sealed until it ends: if they won’t come back, end it." * seals
-            resume = button("Resume", partial(self._go_on, session))
-            end = button("End it…", partial(self._close, session), "link")
-            self._unfinished.body.addWidget(Panel(label(words), row(resume, end), role="tinted"))
-        self._unfinished.setVisible(bool(unfinished))
+    def refresh(self) -> None:
+        counts, form, held = overview(self.vault), hosting.start_form(self.vault), desk.desk(self.vault)
+        for panel in (self._due, self._starter, self._counts):
+            clear(panel.body)
+        self._offer_unfinished(counts, form.seals)
+        self._say_what_is_due(counts, form, held)
+        self._due.setVisible(bool(self._due.body.count()))
+        self._offer_start(counts, form)
+        today = trn("{count} session complete today", "{count} sessions complete today", held.today)
+        self._counts.body.addWidget(label(today, "heading"))
+        for need in held.needs:
+            words = tr("{complete} of {target} complete", complete=need.complete, target=need.target)
+            words = f"{need.name} — {words}" if need.name else words
+            self._counts.body.addWidget(label(words))
+            self._counts.body.addWidget(meter(words, need.complete, need.target))
+
+    def _remind(self, words: str, *actions: QWidget) -> None:
+        self._due.body.addWidget(Panel(label(words), row(*actions), role="tinted"))
+
+    def _lead_to(self, words: str, title: str) -> None:
+        self._due.body.addWidget(
+            Panel(
+                beside(label(words), button(tr(title), partial(self.page_requested.emit, title))),
+                role="tinted",
+            )
+        )
+
+    def _say_what_is_due(self, counts: Overview, form: hosting.StartForm, held: desk.Desk) -> None:
+        if form.obstacle:
+            self._lead_to(form.obstacle, "Check this laptop")
+        if counts.warnings:
+            self._lead_to("\n".join(counts.warnings), "Backups")
+        if held.expired:
+            words = tr(
+                "The study’s data was to be kept until {day}. If today is really later, ask the researcher whether to erase it.",
+                day=dates.shown(held.expired.isoformat()),
+            )
+            self._lead_to(words, "Backups")
+        waiting = len(counts.to_hand_over) + counts.withdrawals_to_hand_over
+        if waiting and vaults.about(self.vault).role is Role.LAPTOP:
+            self._lead_to(tr("Not handed over yet: {count}", count=waiting), "Hand over")
+        real = [each for each in counts.sessions if each.local and not each.practice]
+        if held.payment and (unpaid := sum(each.id not in held.paid for each in real)):
+            self._lead_to(tr("Not marked as paid: {count}", count=unpaid), "Past sessions")
+
+    def _offer_unfinished(self, counts: Overview, seals: bool) -> None:
+        unfinished = [each for each in reversed(counts.sessions) if each.local and each.status is Status.OPEN]
+        for session in unfinished[:_MOST_TO_RESUME]:
+            words = [tr("A session from {began} is unfinished.", began=dates.shown(session.began))]
+            words += [tr("It is for practice.")] * session.practice
+            words += [
+                tr("Its answers aren’t locked away until it ends: if they won’t come back, end it.")
+            ] * seals
+            self._remind(
+                " ".join(words),
+                button(tr("Resume"), partial(self._resume, session.id)),
+                button(tr("End it…"), partial(end_session, self, session.id), "link"),
+            )
 
     def _offer_start(self, counts: Overview, form: hosting.StartForm) -> None:
-        clear(self._starter.body)
         current = [tally for tally in counts.scenarios if tally.offered]
-        options = [(each.scenario, f"{each.scenario}: {each.theme}", _progress(each)) for each in current]
-        self._scenario = Choice("Scenario", options)
-        self._scenario.choose(current[0].scenario if len(current) == 1 else None)
-        self._stratum = QComboBox()
-        self._stratum.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self._stratum.addItem("Not known: ask privately at the end")
-        for stratum in form.strata:
-            self._stratum.addItem(stratum.label, stratum.id)
-        group = field(
-            "Recruitment group",
-            self._stratum,
-            "Only if recruitment already settled it. Never ask at the door.",
+        self._scenario = Choice(
+            tr("Topic"),
+            [(each.scenario, f"{each.scenario}: {each.theme}") for each in current],
+            across=len(current) < 5 and theme.scale() == 1,
         )
-        self._problem = message()
-        buttons = [button("Start a session", partial(self._start, False), "primary")]
-        buttons.append(button("Start a practice session", partial(self._start, True)))
+        self._scenario.choose(current[0].scenario if len(current) == 1 else None)
+        self._stratum = _picker(
+            tr("Not known: ask privately at the end"), {each.id: each.label for each in form.strata}
+        )
+        self._language = _picker(tr("The participant chooses"), form.languages)
+        self._number, self._problem = line(tr("Participant number")), message()
+        hint = tr("Only if recruitment already settled it. Never ask at the door.")
+        buttons = [button(tr("Start a session"), partial(self._start, False), "start", "play")]
+        buttons.append(button(tr("Start a practice session"), partial(self._start, True), "link"))
         if form.takes_receipts:
-            buttons.append(button("Go on with a receipt code…", self._by_receipt))
-        so_far = label(f"Sessions so far: {_progress(current[0])}.")
-        for widget in (so_far, self._scenario, group, self._problem, row(*buttons)):
+            buttons.append(button(tr("Go on with a receipt code…"), self._by_receipt, "link"))
+        wanted: dict[QWidget, object] = {
+            self._scenario: current[0].scenario,
+            field(tr("Recruitment group"), self._stratum, hint): form.strata,
+            field(tr("The participant’s language"), self._language): form.languages,
+            field(
+                tr("Participant number"), self._number, tr("From the researcher’s list.")
+            ): form.takes_numbers,
+            self._problem: False,
+            row(*buttons): True,
+        }
+        for widget, shown in wanted.items():
             self._starter.body.addWidget(widget)
-        self._scenario.setVisible(bool(current[0].scenario))
-        so_far.setVisible(not current[0].scenario)
-        group.setVisible(bool(form.strata))
+            widget.setVisible(bool(shown))
 
     def _request(self, make: Callable[[hosting.Station], Engine]) -> None:
         self.session_requested.emit(make)
 
     def _start(self, practice: bool) -> None:
         if self._scenario.value is None:
-            say(self._problem, "Choose a scenario first.")
+            say(self._problem, tr("Choose a topic first."))
             self._scenario.setFocus()
             return
-        setup = Setup(self._scenario.value, self._stratum.currentData(), practice)
+        try:
+            number = desk.free_number(self.vault, self._number.text())
+        except BadInput as error:
+            say(self._problem, str(error))
+            return
+        language = self._language.currentData()
+        setup = Setup(
+            self._scenario.value, self._stratum.currentData(), practice, language=language, number=number
+        )
         self._request(lambda station: station.begin(self.vault, setup))
 
-    def _go_on(self, session: Summary) -> None:
-        self._request(lambda station: station.resume(self.vault, session.id))
+    def _resume(self, session: str) -> None:
+        self._request(lambda station: station.resume(self.vault, session))
 
     def _by_receipt(self) -> None:
-        text = "Ask the participant for the code that they wrote down."
-        if code := dialogs.ask_text(self, "Go on with a session", text, "Receipt code", "Go on"):
+        text = tr("Ask the participant for the code that they wrote down.")
+        if code := dialogs.ask_text(self, tr("Go on with a session"), text, tr("Receipt code"), tr("Go on")):
             self._request(lambda station: station.resume_by_receipt(self.vault, code))
 
-    @property
-    def _chosen(self) -> Summary:
-        return self._sessions[self._table.current or 0]
 
-    def _show_chosen(self) -> None:
-        chosen = self._table.current is not None
-        self._tools.setVisible(chosen)
-        self._hint.setVisible(not chosen)
-        if chosen:
-            for flag, tick in self._flags.items():
-                tick.setChecked(flag in self._chosen.flags)
-            self._resume.setVisible(self._chosen.status is Status.OPEN)
-            self._end.setVisible(self._chosen.status in (Status.OPEN, Status.BETWEEN_SITTINGS))
-
-    def _flag(self, flag: Flag) -> None:
-        current = self._table.current or 0
-        try:
-            hosting.flag(self.vault, self._chosen.id, flag, self._flags[flag].isChecked())
-        finally:
-            self.refresh()
-            self._table.selectRow(current)
-
-    def _close(self, session: Summary) -> None:
-        text = "Do this only if the participant won’t come back. The answers that they sent are kept."
-        if dialogs.confirm(self, "End this session?", text, "End it", danger=True):
-            tasks.run(
-                self,
-                "Ending it",
-                lambda _: hosting.close_abandoned(self.vault, session.id),
-                lambda _: self.refresh(),
-                cancellable=False,
-            )
-
-
-def _progress(tally: Tally) -> str:
-    target = f" of {tally.target}" if tally.target else ""
-    return f"{tally.complete}{target} complete" + (
-        f", {tally.unfinished} unfinished" if tally.unfinished else ""
-    )
-
-
-def _row(session: Summary, waiting: bool) -> list[str]:
-    flags = ", ".join(caption for flag, caption in _FLAGS.items() if flag in session.flags)
-    note = "Practice" if session.practice else "Not handed over" if waiting else ""
-    state = _STATES[session.status] + ", sealed" * session.sealed
-    return [dates.shown(session.began), session.scenario, state, flags, note]
+def _picker(none: str, choices: dict[str, str]) -> QComboBox:
+    picker = QComboBox()
+    picker.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    picker.addItem(none)
+    for value, name in choices.items():
+        picker.addItem(name, value)
+    return picker

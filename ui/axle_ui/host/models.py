@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QComboBox
 
 from axle_desktop.errors import Cancelled
+from axle_desktop.language import tr
 from axle_desktop.llm.catalogue import Entry, ModelFile
 from axle_desktop.llm.gpu import Device
 from axle_desktop.llm.transfer import DownloadFailed
@@ -20,10 +21,11 @@ from axle_ui.widgets import Panel, button, field, label, message, row, say
 
 class ModelsPage(Page):
     def __init__(self, vault: Vault | None) -> None:
-        lead_in = (
-            "The model words the interview’s questions on this computer. Only a download uses the network."
+        lead_in = tr(
+            "The model is the program that words the interview’s questions, on this computer. Only a "
+            "download uses the network."
         )
-        super().__init__(vault, "Models", lead_in, width=820)  # type: ignore[arg-type]
+        super().__init__(vault, tr("Models"), lead_in, width=820)  # type: ignore[arg-type]
         self._gpus: list[Device] | None = None
         self._outcome = message("notice")
         self._problem = message("warning")
@@ -31,13 +33,13 @@ class ModelsPage(Page):
         self._device = QComboBox()
         self._device.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self._device.activated.connect(self._choose_device)
-        self._in_use = label("Looking for a graphics card…", "quiet")
+        self._in_use = label(tr("Looking for a graphics card…"), "quiet")
         self.add(
             self._outcome,
             self._problem,
-            row(button("Add from a file or stick…", self._add)),
+            row(button(tr("Add from a file or stick…"), self._add)),
             self._list,
-            field("Where the model runs", self._device),
+            field(tr("Where the model runs"), self._device),
             self._in_use,
         )
         self.body.addStretch()
@@ -55,12 +57,12 @@ class ModelsPage(Page):
         entry = offer.entry
         title = entry.pin.title if entry.pin else entry.name
         if entry.installed:
-            action = button("Try it on this laptop", partial(self._try, entry.installed))
+            action = button(tr("Try it on this laptop"), partial(self._try, entry.installed))
         else:
-            caption = "Resume download" if entry.downloaded else "Download"
+            caption = tr("Resume download") if entry.downloaded else tr("Download")
             action = button(caption, partial(self._get, entry), "primary" if offer.is_the_studys else "")
         action.setAccessibleName(f"{action.text()}: {title}")
-        heading = f"{title} (this study’s model)" if offer.is_the_studys else title
+        heading = tr("{title} (this study’s model)", title=title) if offer.is_the_studys else title
         return Panel(label(heading, "strong"), label(offer.facts, "quiet"), row(action))
 
     def _run(self, title: str, work: Callable[[Progress], str]) -> None:
@@ -68,16 +70,22 @@ class ModelsPage(Page):
 
     def _get(self, entry: Entry) -> None:
         self._run(
-            f"Getting {entry.name}",
-            lambda progress: f"{models.download(entry.name, progress).name} is ready.",
+            tr("Getting {name}", name=entry.name),
+            lambda progress: tr("{name} is ready.", name=models.download(entry.name, progress).name),
         )
 
     def _add(self) -> None:
-        if path := dialogs.open_file(self, "Choose a model", "GGUF models (*.gguf)"):
-            self._run("Adding the model", lambda progress: f"{models.add(path, progress).name} is ready.")
+        if path := dialogs.open_file(self, tr("Choose a model"), "GGUF models (*.gguf)"):
+            self._run(
+                tr("Adding the model"),
+                lambda progress: tr("{name} is ready.", name=models.add(path, progress).name),
+            )
 
     def _try(self, model: ModelFile) -> None:
-        self._run(f"Trying {model.name}", lambda progress: models.try_here(self.vault, model, progress))
+        self._run(
+            tr("Trying {name}", name=model.name),
+            lambda progress: models.try_here(self.vault, model, progress),
+        )
 
     def _report(self, outcome: str = "", problem: str = "") -> None:
         say(self._outcome, outcome)
@@ -88,8 +96,10 @@ class ModelsPage(Page):
     def _failed(self, error: Exception) -> None:
         problem = "" if isinstance(error, Cancelled) else dialogs.describe(error)
         if isinstance(error, DownloadFailed):
-            problem += " The other models below may still download."
-            problem += " Any will do for practice; real sessions need the study’s." if self.vault else ""
+            problem += " " + tr("The other models below may still download.")
+            problem += (
+                (" " + tr("Any will do for practice; real sessions need the study’s.")) if self.vault else ""
+            )
         self._report(problem=problem)
 
     def _found_gpus(self, gpus: list[Device]) -> None:

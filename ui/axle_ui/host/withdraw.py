@@ -1,6 +1,7 @@
 """Erasing a person's session by their receipt code."""
 
 from axle_desktop.errors import BadInput
+from axle_desktop.language import tr
 from axle_desktop.vault.settings import Role
 from axle_desktop.vault.vault import Vault
 from axle_desktop.workflows import exchange, vaults
@@ -11,22 +12,22 @@ from axle_ui.widgets import button, field, line, message, row, say
 
 class WithdrawPage(Page):
     def __init__(self, vault: Vault) -> None:
-        lead_in = (
+        lead_in = tr(
             "Anyone may withdraw, without giving a reason. The code works even if they took part on "
             "another laptop."
         )
-        super().__init__(vault, "Withdraw a participant", lead_in, width=680)
-        self._code = line("Receipt code")
+        super().__init__(vault, tr("Withdraw a participant"), lead_in, width=680)
+        self._code = line(tr("Receipt code"))
         self._code.returnPressed.connect(self._withdraw)
         self._problem, self._outcome = message(), message("notice")
         self.add(
             field(
-                "Receipt code",
+                tr("Receipt code"),
                 self._code,
-                "13 or 21 letters and digits. Capitals, spaces and dashes don’t matter.",
+                tr("13 or 21 letters and digits. Capitals, spaces and dashes don’t matter."),
             ),
             self._problem,
-            row(button("Erase their answers…", self._withdraw, "danger")),
+            row(button(tr("Erase their answers…"), self._withdraw, "danger")),
             self._outcome,
         )
         self.body.addStretch()
@@ -39,20 +40,29 @@ class WithdrawPage(Page):
             say(self._problem, str(error))
             return
         say(self._problem, "")
-        text = (
-            f"Everything stored under {code} is erased from this vault, and its backups within reach. "
-            "This can’t be undone."
+        text = tr(
+            "Everything stored under {code} is erased from this computer, and from its backups within"
+            " reach. This can’t be undone.",
+            code=code,
         )
-        if dialogs.confirm(self, "Erase their answers?", text, "Erase", danger=True):
+        if dialogs.confirm(self, tr("Erase their answers?"), text, tr("Erase"), danger=True):
             tasks.run(
-                self, "Erasing", lambda _: exchange.withdraw(self.vault, code), self._done, cancellable=False
+                self,
+                tr("Erasing"),
+                lambda _: exchange.withdraw(self.vault, code),
+                self._done,
+                cancellable=False,
             )
 
     def _done(self, lines: list[str]) -> None:
         lead = vaults.about(self.vault).role is Role.LEAD
-        onward = "Send the laptops an update" if lead else "Hand over a new bundle"
+        onward = (
+            tr("Send the laptops an update, so that they erase it too.")
+            if lead
+            else tr("Hand over again, so that the researcher erases it too.")
+        )
         say(
             self._outcome,
-            "\n\n".join([*lines, f"{onward}, so that the withdrawal reaches the other vaults."]),
+            "\n\n".join([*lines, onward]),
         )
         self._code.clear()

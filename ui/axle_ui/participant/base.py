@@ -1,6 +1,7 @@
 """What every page of a session has: one column, one next button, a stopwatch and a draft."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QEvent, Qt, Signal
@@ -12,8 +13,8 @@ from axle_desktop.session.state import State
 from axle_desktop.stopwatch import Stopwatch
 from axle_desktop.study.forms import Gap
 from axle_desktop.study.schema import Study
-from axle_desktop.study.wording import Receipt
-from axle_ui import theme
+from axle_desktop.study.wording import Wording
+from axle_ui import languages, printing, theme
 from axle_ui.choices import Choice, Tick
 from axle_ui.layouts import Column
 from axle_ui.participant.questions.base import Field
@@ -27,13 +28,20 @@ F = TypeVar("F", bound=Choice | Answer | Tick | Field)
 
 
 def direction(study: Study) -> Qt.LayoutDirection:
-    return Qt.LayoutDirection.RightToLeft if study.design.right_to_left else Qt.LayoutDirection.LeftToRight
+    return languages.direction(study.design.right_to_left)
 
 
-def receipt_panel(words: Receipt, receipt: str) -> Panel:
+def receipt_panel(wording: Wording, receipt: str) -> Panel:
+    words, support = wording.receipt, wording.support
     code = label(receipt, "code", wrap=False)
     code.setAccessibleName(" ".join(receipt.replace("-", "")))
-    return Panel(label(words.title, "strong"), row(code), label(words.note), role="tinted")
+    paper = [words.title, receipt, words.note, support.title, support.contacts]
+    buttons = (
+        [button(words.print, partial(printing.print_text, paper), icon="printer")]
+        if printing.has_printer()
+        else []
+    )
+    return Panel(label(words.title, "strong"), row(code, *buttons), label(words.note), role="tinted")
 
 
 class Fold(Panel):

@@ -92,7 +92,7 @@ class DebriefPage(StepPage):
         self._quote = self.ask(
             "quotable", Choice(words.quote, [("yes", words.quote_yes), ("no", words.quote_no)])
         )
-        self.column.add(receipt_panel(self.words.receipt, session.start.receipt))
+        self.column.add(receipt_panel(self.words, session.start.receipt))
         self.edited.connect(self._match_all)
         self.finish(words.finish, (self.words.stop.erase, self.erase_requested.emit))
 

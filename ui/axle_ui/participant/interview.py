@@ -1,6 +1,8 @@
 """The vignette and the interview."""
 
-from PySide6.QtWidgets import QProgressBar
+from collections.abc import Iterator
+
+from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QWidget
 
 from axle_desktop.records import events as ev
 from axle_desktop.session.state import State
@@ -9,6 +11,28 @@ from axle_desktop.text import fill
 from axle_ui.participant.base import Fold, StepPage
 from axle_ui.participant.textbox import Answer
 from axle_ui.widgets import Panel, label
+
+
+def _bubble(role: str, *parts: QWidget) -> QWidget:
+    """The interviewer's stand at one side, and the person's at the other."""
+    bubble, holder = Panel(*parts), QWidget()
+    bubble.setProperty("role", role)
+    across = QHBoxLayout(holder)
+    across.setContentsMargins(0, 0, 0, 0)
+    across.addWidget(bubble, 6)
+    across.insertStretch(role == "asked", 1)
+    return holder
+
+
+def _talk(state: State) -> Iterator[QWidget]:
+    for turn in state.session.turns:
+        yield _bubble("asked", label(turn.question.text))
+        yield _bubble("said", label(turn.answer or state.study.text.interview.declined))
+
+
+def _keep_at_the_end(page: StepPage) -> None:
+    bar = page.column.verticalScrollBar()
+    bar.rangeChanged.connect(lambda _, most: bar.setValue(most))
 
 
 class VignettePage(StepPage):
@@ -33,7 +57,8 @@ class WaitingPage(StepPage):
         waiting = words.interview.waiting if talking else words.narrative.waiting
         bar = QProgressBar(maximum=0)
         bar.setAccessibleName(waiting)
-        self.column.add(label(waiting, "quiet"), bar)
+        self.column.add(*_talk(state), _bubble("asked", label(waiting, "quiet"), bar))
+        _keep_at_the_end(self)
         self.finish("")
 
 
@@ -42,20 +67,17 @@ class QuestionPage(StepPage):
         words, turns, question = state.study.text.interview, state.session.turns, state.question
         assert question is not None
         super().__init__(state, words.title)
-        self.column.add(
-            label(fill(words.progress, number=len(turns) + 1, total=state.study.interview.answers), "quiet"),
-            Panel(label(question.text, "large"), role="tinted"),
-        )
-        self._answer = self.ask("text", Answer(self.words.common, words.answer, lines=6))
-        self._answer.box.setAccessibleDescription(question.text)
-        self.setFocusProxy(self._answer)
         if state.topic.vignette:
             self.column.add(Fold(words.show_vignette, Panel(label(state.topic.vignette))))
-        if turns:
-            earlier = [
-                (label(turn.question.text, "quiet"), label(turn.answer or words.declined)) for turn in turns
-            ]
-            self.column.add(Fold(words.show_earlier, Panel(*(each for pair in earlier for each in pair))))
+        earlier = Panel(*_talk(state), role="plain")
+        earlier.setAccessibleName(words.show_earlier)
+        self.column.add(earlier)
+        count = fill(words.progress, number=len(turns) + 1, total=state.study.interview.answers)
+        self.column.add(_bubble("asked", label(count, "hint"), label(question.text, "large")))
+        self._answer = self.ask("text", Answer(self.words.common, words.answer, lines=4))
+        self._answer.box.setAccessibleDescription(question.text)
+        self.setFocusProxy(self._answer)
+        _keep_at_the_end(self)
         early = state.may_finish_interview
         end = ev.InterviewEnded(reason="finished_early" if early else "declined")
         self.finish(

@@ -2,13 +2,15 @@
 
 from PySide6.QtCore import Signal
 
+from axle_desktop import language
 from axle_desktop.records import events as ev
 from axle_desktop.session.state import State
 from axle_desktop.study.forms import Gap
 from axle_desktop.study.schema import Study
+from axle_desktop.study.stages import ReflexivityStage
 from axle_ui.choices import Tick
 from axle_ui.participant.base import SessionPage, StepPage, receipt_panel
-from axle_ui.widgets import label
+from axle_ui.widgets import label, row
 
 
 class ConsentPage(SessionPage):
@@ -18,8 +20,18 @@ class ConsentPage(SessionPage):
         words = study.text.consent
         super().__init__(study, words.title)
         self.column.add(label(words.body))
+        others = [code for code in study.language_codes if code != study.design.language]
+        self._reads = {
+            code: Tick(language.name(code)) for code in others if study.design.has(ReflexivityStage)
+        }
         self._ticks = {name: self.ask(name, Tick(getattr(words, name))) for name in ("agree", "own_words")}
+        if self._reads:
+            self.column.add(label(words.also_reads, "quiet"), row(*self._reads.values()))
         self.finish(words.accept, (words.refuse, self.refused.emit))
+
+    @property
+    def reads(self) -> list[str]:
+        return [code for code, tick in self._reads.items() if tick.isChecked()]
 
     def gap(self) -> Gap | None:
         unticked = (name for name, tick in self._ticks.items() if not tick.isChecked())
@@ -35,7 +47,7 @@ class ReadingPage(StepPage):
         if page:
             self.column.add(label(state.worded(page.body)))
         if state.shows_receipt:
-            self.column.add(receipt_panel(self.words.receipt, state.session.start.receipt))
+            self.column.add(receipt_panel(self.words, state.session.start.receipt))
         self.finish(self.words.common.next)
 
     def answer(self) -> ev.Event:

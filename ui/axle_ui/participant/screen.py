@@ -2,27 +2,34 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFocusEvent
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QApplication, QVBoxLayout, QWidget
 
+from axle_desktop import language
 from axle_desktop.errors import AxleError
+from axle_desktop.language import tr
 from axle_desktop.records import events as ev
 from axle_desktop.records.session import Status
 from axle_desktop.session.engine import Engine
 from axle_desktop.study.item import Item
+from axle_desktop.study.schema import Study
+from axle_desktop.study.wording import Wording
+from axle_desktop.text import fill
 from axle_ui.dialogs import describe
 from axle_ui.participant.base import SessionPage, direction, receipt_panel
 from axle_ui.participant.closing import DebriefPage, corrections
 from axle_ui.participant.drafts import DraftKeeper
 from axle_ui.participant.interview import QuestionPage
+from axle_ui.participant.language import language_page
 from axle_ui.participant.notices import Gate, GateWords, Notice, contacts
 from axle_ui.participant.opening import ConsentPage
 from axle_ui.participant.pages import page_for
 from axle_ui.tasks import Task
-from axle_ui.widgets import Button, button, label, row, say, size_buttons
+from axle_ui.widgets import Button, Panel, beside, button, label, meter, row, say, size_buttons
 
 
 class SessionScreen(QWidget):
@@ -33,7 +40,6 @@ class SessionScreen(QWidget):
         """Unless `guarded`, leaving takes no passphrase: for a try-out in which nothing is kept."""
         super().__init__()
         self.engine, self._guarded = engine, guarded
-        self._words = words = engine.study.text
         self.page: SessionPage | None = None
         self.notice: Notice | None = None
         self._ending = ""
@@ -41,38 +47,68 @@ class SessionScreen(QWidget):
         self._working = self._tidying = self._leaving = False
         self._warnings: list[str] | None = None
         self._drafts = DraftKeeper(self, engine)
-        self.setLayoutDirection(direction(engine.study))
-
-        self._break = button(words.pause.take_break, self._pause, "link")
-        self._stop = button(words.stop.button, self._ask_to_stop, "link")
-        tools = row(
-            self._break,
-            button(words.support.button, self._support, "link"),
-            self._stop,
-            *size_buttons(self, words.common.smaller_text, words.common.larger_text),
-        )
-        bar = QFrame()
-        bar.setProperty("role", "bar")
-        across = QHBoxLayout(bar)
-        across.setContentsMargins(16, 4, 16, 4)
-        across.addWidget(tools, 1)
-        if engine.setup.practice:
-            across.addWidget(label(words.handover.practice, "strong", wrap=False))
-        across.addWidget(
-            button(words.handover.host if guarded else words.handover.leave, self.ask_to_leave, "link")
-        )
         self._layout = QVBoxLayout(self)
         self._layout.setContentsMargins(0, 0, 0, 0)
         self._layout.setSpacing(0)
-        self._layout.addWidget(bar)
-
-        if engine.state is None:
+        self._bar: QWidget | None = None
+        self._add_bar()
+        if len(engine.languages) > 1:
+            self._back()
+        elif engine.state is None:
             self._show_page()
         elif engine.wants_code:
             self._ask_for_code()
         else:
-            go_on = button(words.handover.resume, self._back, "primary")
-            self._show_notice(Notice(words.handover.title, words.handover.body, go_on))
+            words = self._words.handover
+            self._show_notice(Notice(words.title, words.body, button(words.resume, self._back, "primary")))
+
+    @property
+    def _words(self) -> Wording:
+        return self.engine.study.text
+
+    def _add_bar(self) -> None:
+        """Until a language is chosen, it has only the host's way out."""
+        words, engine = self._words, self.engine
+        self.setLayoutDirection(direction(engine.study))
+        self._break = button(words.pause.take_break, self._pause, "link", "coffee")
+        self._stop = button(words.stop.button, self._ask_to_stop, "link", "circle-stop")
+        support = button(words.support.button, self._support, "link", "heart-handshake")
+        bar = Panel(role="plain")
+        tools = row(
+            self._break,
+            support,
+            self._stop,
+            *size_buttons(bar, words.common.smaller_text, words.common.larger_text),
+        )
+        leave = button(
+            words.handover.host if self._guarded else words.handover.leave,
+            self.ask_to_leave,
+            "link",
+            "log-out",
+        )
+        self._left, self._meter = label("", "quiet", wrap=False), meter("", 0, 1)
+        practice = label(words.handover.practice * engine.setup.practice, "strong", wrap=False)
+        if len(engine.languages) > 1:
+            leave.setAccessibleName(leave.text())
+            leave.setText("")
+            for widget in (*tools.findChildren(Button), practice):
+                widget.hide()
+        top = beside(tools, self._left, practice, leave)
+        top.setContentsMargins(16, 0, 16, 0)
+        bar.body.addWidget(top)
+        bar.body.addWidget(self._meter)
+        bar.setProperty("role", "bar")
+        bar.body.setSpacing(0)
+        if self._bar:
+            self._bar.hide()
+            self._bar.deleteLater()
+        self._bar = bar
+        self._layout.insertWidget(0, bar)
+
+    def _choose_language(self, code: str) -> None:
+        self.engine.choose_language(code)
+        self._add_bar()
+        self._back()
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         """So that the first Tab leads into the page, and not to the break."""
@@ -93,6 +129,11 @@ class SessionScreen(QWidget):
             page.edited.connect(self._typing)
         self._drafts.watch(page)
         self._stop.setVisible(state is not None)
+        if state:
+            done, minutes = self.engine.progress
+            self._left.setText(fill(self._words.common.minutes_left, count=minutes))
+            self._meter.setAccessibleName(self._left.text())
+            self._meter.setValue(round(done * self._meter.maximum()))
         page.setVisible(self.notice is None)
         (self.notice or page).setFocus()
         if state and state.waiting and not self._working:
@@ -119,6 +160,9 @@ class SessionScreen(QWidget):
             return
         if self.engine.wants_code:
             self._ask_for_code()
+            return
+        if len(self.engine.languages) > 1:
+            self._show_notice(language_page(self.engine.languages, self._choose_language))
             return
         self._show_notice(None)
         if self.page is None:
@@ -153,9 +197,8 @@ class SessionScreen(QWidget):
 
     def _submit(self, event: ev.Event | None) -> None:
         if event is None:
-            assert self.page is not None
-            seconds = self.page.stopwatch.read()
-            stored = self._stored(lambda: self.engine.consent(seconds))
+            assert isinstance(self.page, ConsentPage)
+            stored = self._stored(partial(self.engine.consent, self.page.stopwatch.read(), self.page.reads))
         elif isinstance(
             event, ev.SittingEnded
         ):  # The item's draft waits for the next sitting, time included.
@@ -239,6 +282,8 @@ class SessionScreen(QWidget):
 
     def _end(self, ending: str) -> None:
         self._ending = ending
+        self._left.hide()
+        self._meter.hide()
         self._break.hide()
         self._stop.hide()
         self._replace_page(None)
@@ -247,7 +292,9 @@ class SessionScreen(QWidget):
 
     def _show_ending(self) -> None:
         words, state = self._words, self.engine.state
-        receipt = [receipt_panel(words.receipt, state.session.start.receipt)] if state else []
+        receipt = (
+            [receipt_panel(words, state.session.start.receipt), contacts(words.support)] if state else []
+        )
         leave = button(words.handover.host if self._guarded else words.handover.leave, self.ask_to_leave)
         parts = [*corrections(words, self._to_correct), *receipt, label(words.ending.hand_back), leave]
         self._show_notice(Notice(words.ending.title, self._ending, *parts))
@@ -268,9 +315,10 @@ class SessionScreen(QWidget):
             self._leave()
         elif not self._leaving:
             back = button(self._words.common.back, self._back)
-            own = self._words.handover
-            words = GateWords(own.host, "", own.passphrase, own.leave, own.wrong_passphrase)
-            self._show_notice(Gate(words, self.engine.unlocks, self._leave, back))
+            gate = Gate(_hosts_words(self.engine.study), self.engine.unlocks, self._leave, back)
+            if language.in_use() != language.ENGLISH:
+                gate.setLayoutDirection(QApplication.layoutDirection())
+            self._show_notice(gate)
 
     def _leave(self) -> None:
         if self._leaving:
@@ -283,6 +331,17 @@ class SessionScreen(QWidget):
             self.left.emit(self._warnings)
         elif not self._tidying:
             self._tidy()
+
+
+def _hosts_words(study: Study) -> GateWords:
+    """In the host's language, or in English the study's own."""
+    if language.in_use() == language.ENGLISH:
+        own = study.base.text.handover
+        return GateWords(own.host, "", own.passphrase, own.leave, own.wrong_passphrase)
+    wrong = tr("That isn’t right. After five wrong tries, only the passphrase works.")
+    return GateWords(
+        tr("Host"), "", tr("Host: type your PIN or passphrase to leave this screen"), tr("Leave"), wrong
+    )
 
 
 def _swap(layout: QVBoxLayout, old: QWidget | None, new: QWidget | None) -> None:

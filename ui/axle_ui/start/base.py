@@ -2,8 +2,9 @@
 
 from PySide6.QtCore import Signal
 
+from axle_ui.languages import LanguagePicker
 from axle_ui.layouts import Column
-from axle_ui.widgets import label
+from axle_ui.widgets import beside, label
 
 
 class StartPage(Column):
@@ -12,6 +13,9 @@ class StartPage(Column):
     cancelled = Signal()
 
     def __init__(self, title: str, lead_in: str = "") -> None:
-        super().__init__(680)
+        super().__init__(720)
         self.setAccessibleName(title)
-        self.add(label(title, "title"), *([label(lead_in, "quiet")] if lead_in else []))
+        self.language = LanguagePicker()
+        self.add(
+            beside(label(title, "title"), self.language), *([label(lead_in, "quiet")] if lead_in else [])
+        )

@@ -50,7 +50,7 @@ class NewStudyPage(StartPage):
             label(key),
             self._problem,
             row(
-                button("Save the key and make the vault…", self._make, "primary"),
+                button("Save the key and begin…", self._make, "primary"),
                 button("Back to the start", self.cancelled.emit, "link"),
             ),
         )

@@ -1,6 +1,9 @@
 """Showing a new vault's passphrase, before there is a vault that needs it."""
 
+from PySide6.QtCore import Qt
+
 from axle_desktop.errors import BadInput
+from axle_desktop.language import tr
 from axle_desktop.workflows import vaults
 from axle_ui.widgets import Panel, field, label, line
 
@@ -8,14 +11,15 @@ from axle_ui.widgets import Panel, field, label, line
 class NewPassphrase(Panel):
     def __init__(self) -> None:
         self.words = vaults.new_passphrase()
-        self._entry = line("Type the words from your note")
+        shown = label(self.words, "code")
+        self._entry = line(tr("Type it from your note"))
+        for widget in (shown, self._entry):  # Or else its groups would be read in the wrong order.
+            widget.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
         super().__init__(
-            label("Your passphrase", "heading"),
-            label(self.words, "code"),
-            label(
-                "Write these six words down, and keep them apart from the computer. They aren’t shown again."
-            ),
-            field("Type the words from your note", self._entry),
+            label(tr("Your passphrase"), "heading"),
+            shown,
+            label(tr("Write it down, and keep the note apart from the computer. It isn’t shown again.")),
+            field(tr("Type it from your note"), self._entry),
         )
 
     def confirmed(self) -> str:

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from axle_desktop.exchange.results import Merged
+from axle_desktop.language import tr
 from axle_desktop.vault.errors import Damaged, WrongPassphrase
 from axle_desktop.vault.vault import Vault
 from axle_desktop.workflows import backups, overview, startup, vaults
@@ -18,32 +19,39 @@ class UnlockPage(StartPage):
 
         `still_open` only needs showing again.
         """
-        super().__init__(f"Unlock {path.name}" if path.exists() else f"Restore {path.name}", str(path.parent))
+        super().__init__(
+            tr("Unlock {name}", name=path.name) if path.exists() else tr("Restore {name}", name=path.name),
+            str(path.parent),
+        )
         self._path, self._drive, self._still_open = path, drive, still_open
-        self._entry = line("Passphrase", secret=True)
+        self._entry = line(tr("Passphrase"), secret=True)
         self._entry.returnPressed.connect(self._try)
         self._problem = message()
         self._restoring = Panel(
             label(
-                "Restoring makes a fresh vault from all that the backups hold, and adds whatever can still "
-                "be read in damaged files. The damaged vault is kept, and withdrawn answers stay erased. "
-                "If there is a second drive, plug it in first."
+                tr(
+                    "Restoring starts afresh from all that the backups hold, and adds whatever can still be "
+                    "read in damaged files. The damaged file is kept, and withdrawn answers stay erased. If "
+                    "there is a second drive, plug it in first."
+                )
             ),
             row(
-                button("Restore from backups", self._restore),
-                button("Restore from another drive…", self._restore_from),
+                button(tr("Restore from backups"), self._restore),
+                button(tr("Restore from another drive…"), self._restore_from),
             ),
         )
         self._restoring.hide()
         self.add(
             field(
-                "Passphrase", self._entry, "Or your PIN." * bool(still_open and vaults.has_pin(still_open))
+                tr("Passphrase"),
+                self._entry,
+                tr("Or your PIN.") * bool(still_open and vaults.has_pin(still_open)),
             ),
             self._problem,
             row(
-                button("Unlock" if path.exists() else "Restore", self._try, "primary"),
-                button("I’ve forgotten it", self._forgotten, "link"),
-                button("Back to the start", self.cancelled.emit, "link"),
+                button(tr("Unlock") if path.exists() else tr("Restore"), self._try, "primary"),
+                button(tr("I’ve forgotten it"), self._forgotten, "link"),
+                button(tr("Back to the start"), self.cancelled.emit, "link"),
             ),
             self._restoring,
             row(help_button(self, path=path)),
@@ -60,7 +68,7 @@ class UnlockPage(StartPage):
         elif self._path.exists():
             tasks.run(
                 self,
-                "Unlocking",
+                tr("Unlocking"),
                 lambda _: vaults.unlock(self._path, typed),
                 self.opened.emit,
                 self._failed,
@@ -76,7 +84,7 @@ class UnlockPage(StartPage):
         self._entry.selectAll()
 
     def _restore_from(self) -> None:
-        if drive := dialogs.choose_folder(self, "Choose the drive that holds the backups"):
+        if drive := dialogs.choose_folder(self, tr("Choose the drive that holds the backups")):
             self._drive = drive
             self._restore()
 
@@ -84,7 +92,7 @@ class UnlockPage(StartPage):
         typed = self._entry.text()
         tasks.run(
             self,
-            "Restoring",
+            tr("Restoring"),
             lambda progress: backups.restore(self._path, typed, self._drive, progress),
             self._restored,
             self._failed,
@@ -93,18 +101,18 @@ class UnlockPage(StartPage):
 
     def _restored(self, outcome: tuple[Vault, Merged]) -> None:
         vault, merged = outcome
-        count = f"Sessions in the vault: {len(overview.overview(vault).sessions)}."
-        dialogs.tell(self, "The vault is restored", "\n\n".join([count, *merged.troubles]))
+        count = tr("Sessions on this computer: {count}.", count=len(overview.overview(vault).sessions))
+        dialogs.tell(self, tr("The study’s data is restored"), "\n\n".join([count, *merged.troubles]))
         self.opened.emit(vault)
 
     def _forgotten(self) -> None:
-        text = (
-            "Save this vault’s recovery file, and send it to the researcher in any way you like. It holds no "
-            "answers, and only the study key opens it. They will read the passphrase back to you.\n\n"
-            "If you are the researcher, go back to the start and choose “Recover a passphrase”."
+        text = tr(
+            "Save the recovery file, and send it to the researcher in any way you like. It holds no "
+            "answers, and only the study key opens it. They will read the passphrase back to you.\n\nIf"
+            " you are the researcher, go back to the start and choose “Recover a passphrase”."
         )
-        if dialogs.confirm(self, "Forgotten passphrase", text, "Save the recovery file…") and (
-            target := dialogs.save_file(self, "Save the recovery file", startup.recovery_name(self._path))
+        if dialogs.confirm(self, tr("Forgotten passphrase"), text, tr("Save the recovery file…")) and (
+            target := dialogs.save_file(self, tr("Save the recovery file"), startup.recovery_name(self._path))
         ):
             vaults.copy_recovery_file(self._path, target)
-            dialogs.tell(self, "Saved", f"Send {target} to the researcher.")
+            dialogs.tell(self, tr("Saved"), tr("Send {target} to the researcher.", target=target))

@@ -13,11 +13,11 @@ from axle_desktop.study.problems import Problem
 from axle_desktop.study.schema import Study
 from axle_desktop.study.terms import Place
 from axle_desktop.study.versions import StudyVersion
-from axle_desktop.workflows import importing, studies
+from axle_desktop.workflows import importing, instrument, languages, studies
 from axle_desktop.workflows.editing import Draft, nearest
-from axle_ui import dialogs, tasks, theme
+from axle_ui import dialogs, printing, tasks, theme
 from axle_ui.layouts import Column, clear
-from axle_ui.researcher.editor import printing
+from axle_ui.researcher.editor.controls import Picker
 from axle_ui.researcher.editor.findings import findings, listed
 from axle_ui.researcher.editor.items import import_items
 from axle_ui.researcher.editor.parts import Editing, Part, panel, parts_of
@@ -302,7 +302,16 @@ class StudyEditor(QWidget):
         problems = findings(review, self.reveal)
         problems.body.addWidget(label(about, "hint"))
         lead_in = "Practise as a participant, with nothing kept, or print every page for an ethics board."
-        ways = row(button("Practise", self._practise), button("Print as PDF…", self._print))
+        own = languages.standings(review.study) if review.study else []
+        self._paper = Picker(
+            own[0].code if own else "", {each.code: each.name for each in own}, lambda _: None
+        )
+        self._paper.setAccessibleName("The language to print")
+        self._paper.setMinimumContentsLength(16)
+        ways = row(
+            button("Practise", self._practise, "primary"), button("Print as PDF…", self._print), self._paper
+        )
+        self._paper.setHidden(len(own) < 2)
         return [problems, panel("Go through it yourself", lead_in, ways)]
 
     def _refuse(self, title: str) -> None:
@@ -326,5 +335,8 @@ class StudyEditor(QWidget):
         elif path := dialogs.save_file(self, "Print the instrument", f"instrument-{review.short_hash}.pdf"):
             unsaved = " It shows changes that aren’t saved yet." * self.changed
             told = f"Version {review.short_hash} is in {path}.{unsaved}"
-            work = partial(printing.write_pdf, version, path)
+            pages = instrument.html(version, self._paper.currentData() or "")
+            work = partial(
+                printing.write_pdf, pages, version.study.design.name, f"Version {version.hash}", path
+            )
             tasks.run(self, "Printing", work, lambda _: dialogs.tell(self, "The instrument is ready", told))

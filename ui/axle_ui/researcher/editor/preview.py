@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from axle_desktop import language
 from axle_desktop.errors import BadInput
 from axle_desktop.study.schema import Study
 from axle_desktop.study.terms import Place
@@ -26,9 +27,9 @@ class Preview(Panel):
         self._spot = following.Spot()
         self._drawn: object = None
         self._pickers = {
-            key: Picker("", {}, partial(self._choose, key)) for key in ("arm", "scenario", "step")
+            key: Picker("", {}, partial(self._choose, key)) for key in ("arm", "scenario", "step", "language")
         }
-        for picker, name in zip(self._pickers.values(), ("Arm", "Scenario", "Page"), strict=True):
+        for picker, name in zip(self._pickers.values(), ("Arm", "Scenario", "Page", "Language"), strict=True):
             picker.setAccessibleName(name)
             picker.setToolTip(name)
         self._frame = Panel()
@@ -36,7 +37,7 @@ class Preview(Panel):
         self._frame.body.setContentsMargins(4, 4, 4, 4)
         self._frame.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.body.addWidget(label("What the participant sees. Nothing that you answer here is kept.", "hint"))
-        self.body.addWidget(across(*self._pickers.values(), stretched=3))
+        self.body.addWidget(across(*self._pickers.values(), stretched=4))
         self.body.addWidget(self._frame, 1)
 
     def follow(self, study: Study | None, place: Place = ()) -> None:
@@ -48,14 +49,17 @@ class Preview(Panel):
             self._fill(None, label("Add an arm to see its pages.", "notice"))
             return
         study, spot = following.follow(self._study, place, self._spot)
-        design = study.design
+        code = self._offer(
+            "language", spot.language, {each: language.english_name(each) for each in study.language_codes}
+        )
+        study, design = previewing.in_language(study, code), study.design
         arm = self._offer("arm", spot.arm, {each.id: each.caption for each in design.arms})
         themes = {each.id: each.theme or each.id for each in design.scenarios}
         scenario = self._offer("scenario", spot.scenario, themes)
         steps = {each.id: each for each in previewing.steps(study, arm)}
         titles = {name: (each.form and each.form.title) or name.capitalize() for name, each in steps.items()}
         step = self._offer("step", spot.step, titles)
-        self._spot = replace(spot, arm=arm, scenario=scenario, step=step)
+        self._spot = replace(spot, arm=arm, scenario=scenario, step=step, language=code)
         if (drawn := (dict(study), self._spot)) == self._drawn:
             return
         try:

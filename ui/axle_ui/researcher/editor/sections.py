@@ -11,7 +11,7 @@ from axle_desktop.study.edits import ARMS, ITEMS, SCENARIOS, TOPIC
 from axle_desktop.study.references import DERIVED_LISTS, FORMS
 from axle_desktop.study.terms import Place
 from axle_desktop.workflows.editing import nearest
-from axle_ui.researcher.editor import arms, items
+from axle_ui.researcher.editor import arms, items, languages
 from axle_ui.researcher.editor.forms import Entries, Field, Group, more, widgets_for
 from axle_ui.researcher.editor.parts import Editing, Fold, panel
 from axle_ui.widgets import label
@@ -19,6 +19,7 @@ from axle_ui.widgets import label
 _PLAN: Place = ("design", "plan")
 _NAME: Place = ("design", "name")
 _STRATA: Place = ("design", "strata")
+_FIELDWORK: Place = ("design", "fieldwork")
 _MODEL: Place = ("design", "model")
 _OWN_WORDS: dict[str, Place] = {
     "Consent": ("text", "consent", "body"),
@@ -52,6 +53,7 @@ def _basics(editing: Editing) -> list[QWidget]:
         SCENARIOS,
         _STRATA,
         _MODEL,
+        _FIELDWORK,
         *(p for each in SECTIONS.values() for p in each.places),
     ]
     rest: list[Place] = [("design", key) for key in draft.get(("design",)) if ("design", key) not in placed]
@@ -71,7 +73,8 @@ def _basics(editing: Editing) -> list[QWidget]:
         *(panel(title, "", Field(editing, place)) for title, place in _OWN_WORDS.items()),
         Fold(editing, "Topic and scenarios", [TOPIC, SCENARIOS], topic),
         more(editing, "Recruitment groups", [_STRATA]),
-        more(editing, "Language and options", rest),
+        more(editing, "Payment, numbers and keeping the data", [_FIELDWORK]),
+        more(editing, "The language it is written in, and options", rest),
         Fold(editing, "Every other word on the pages", [("text",)], pages, stay=wanted),
         Fold(editing, "The interview and its model", [_MODEL, ("interview",), ("prompts",)], interview),
     ]
@@ -105,6 +108,7 @@ SECTIONS = {
     "Questions": Section((ITEM_FORM, FORMS, DEMOGRAPHICS), _questions),
     "Items": Section((ITEMS, items.LABELLING), items.section),
     "Arms": Section((ARMS, arms.REFLEXIVITY), arms.section),
+    "Languages": Section((languages.LANGUAGES,), languages.section),
     "Plan": Section((_PLAN,), _plan),
 }
 _HOMES = {place: name for name, section in SECTIONS.items() for place in section.places}

@@ -1,23 +1,23 @@
-"""The instrument as a PDF."""
+"""Putting a page of HTML on paper, or in a PDF."""
 
+from functools import cache
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QFont, QPageLayout, QPageSize, QPainter, QPdfWriter, QTextDocument
 
 from axle_desktop.progress import Progress, silent
-from axle_desktop.study.versions import StudyVersion
 from axle_desktop.workflows import instrument
 
 _FOOT = 30
 
 
-def write_pdf(version: StudyVersion, path: Path, progress: Progress = silent) -> None:
-    """A4, with the version's hash at the foot of every page."""
+def write_pdf(html: str, title: str, foot: str, path: Path, progress: Progress = silent) -> None:
+    """A4, with `foot` and the page's number at the foot of every page."""
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
-    writer.setTitle(version.study.design.name)
+    writer.setTitle(title)
     writer.setResolution(96)
     writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
     writer.setPageMargins(QMarginsF(18, 18, 18, 12), QPageLayout.Unit.Millimeter)
@@ -25,7 +25,7 @@ def write_pdf(version: StudyVersion, path: Path, progress: Progress = silent) ->
     document = QTextDocument()
     document.documentLayout().setPaintDevice(writer)
     document.setPageSize(QSizeF(width, height))
-    document.setHtml(instrument.html(version))
+    document.setHtml(html)
     pages = document.pageCount()
     with QPainter(writer) as painter:
         for page in range(pages):
@@ -37,6 +37,24 @@ def write_pdf(version: StudyVersion, path: Path, progress: Progress = silent) ->
             document.drawContents(painter, QRectF(0, page * height, width, height))
             painter.restore()
             painter.setFont(QFont(document.defaultFont().family(), 7))
-            foot = f"Version {version.hash} · page {page + 1} of {pages}"
-            painter.drawText(QRectF(0, height, width, _FOOT), Qt.AlignmentFlag.AlignCenter, foot)
+            painter.drawText(
+                QRectF(0, height, width, _FOOT), Qt.AlignmentFlag.AlignCenter, f"{foot} · {page + 1}/{pages}"
+            )
     instrument.save_pdf(path, bytes(buffer.data().data()))
+
+
+@cache
+def has_printer() -> bool:
+    from PySide6.QtPrintSupport import QPrinterInfo
+
+    return bool(QPrinterInfo.defaultPrinterName())
+
+
+def print_text(paragraphs: list[str]) -> None:
+    """On the default printer. There is no dialog, through which a participant could reach the files."""
+    from PySide6.QtPrintSupport import QPrinter
+
+    document = QTextDocument()
+    document.setDefaultFont(QFont(document.defaultFont().family(), 16))
+    document.setPlainText("\n\n".join(paragraphs))
+    document.print_(QPrinter())
