@@ -41,4 +41,4 @@ class Cancelled(AxleError):
     """Raised by a progress callback to stop long work."""
 
     def __init__(self) -> None:
-        super().__init__("Cancelled.")
+        super().__init__(tr("Cancelled."))

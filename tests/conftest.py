@@ -5,6 +5,8 @@ from functools import cache
 import pytest
 from hypothesis import HealthCheck, settings
 
+from axle_desktop import language
+
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 if "PYTEST_XDIST_WORKER" in os.environ:  # Each worker has one core, on which more threads only wait.
     os.environ |= dict.fromkeys(("AXLE_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"), "1")
@@ -49,3 +51,5 @@ def _blank(kind):
 def _own_home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("AXLE_HOME", str(tmp_path_factory.mktemp("home")))
     monkeypatch.delenv("AXLE_PASSPHRASE", raising=False)
+    yield
+    language.use(language.ENGLISH)

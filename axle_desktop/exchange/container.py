@@ -108,7 +108,8 @@ def pack(
                 if (medium := version.study.source(wanted)) is None:
                     raise BadInput(
                         tr(
-                            "One of the study's pictures or sounds is missing from this vault. Restore from backups, "
+                            "One of the study's pictures or sounds is missing from this vault. Restore "
+                            "from backups, "
                             "or choose it again in the editor."
                         )
                     )
@@ -208,7 +209,9 @@ class Container:
             if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
                 raise self._broken()
         if len(members) > MOST_MEMBERS or sum(member.file_size for member in members) > LARGEST_CONTENT:
-            raise self._too_large(f"{LARGEST_CONTENT // files.MB} MB or {MOST_MEMBERS:,} files")
+            raise self._too_large(
+                tr("{size} MB or {count} files", size=LARGEST_CONTENT // files.MB, count=f"{MOST_MEMBERS:,}")
+            )
 
     def _too_large(self, limit: str) -> BadInput:
         return BadInput(
@@ -221,7 +224,7 @@ class Container:
 
     def _bounded(self, data: bytes) -> bytes:
         if len(data) > LARGEST_RECORD:
-            raise self._too_large(f"{LARGEST_RECORD // files.MB} MB for one record")
+            raise self._too_large(tr("{size} MB for one record", size=LARGEST_RECORD // files.MB))
         return data
 
     def _member(self, name: str) -> bytes:
@@ -265,7 +268,7 @@ class Container:
                     try:
                         sound.append(convert(model.model_validate_json(line)))
                     except (ValueError, RecursionError):
-                        self.rejected.append((f"{noun} {found}", "it is malformed"))
+                        self.rejected.append((f"{noun} {found}", tr("it is malformed")))
         if found != expected:
             raise BadInput(
                 tr(

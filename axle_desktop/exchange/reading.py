@@ -23,7 +23,7 @@ _READERS = {Kind.BUNDLE: bundles.read, Kind.KIT: kits.read, Kind.UPDATE: updates
 
 def read(path: Path, into: Store, progress: Progress) -> Contents:
     """Raises BadInput, or another AxleError, with the reason why the whole file can't be used."""
-    progress(f"Reading {path.name}", 0, 0)
+    progress(tr("Reading {name}", name=path.name), 0, 0)
     try:
         kind = signature(path)
         if kind is None and reader.is_published(path):

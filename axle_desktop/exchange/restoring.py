@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from axle_desktop.errors import AxleError, BadInput, NewerFormat
-from axle_desktop.language import tr
+from axle_desktop.language import marked, tr
 from axle_desktop.study.versions import StudyVersion
 from axle_desktop.vault import contents, drives, opening, places, salvage
 from axle_desktop.vault.contents import Contents, Origin
@@ -17,10 +17,10 @@ from axle_desktop.vault.store import Store
 from axle_desktop.vault.vault import write_empty
 
 _PARTS = {
-    "sessions": "Part of its list of sessions",
-    "sealed": "Part of its sealed sessions",
-    "ledgers": "Part of its codes and verdicts",
-    "cards": "Part of its decisions on cards",
+    "sessions": marked("Part of its list of sessions"),
+    "sealed": marked("Part of its sealed sessions"),
+    "ledgers": marked("Part of its codes and verdicts"),
+    "cards": marked("Part of its decisions on cards"),
 }
 
 
@@ -135,7 +135,7 @@ def read_damaged(path: Path, into: Store) -> Contents:
         copies, cut_short = salvage.sessions(store)
     held = {version.hash for version in found.versions}
     lost = [tr("The latest part of one session")] * len(cut_short - into.sessions.digests())
-    lost += [what for table, what in _PARTS.items() if table in salvaged.broken]
+    lost += [tr(what) for table, what in _PARTS.items() if table in salvaged.broken]
     return replace(
         found,
         source=tr("What could be read from the damaged file."),
@@ -143,5 +143,5 @@ def read_damaged(path: Path, into: Store) -> Contents:
         sessions=copies,
         already_held=(),
         position=found.position if found.position.version in held else replace(found.position, version=""),
-        rejected=[(what, "it is on a damaged page") for what in lost],
+        rejected=[(what, tr("it is on a damaged page")) for what in lost],
     )

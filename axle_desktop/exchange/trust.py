@@ -61,9 +61,9 @@ def at_stake(store: Store, plan: Plan) -> str:
     withdrawals = len(plan.withdrawn - store.tombstones.ids())
     aside = set(plan.contents.unreadable) - set(store.sessions.unreadable())
     counts = {
-        "sessions added or changed": len({*plan.sessions, *(each.session for each in aside)}),
-        "researchers' records added or changed": len(plan.ledgers),
-        "sessions erased": plan.erased,
-        "other withdrawals": withdrawals - plan.erased,
+        tr("sessions added or changed"): len({*plan.sessions, *(each.session for each in aside)}),
+        tr("researchers' records added or changed"): len(plan.ledgers),
+        tr("sessions erased"): plan.erased,
+        tr("other withdrawals"): withdrawals - plan.erased,
     }
     return ", ".join(f"{what}: {count}" for what, count in counts.items() if count)

@@ -252,7 +252,7 @@ def _inspect(path: Path, progress: Progress) -> ModelFile:
     import gguf
 
     paths = _parts(path)
-    progress(f"Reading {paths[0].name}", 0, 0)
+    progress(tr("Reading {name}", name=paths[0].name), 0, 0)
     try:
         first, *_ = (gguf.GGUFReader(part) for part in paths)
     except Exception as error:  # The reader raises whatever a malformed file leads it to.
@@ -264,7 +264,7 @@ def _inspect(path: Path, progress: Progress) -> ModelFile:
     try:
         chat.Template(str(first.fields["tokenizer.chat_template"].contents()))
     except chat.Unusable as fault:
-        raise BadInput(f"{paths[0].name} can't be used. {fault}") from fault
+        raise BadInput(tr("{name} can't be used. {fault}", name=paths[0].name, fault=fault)) from fault
     parts = tuple(transfer.measure(part, progress) for part in paths)
     recorded = _read(paths[0].parent)
     if recorded and recorded.path == paths[0] and recorded.parts != parts:

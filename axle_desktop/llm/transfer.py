@@ -13,7 +13,6 @@ from axle_desktop.progress import Progress
 
 TIMEOUT_SECONDS = 30
 CHUNK = 64 * 1024
-_BY_STICK = "or add the model from a stick"
 
 
 class DownloadFailed(AxleError):
@@ -39,7 +38,7 @@ def _chunks(path: Path, step: str, progress: Progress) -> Iterator[bytes]:
 
 def measure(path: Path, progress: Progress) -> PinnedFile:
     digest, size = hashlib.sha256(), 0
-    for chunk in _chunks(path, f"Checking {path.name}", progress):
+    for chunk in _chunks(path, tr("Checking {name}", name=path.name), progress):
         digest.update(chunk)
         size += len(chunk)
     return PinnedFile(name=path.name, size=size, sha256=digest.hexdigest())
@@ -48,7 +47,7 @@ def measure(path: Path, progress: Progress) -> PinnedFile:
 def copy(source: Path, target: Path, sha256: str, progress: Progress) -> None:
     with files.replacing(target) as temporary:
         with temporary.open("wb") as file:
-            file.writelines(_chunks(source, f"Copying {source.name}", progress))
+            file.writelines(_chunks(source, tr("Copying {name}", name=source.name), progress))
         files.sync(temporary)
         if measure(temporary, lambda _, *done: progress(tr("Checking the copy"), *done)).sha256 != sha256:
             raise DriveError(
@@ -71,9 +70,8 @@ def download(pin: Pin, file: PinnedFile, folder: Path, progress: Progress) -> No
             raise DownloadFailed(
                 tr(
                     "What arrived isn't the pinned {name}: it was damaged, or the network wants a sign-in. "
-                    "Try again on another network, {by_stick}.",
+                    "Try again on another network, or add the model from a stick.",
                     name=file.name,
-                    by_stick=_BY_STICK,
                 )
             )
         files.sync(partial)
@@ -87,27 +85,26 @@ def _fetch(pin: Pin, file: PinnedFile, partial: Path, progress: Progress) -> Non
     url = f"{hub}/{pin.repository}/resolve/{pin.revision}/{file.name}"
     have = partial.stat().st_size
     headers = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={have}-"} if have else {})
-    progress(f"Downloading {file.name}", have, file.size)
+    progress(tr("Downloading {name}", name=file.name), have, file.size)
     try:
         with requests.get(url, headers=headers, stream=True, timeout=TIMEOUT_SECONDS) as response:
             if not response.ok:
                 raise DownloadFailed(
                     tr(
                         "{hub} didn't hand over {name} (HTTP {status_code}): this network may block it. Try "
-                        "another network, choose another model, {by_stick}.",
+                        "another network, choose another model, or add the model from a stick.",
                         hub=hub,
                         name=pin.name,
                         status_code=response.status_code,
-                        by_stick=_BY_STICK,
                     )
                 )
             # A sign-in page in place of the file must not cost the gigabytes that have already arrived.
             if response.headers.get("Content-Type", "").startswith("text/html"):
                 raise DownloadFailed(
                     tr(
-                        "The network sent a web page instead of {name}. Sign in to it and try again, {by_stick}.",
+                        "The network sent a web page instead of {name}. Sign in to it and try again, or "
+                        "add the model from a stick.",
                         name=pin.name,
-                        by_stick=_BY_STICK,
                     )
                 )
             with partial.open(
@@ -115,24 +112,22 @@ def _fetch(pin: Pin, file: PinnedFile, partial: Path, progress: Progress) -> Non
             ) as out:
                 for chunk in response.iter_content(CHUNK):
                     out.write(chunk)
-                    progress(f"Downloading {file.name}", out.tell(), file.size)
+                    progress(tr("Downloading {name}", name=file.name), out.tell(), file.size)
                     if out.tell() > file.size:
                         return
     except requests.exceptions.SSLError as error:
         raise DownloadFailed(
             tr(
                 "The certificate of {hub} isn't trusted. Check this computer's date, try another network,"
-                " {by_stick}.",
+                " or add the model from a stick.",
                 hub=hub,
-                by_stick=_BY_STICK,
             )
         ) from error
     except requests.RequestException as error:
         raise DownloadFailed(
             tr(
                 "{hub} couldn't be reached, or the connection broke. Check the network and try again (the"
-                " download goes on where it stopped), {by_stick}.",
+                " download goes on where it stopped), or add the model from a stick.",
                 hub=hub,
-                by_stick=_BY_STICK,
             )
         ) from error

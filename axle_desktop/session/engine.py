@@ -75,7 +75,8 @@ def languages_for(study: Study, setup: Setup) -> list[str]:
         return ready
     raise BadInput(
         tr(
-            "A real session can't start in {language}: the study has no distress list in it. Ask the researcher.",
+            "A real session can't start in {language}: the study has no distress list in it. Ask the "
+            "researcher.",
             language=language.name(wanted[0]),
         )
     )

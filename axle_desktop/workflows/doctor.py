@@ -12,7 +12,7 @@ import psutil
 from axle_desktop import assets
 from axle_desktop.clock import now
 from axle_desktop.errors import AxleError, Cancelled
-from axle_desktop.interview import offered, tr, trial, when
+from axle_desktop.interview import trial
 from axle_desktop.language import catalogue as catalogue_of
 from axle_desktop.language import offered, tr, when
 from axle_desktop.llm import catalogue

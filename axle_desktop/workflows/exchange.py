@@ -152,14 +152,7 @@ def _need_new_app(vault: Vault, laptops: Iterable[Laptop], kind: Kind) -> list[s
     if not behind:
         return []
     missed = ", or hear of any withdrawal in it" if kind is Kind.UPDATE else ""
-    return [
-        tr(
-            "These laptops need the new app before they can open this {kind}{missed}: {behind}.",
-            kind=kind,
-            missed=missed,
-            behind=", ".join(behind),
-        )
-    ]
+    return [f"These laptops need the new app before they can open this {kind}{missed}: {', '.join(behind)}."]
 
 
 def write_kit(vault: Vault, path: Path) -> Written:

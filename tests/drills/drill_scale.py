@@ -48,11 +48,11 @@ def drill_pages_of_a_large_vault(person, tmp_path):
         with make_lead(tmp_path / f"{size}.axle") as vault:
             add_sessions(vault, range(size))
             pages = person.show(Workspace(vault))
-            for row in reversed(range(pages.sidebar.count())):
+            for title in reversed(pages.titles):
                 began = time.thread_time()
-                pages.sidebar.setCurrentRow(row)
+                pages.go_to(title)
                 pages.repaint()
-                held[size, pages.sidebar.item(row).text()] = time.thread_time() - began
+                held[size, title] = time.thread_time() - began
                 person.settle()
             assert not person.told
     slowest = sorted((title for size, title in held if size == 1), key=lambda title: -held[sizes[1], title])

@@ -4,6 +4,7 @@ import random
 
 from PySide6.QtCore import Qt
 
+from axle_desktop import language
 from axle_desktop.records import events as ev
 from axle_desktop.session.made_up import MadeUpPerson
 from axle_desktop.study.kinds import Span
@@ -64,6 +65,8 @@ def fill_in(person, screen, made_up=None, on_page=None):
 def sit(person, screen, until=StepKind.DONE, seed=1, on_page=None):
     """Returns the answers that were entered on each form and item."""
     made_up, events = MadeUpPerson(random.Random(seed)), []
+    if len(screen.engine.languages) > 1:
+        person.click(screen, language.name(screen.engine.languages[0]))
     while screen.engine.state is None or screen.engine.here.at is not until:
         events.append(fill_in(person, screen, made_up, on_page))
     return [event.answers for event in events if isinstance(event, ev.Answering)]

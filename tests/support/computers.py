@@ -44,7 +44,7 @@ class Computer:
 
     def note_passphrase(self):
         self.passphrase = self.shown_code()
-        self.person.type(self.window, "Type the words from your note", self.passphrase)
+        self.person.type(self.window, "Type it from your note", self.passphrase)
 
     def unlock(self, passphrase, caption="Unlock"):
         self.person.type(self.window, "Passphrase", passphrase)

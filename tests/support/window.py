@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from axle_ui import dialogs, fonts, theme
+from axle_ui import dialogs, fonts, languages, theme
 from axle_ui.tasks import Task
 
 
@@ -106,3 +106,4 @@ def person(qtbot, monkeypatch):
     monkeypatch.setattr(dialogs, "tell", lambda parent, *words: user.told.append(" ".join(words)))
     yield user
     user.settle()
+    languages.use("en")

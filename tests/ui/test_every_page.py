@@ -1,13 +1,12 @@
 """Every page fits a small screen, at any text size."""
 
 import pytest
-from PySide6.QtWidgets import QAbstractButton, QScrollArea
 
 from axle_desktop.coding import sampling
 from axle_ui import theme
-from axle_ui.layouts import Flow
 from axle_ui.window import Window
 from tests.support.coding import code_all, fill_cells
+from tests.support.fitting import assert_fits
 from tests.support.sitting import Sitting
 from tests.support.vaults import add_sessions
 
@@ -15,20 +14,7 @@ from tests.support.vaults import add_sessions
 @pytest.fixture(params=["light", "dark", "large"])
 def fits(request, person, no_models):
     theme.apply(dark=request.param == "dark", text_scale=2.0 if request.param == "large" else 1.0)
-
-    def check(root, name):
-        person.settle()
-        person.look(root, f"{request.param}-{name}")
-        assert root.window().size().toTuple() == (1366, 768), name
-        for area in root.findChildren(QScrollArea):
-            assert not (area.isVisible() and area.horizontalScrollBar().maximum()), name
-        for row in (flow.parentWidget() for flow in root.findChildren(Flow)):
-            assert not row.isVisible() or row.height() >= row.heightForWidth(row.width()), name
-        for each in root.findChildren(QAbstractButton):
-            if each.isVisible() and each.text():
-                assert each.width() >= each.sizeHint().width(), f"{each.text()} is cut on {name}"
-
-    return check
+    return lambda root, name: assert_fits(person, root, f"{request.param}-{name}")
 
 
 def test_a_participants_pages(person, lead, fits):
@@ -44,9 +30,9 @@ def test_a_researchers_pages(person, lead, fits):
     window = person.show(Window())
     fits(window, "welcome")
     window.enter(lead)
-    for row in range(window.workspace.sidebar.count()):
-        window.workspace.sidebar.setCurrentRow(row)
-        fits(window, window.workspace.sidebar.item(row).text())
+    for title in window.workspace.titles:
+        window.workspace.go_to(title)
+        fits(window, title)
     for page, *captions in (
         ("Study", "Questions"),
         ("Study", "Arms"),

@@ -46,7 +46,7 @@ def test_a_study_goes_to_two_laptops_and_comes_back(person, computer, tmp_path):
     office.note_passphrase()
     office.look("new-study")
     office.click("Seal finished sessions on the laptops")
-    office.click("Save the key and make the vault…", tmp_path / "key.txt")
+    office.click("Save the key and begin…", tmp_path / "key.txt")
     office.go_to("Prepare a stick")
     for tick in office.window.workspace.pages["Prepare a stick"].findChildren(Tick):
         tick.setChecked(False)  # An app that this checkout has built.
@@ -60,7 +60,7 @@ def test_a_study_goes_to_two_laptops_and_comes_back(person, computer, tmp_path):
         person.type(laptop.window, "Name this site", site)
         laptop.note_passphrase()
         laptop.look("new-laptop")
-        laptop.click("Make the vault")
+        laptop.click("Finish setting up")
     harbour, hill = laptops
 
     def look(sitting):
@@ -84,7 +84,7 @@ def test_a_study_goes_to_two_laptops_and_comes_back(person, computer, tmp_path):
 
     for laptop in laptops:
         laptop.go_to("Hand over")
-        laptop.click("Write a bundle to a stick…", stick)
+        laptop.click("Copy the sessions to a stick…", stick)
         assert "was read back whole" in laptop.reads
     hill.look("hand-over")
     (stick / "torn.axlebundle").write_bytes(next(stick.glob("hill*")).read_bytes()[:-40])
@@ -105,7 +105,7 @@ def test_a_study_goes_to_two_laptops_and_comes_back(person, computer, tmp_path):
     hill.look("withdraw")
     assert "recorded, not found here" in hill.reads
     hill.go_to("Hand over")
-    hill.click("Write a bundle to a stick…", stick)
+    hill.click("Copy the sessions to a stick…", stick)
     office.drop(*stick.glob("hill*"))
     assert f"{next(stick.glob('harbour*'))} still holds a withdrawn session" in office.reads
     office.click("Write an update…", tmp_path / "1.axleupdate")
@@ -164,36 +164,31 @@ def test_tab_follows_the_page_after_a_refresh_and_leads_into_a_session(qtbot, ho
     host.window.activateWindow()
     qtbot.waitUntil(host.window.isActiveWindow)
     host.window.workspace.refresh()
-    host.window.workspace.sidebar.setFocus()
     host.person.settle()
-    stops = [tabbed() for _ in range(10)]
-    assert (
-        stops.index("A: immigration")
-        < stops.index("Start a session")
-        < stops.index("Sessions on this computer")
-    )
+    host.person.find(host.window, "Lock").setFocus()
+    stops = [tabbed() for _ in range(12)]
+    assert stops.index("A: immigration") < stops.index("Start a session") < stops.index("Past sessions")
     assert host.seat().words.consent.agree == tabbed()
     host.take_back()
 
 
 def test_a_host_sees_no_answer_arm_or_stratum_and_can_flag(person, host):
     shown = []
-    for number in range(host.window.workspace.sidebar.count()):
-        host.window.workspace.sidebar.setCurrentRow(number)
-        person.settle()
-        host.look(f"laptop-{number}")
+    for title in host.window.workspace.titles:
+        host.go_to(title)
+        host.look(f"laptop-{title}")
         shown += [host.reads, *(str(table.rows) for table in host.window.findChildren(Table))]
     session = next(host.vault.sessions.stream())
     for private in (session.labels[0].rationale, session.start.receipt, "elicitation", "control", "nonLE"):
         assert private not in "\n".join(shown)
-    host.go_to("Sessions")
+    host.go_to("Past sessions")
     person.find(host.window, "Sessions on this computer", Table).selectRow(0)
     host.click("Distressed")
     assert [each.flags for each in host.vault.sessions.summaries()] == [set(), set(), {Flag.DISTRESSED}]
 
 
 def test_the_readiness_check_says_what_to_do(host):
-    host.go_to("Readiness")
+    host.go_to("Check this laptop")
     host.click("Check now")
     host.look("readiness")
     assert "Choose a second drive on the Backups page" in host.reads
@@ -242,10 +237,10 @@ def test_wiping_warns_of_every_unconfirmed_session_and_leaves_nothing(person, ho
     host.go_to("Backups")
     host.click("Choose a drive…", drive)
     assert list(drive.glob("*/*.axle"))
-    host.click("Wipe this vault…", "no")
+    host.click("Erase everything…", "no")
     assert person.told[-1].count("• Scenario") == 3
     assert "Nothing was wiped" in host.reads
-    host.click("Wipe this vault…", " Wipe ")
+    host.click("Erase everything…", " Erase ")
     assert not [*tmp_path.glob("*harbour.axle*"), *drive.iterdir()]
 
 
@@ -276,6 +271,6 @@ def test_an_old_copy_put_back_says_what_it_regained_and_a_missing_drive_is_shown
     host.go_to("Backups")
     host.look("backups-without-drive")
     host.go_to("Hand over")
-    host.click("Write a bundle to a stick…", tmp_path)
+    host.click("Copy the sessions to a stick…", tmp_path)
     host.look("hand-over-own-disk")
     assert "not on a stick" in host.reads and "eject" not in host.reads

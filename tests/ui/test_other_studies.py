@@ -28,7 +28,7 @@ def start_study(person, office, template, key):
     model = office.window.findChild(QComboBox)
     model.setCurrentIndex(model.findData(NO_MODEL))
     office.note_passphrase()
-    office.click("Save the key and make the vault…", key)
+    office.click("Save the key and begin…", key)
     return Researcher(person, office.window.workspace.go_to("Study").editor)
 
 
@@ -42,7 +42,7 @@ def host_two_people(person, laptop, name, seed):
         )
         laptop.take_back()
     laptop.look(f"{name}-home")
-    assert re.search(r"Sessions so far: 2( of \d+)? complete\.", laptop.reads)
+    assert "2 sessions complete today" in laptop.reads
     assert all(each.sealed for each in laptop.vault.summaries())
     assert not re.search("scenario|recruitment group", laptop.reads, re.IGNORECASE)
     return entered
@@ -71,10 +71,10 @@ def test_a_study_goes_from_the_editor_through_two_laptops_to_a_report(
         laptop.drop(kit)
         person.type(laptop.window, "Name this site", site)
         laptop.note_passphrase()
-        laptop.click("Make the vault")
+        laptop.click("Finish setting up")
         entered += host_two_people(person, laptop, template, seed)
         laptop.go_to("Hand over")
-        laptop.click("Write a bundle to a stick…", stick)
+        laptop.click("Copy the sessions to a stick…", stick)
 
     office.drop(stick)
     office.look(f"{template}-sites")

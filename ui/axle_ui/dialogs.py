@@ -44,7 +44,7 @@ def _ask(
 
 
 def tell(parent: QWidget | None, title: str, text: str) -> None:
-    _ask(parent, title, [label(text)], "OK", cancel=False, danger=False)
+    _ask(parent, title, [label(text)], tr("OK"), cancel=False, danger=False)
 
 
 def show_error(parent: QWidget | None, error: BaseException) -> None:
@@ -106,4 +106,4 @@ def choose_folder(parent: QWidget, title: str) -> Path | None:
 def written_to(path: Path, *, on_stick: bool) -> str:
     """What to say of a file or folder that was written and read back."""
     eject = (" " + tr("If that is a stick, eject it before you pull it out.")) * on_stick
-    return f"{path.name} is in {path.parent}, and was read back whole.{eject}"
+    return tr("{name} is in {folder}, and was read back whole.", name=path.name, folder=path.parent) + eject

@@ -22,7 +22,7 @@ class MergingPage(Page):
 
     def choose_files(self, title: str) -> None:
         kinds = " ".join(f"*{suffix}" for suffix in exchange.SUFFIXES)
-        self.take(dialogs.open_files(self, title, f"axle files ({kinds});;All files (*)"))
+        self.take(dialogs.open_files(self, title, f"axle ({kinds});;{tr('All files')} (*)"))
 
     def take(self, paths: Sequence[Path], *, accept: bool = False) -> None:
         if paths:

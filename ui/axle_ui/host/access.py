@@ -13,7 +13,7 @@ from axle_ui.widgets import Panel, button, field, label, line, message, row, say
 
 class AccessPage(Page):
     def __init__(self, vault: Vault) -> None:
-        super().__init__(vault, "PIN and passphrase", width=760)
+        super().__init__(vault, tr("PIN and passphrase"), width=760)
         self._pin = line(tr("A new PIN"), secret=True)
         self._outcome, self._problem = message("notice"), message()
         self._changing = Panel(role="plain")
@@ -29,7 +29,7 @@ class AccessPage(Page):
             Panel(
                 label(tr("A short PIN"), "heading"),
                 label(about_pin),
-                field(tr("A new PIN"), self._pin, "4 to 12 digits"),
+                field(tr("A new PIN"), self._pin, tr("4 to 12 digits")),
                 row(button(tr("Use this PIN"), self._set_pin, "primary")),
             ),
             Panel(label(tr("Change the passphrase"), "heading"), label(about_change), self._changing),
