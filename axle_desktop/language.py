@@ -1,4 +1,4 @@
-"""The app's own words in other languages, from gettext's PO files; and how a language writes numbers and dates.
+"""The app's own words in other languages, from gettext's PO files, with their digits and dates.
 
 A file in this user's own `languages` folder is laid over the one that ships. Babel is slow to import, so an
 app in English never does.
@@ -77,7 +77,9 @@ def code_for(typed: str) -> str | None:
     if re.fullmatch(r"[a-z]{2,3}([-_]\w{2,4})*", wanted) and root(wanted) in english.languages:
         return str(_locale(wanted) or wanted).replace("_", "-")
     named = (code for code, each in english.languages.items() if each.casefold() == wanted)
-    native = (code for code in english.languages if len(code) == 2 and name(code).casefold() == wanted)
+    native = (
+        code for code in map(str, english.languages) if len(code) == 2 and name(code).casefold() == wanted
+    )
     return (next(named, None) or next(native, "")).replace("_", "-") or None
 
 
@@ -115,7 +117,7 @@ def _read(paths: tuple[tuple[Path, int], ...]) -> Catalogue:
             sources, forms = (
                 (each,) if isinstance(each, str) else each for each in (message.id, message.string)
             )
-            if not sources[0] or message.fuzzy or not (forms and all(forms)):
+            if not (sources and sources[0]) or message.fuzzy or not (forms and all(forms)):
                 continue
             # A plural form may spell its number out, as Arabic's dual does.
             wanted, free = set(PLACEHOLDER.findall(sources[-1])), {"count"} if message.pluralizable else set()

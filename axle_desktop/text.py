@@ -80,7 +80,7 @@ def tokens(text: str) -> list[str]:
 
 
 def folded(text: str) -> list[str]:
-    """The words of `text` without what people vary in typing: case, accents, apostrophes, forms of a letter."""
+    """The words of `text` without what varies in typing: case, accents, apostrophes, forms of a letter."""
     plain = unicodedata.normalize(
         "NFKD", unicodedata.normalize("NFKD", text.translate(_APOSTROPHES)).casefold()
     )

@@ -47,7 +47,7 @@ def template() -> Catalog:
 
 
 def _write(catalogue: Catalog, path: Path) -> None:
-    """Without the dates and addresses that Babel puts in a header, so that a file changes only with its words."""
+    """Without the dates and addresses that Babel puts in a header, which would change with every run."""
     write_po(out := io.BytesIO(), catalogue, width=0, ignore_obsolete=True)
     dropped = (
         '"POT-',
@@ -69,10 +69,7 @@ def main() -> None:
         held = read_po(io.BytesIO(path.read_bytes()), locale=path.stem)
         held.update(wanted, no_fuzzy_matching=True)
         _write(held, path)
-        empty = [
-            each for each in held if each.id and not all(each.string if each.pluralizable else [each.string])
-        ]  # type: ignore[arg-type]
-        print(f"{path.name}: {len(empty)} to translate")
+        print(f"{path.name}: {len(wanted) - len(language.catalogue(path.stem).forms)} to translate")
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ from PIL import Image, ImageDraw, ImageFont, PngImagePlugin
 
 from axle_desktop import display
 from axle_desktop.study import templates
+from axle_desktop.study.languages.translating import in_language
 from axle_desktop.study.media import sounds, source
 
 _WIDTH, _MARGIN, _LINE = 760, 24, 42
@@ -41,11 +42,12 @@ def voice_note(message: str, language: str, path: Path) -> None:
 def main() -> None:
     (folder := templates.folder("rumours") / source.FOLDER).mkdir(exist_ok=True)
     study = templates.study("rumours")
-    for item in study.items:
-        if item.image:
-            screenshot(item.alt_text, folder / item.image)
-        if item.sound:
-            voice_note(item.alt_text, study.design.language, folder / item.sound)
+    for code in study.language_codes:
+        for item in in_language(study, code).items:
+            if item.image:
+                screenshot(item.alt_text, folder / item.image)
+            if item.sound:
+                voice_note(item.alt_text, code, folder / item.sound)
 
 
 if __name__ == "__main__":

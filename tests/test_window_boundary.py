@@ -20,7 +20,7 @@ PLUMBING = {
     "axle_desktop.display",
     "axle_desktop.language",
 }
-"""Counting words, filling placeholders, laying text out, translating, timing a page and reporting progress."""
+"""Counting words, filling placeholders, laying text out, translating, timing a page and progress."""
 DATA_MODULES = {"axle_desktop.records.events"}
 
 

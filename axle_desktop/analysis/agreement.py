@@ -129,7 +129,7 @@ def _alpha(labels: pd.DataFrame, measure: Measure, arm: str, tables: Tables) -> 
 
 
 def _word_counts(labels: pd.DataFrame, name: str, question: Span, tables: Tables) -> np.ndarray:
-    """For each word of each item in each language, how many people marked it and how many marked only other words."""
+    """By item, language and word: how many people marked it, and how many marked only other words."""
     rows = []
     languages = labels.session.map(tables.sessions.set_index("session").language)
     for (item, code), cells in labels.groupby(["item", languages], sort=False)[name]:

@@ -47,9 +47,9 @@ def add(found: Findings, tables: Tables) -> None:
             and measure.question.passage
         ):
             # The passage's words are those of the language that it was written in.
-            people, rows = tables.sessions, tables.rows(measure)
-            rows = rows[rows.session.isin(people.session[people.language == tables.study.design.language])]
-            found.frames[f"words.{measure.name}"] = _marked(rows, measure.name, measure.question, arms)
+            people, marks = tables.sessions, tables.rows(measure)
+            marks = marks[marks.session.isin(people.session[people.language == tables.study.design.language])]
+            found.frames[f"words.{measure.name}"] = _marked(marks, measure.name, measure.question, arms)
         if isinstance(measure.derived, Score):
             found.add(_reliability(measure, measure.derived, tables))
     found.frames["summaries"] = pd.DataFrame(rows, columns=_COLUMNS)

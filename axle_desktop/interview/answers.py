@@ -65,7 +65,7 @@ class Listener:
         self.checker = Checker(study, Lane.KIND)
 
     def hear(self, answer: str | None, complete: Complete, *, finished: bool = True) -> Heard:
-        """Without a model that is able to, the study's lists decide. An unfinished sentence counts as a story."""
+        """Without an able model, the study's lists decide. An unfinished sentence counts as a story."""
         able = self.checker.is_able(complete)
         said, kinds = sentences(answer or ""), list[Kind]()
         for place, sentence in enumerate(said):

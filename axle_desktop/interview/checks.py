@@ -28,12 +28,13 @@ def roots(passages: Iterable[str]) -> set[str]:
 def _scripts(study: Study) -> list[str]:
     """What the interviewer says when the model doesn't word it."""
     interview = study.interview
-    scripted = [*(interview.moves.of(move) for move in ASKING_MOVES), *interview.axes]
+    scripted = [interview.moves.of(move).scripted for move in ASKING_MOVES]
+    scripted += [axis.scripted for axis in interview.axes]
     return [
         interview.closing,
         *interview.after_distress,
         *interview.after_confusion,
-        *(line for each in scripted for line in each.scripted),
+        *(line for each in scripted for line in each),
         *(study.scenario(each).opening_question for each in study.scenario_ids),
     ]
 

@@ -1,4 +1,4 @@
-"""Noticing acute distress. It goes by the study's list and never by a model, so that it is certain and local."""
+"""Noticing acute distress. It goes by the study's list, never by a model, so it is certain and local."""
 
 from axle_desktop import text
 from axle_desktop.study.schema import Study

@@ -36,7 +36,7 @@ def faults(said: str, edit: str, question: str = "") -> list[str]:
 
 
 def respelled(said: str, edit: str) -> str:
-    """`said`, with only those words of `edit` that mend its capitals, its accents or one letter of a long word."""
+    """`said`, with the words of `edit` that mend only capitals, accents or one letter of a long word."""
     typed, edited = list(_WORD.finditer(said)), _WORD.findall(edit)
     names = set(_NAME.findall(said))
     keys = ["".join(text.folded(word[0])) for word in typed], ["".join(text.folded(word)) for word in edited]

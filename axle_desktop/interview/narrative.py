@@ -1,4 +1,4 @@
-"""The narrative: the person's sentences in their order, each mended by the model and checked for its meaning."""
+"""The narrative: the person's sentences in order, each mended by the model and checked for meaning."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

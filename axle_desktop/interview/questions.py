@@ -1,4 +1,4 @@
-"""The next question: the model words it freely, it is checked, and a scripted one stands in if none passes."""
+"""The next question: the model words it, it is checked, and a scripted one stands in if none passes."""
 
 import zlib
 from collections.abc import Iterator, Sequence
@@ -48,7 +48,7 @@ class Candidate:
         return (
             self.situation.turns[:-1] == later.turns[:-1]
             and (self.asked.move, self.situation.plan.simpler) == (later.plan.move, later.plan.simpler)
-            and self.asked.axis in ([axis.id for axis in later.plan.axes] or [None])
+            and (self.asked.axis or "") in ([axis.id for axis in later.plan.axes] or [""])
             and now[: len(then)] == then
         )
 
@@ -93,7 +93,7 @@ class Questioner:
         return next(passing, None) or self.scripted(situation)
 
     def candidates(self, situation: Situation, complete: Complete) -> Iterator[Candidate]:
-        """Of the study's number of tries, those that keep the rules of form. Each is written when asked for."""
+        """The tries that keep the rules of form. Each is written when asked for."""
         if not situation.subject:
             return
         interview, turns = self._study.interview, situation.turns
@@ -137,7 +137,7 @@ class Questioner:
         )
 
     def fits(self, candidate: Candidate, situation: Situation, complete: Complete) -> bool:
-        """Whether the question takes nothing for granted and is still worth asking, as far as the model can tell."""
+        """Whether the model finds that the question takes nothing for granted and is worth asking."""
         if situation.plan.simpler or not self.checker.is_able(complete):
             # Unchecked, it can't be known to suit words that it wasn't written from.
             return candidate.situation.subject == situation.subject

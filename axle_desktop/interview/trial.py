@@ -1,4 +1,4 @@
-"""A timed trial question: does this laptop run the study's model comfortably, and does the model do its job?"""
+"""A timed trial question: does this laptop run the model comfortably, and does the model do its job?"""
 
 import time
 from dataclasses import dataclass

@@ -28,5 +28,5 @@ class Checker:
         return dict(zip(self._verdicts, complete(self.request(message)).chances, strict=False))
 
     def is_able(self, complete: Complete) -> bool:
-        """Whether the model gets right all the examples that it wasn't shown. A small one answers at random."""
+        """Whether the model gets right each example that it wasn't shown. A small one guesses."""
         return all(self.chances(case, complete).get(right, 0) > 0.5 for case, right in self._tests)

@@ -59,7 +59,7 @@ class Template:
         return pieces if reply else pieces[:-1]
 
     def _frame(self, roles: Sequence[str]) -> str:
-        """The prompt with a numbered slot for each message. Some templates refuse or drop a system message."""
+        """The prompt with a numbered slot for each message. Some templates drop a system message."""
         slots = [(role, f"\ue000{n}\ue001") for n, role in enumerate(roles)]
         with suppress(TemplateError):
             if slots[0][1] in (frame := self._render(slots)):

@@ -113,7 +113,7 @@ class Engine:
         return chat.without_thinking(written.decode(errors="replace")), whole, len(tokens)
 
     def _options(self, logits: np.ndarray, *, may_stop: bool) -> tuple[list[int], np.ndarray]:
-        """The likeliest next tokens, with their relative chances. The template's markers are never among them."""
+        """The likeliest next tokens, with their relative chances. None is a template's marker."""
         top = np.argpartition(-logits, TOP_K)[:TOP_K]
         options = [
             token

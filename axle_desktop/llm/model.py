@@ -40,7 +40,7 @@ class Request:
     """The replies to weigh against each other, instead of writing one."""
     max_tokens: int = 0
     room_for: str = ""
-    """The reply may pass `max_tokens` by one and a half times this text's tokens, which differ by language."""
+    """The reply may pass `max_tokens` by 1.5 times this text's tokens, which differ by language."""
     until: str = ""
     """Characters that end the reply. If there are any, nothing else does."""
     temperature: float = 0.0

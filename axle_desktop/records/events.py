@@ -130,7 +130,7 @@ class Sentence(Record):
 
 
 class LeftOut(Record):
-    """A sentence that was taken to be said to the interviewer, such as a refusal. The person can put it back."""
+    """A sentence taken as an aside to the interviewer, such as a refusal. The person can put it back."""
 
     text: str
     answer: int

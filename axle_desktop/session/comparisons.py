@@ -71,7 +71,7 @@ def choose(session: Session, study: Study, offers: Callable[[str], Sequence[Offe
 
 
 def _posts(session: Session, study: Study, item_id: str) -> list[str]:
-    """The item's key in each language that the person reads. Marked words can't be compared across languages."""
+    """The item's key in each language that the person reads. Marked words compare only within one."""
     spans = isinstance(study.design.item_questions()[study.design.reflexivity.compare], Span)
     seen = [session.seen(study), *(in_language(study, code) for code in session.start.reads if not spans)]
     return [post_key(each.item(item_id), each) for each in seen]

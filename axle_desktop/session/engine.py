@@ -126,7 +126,8 @@ class Engine:
         self.study = in_language(self._version.study, code)
         self._model = None if self.study.language(code).scripted else self._loaded
         # All arms warm the model, so that a host can't hear the arm in the fan.
-        self.interviewer = Interviewer(self.study, self.setup.scenario, self._model and self._model.worker)
+        worker = self._model.worker if self._model else None
+        self.interviewer = Interviewer(self.study, self.setup.scenario, worker)
         if len(self.languages) == 1:
             self.interviewer.prepare((), None)
 

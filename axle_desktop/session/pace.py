@@ -34,7 +34,7 @@ def _step(state: State, step: Step) -> tuple[float, float]:
 
 
 def progress(state: State) -> tuple[float, int]:
-    """The share that is done, and the minutes left: at the person's own pace, once they have labelled a few."""
+    """The share that is done, and the minutes left: at the person's own pace after a few items."""
     steps = {step.id: _step(state, step) for step in stages.steps_of(state.study, state.session.start.arm)}
     left = {name: usual * share for name, (usual, share) in steps.items()}
     done = 1 - sum(left.values()) / sum(usual for usual, _ in steps.values())

@@ -86,7 +86,7 @@ class Interview(Part):
     patience_seconds: int = at_least(1, 30, 600)
     """The longest that a participant waits for the model, for a question or for the narrative."""
     stemmer: Line = ""
-    """The Snowball stemmer, such as english, that matches a narrative's words to an item's. It may be empty."""
+    """The Snowball stemmer, such as english, that matches a narrative's words to an item's; or empty."""
     closing: Line = ""
     """One sentence of thanks that ends the interview. It asks nothing."""
     after_distress: tuple[Line, ...] = ()
@@ -106,9 +106,9 @@ class Interview(Part):
     refusals: Phrases = ()
     """Plain ways of declining. They are used only without a model, and may be left empty."""
     confusion: Phrases = ()
-    """Plain ways of asking what a question means. They are used only without a model, and may be left empty."""
+    """Plain ways of asking what a question means. They are used only without a model, and may be empty."""
     common_words: Phrases = ()
-    """Words such as the and of, which measures of shared wording pass over. The interview doesn't use them."""
+    """Words such as the and of, which measures of shared wording pass over. The interview doesn't."""
 
 
 def dialogue(prompt: str) -> list[tuple[str, str]]:

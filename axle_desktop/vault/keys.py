@@ -24,7 +24,7 @@ RECOVERY_FORMAT = 1
 
 
 def new_passphrase() -> str:
-    """Six words from the EFF's long list: about 77 bits. For a host without English, six numbers: about 80."""
+    """Six words from the EFF's long list: about 77 bits. Without English, six numbers: about 80."""
     if language.root(language.in_use()) != language.ENGLISH:
         return " ".join(f"{secrets.randbelow(10_000):04}" for _ in range(6))
     words = xkcd_password.generate_wordlist("eff-long", min_length=3, max_length=9, valid_chars="[a-z]")

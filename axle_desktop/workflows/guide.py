@@ -89,5 +89,6 @@ def page(code: str) -> str:
         parts.append(f"<h2>{escape(tr_in(code, heading))}</h2><ol>{listed}</ol>")
     parts += [f"<p>{escape(tr_in(code, MODEL_TRANSLATED))}</p>"] * (code != language.ENGLISH)
     direction = "rtl" if language.right_to_left(code) else "ltr"
-    head = '<meta charset="utf-8"><style>body { font: 11pt/1.35 sans-serif; max-width: 46em; margin: auto }</style>'
+    style = "body { font: 11pt/1.35 sans-serif; max-width: 46em; margin: auto }"
+    head = f'<meta charset="utf-8"><style>{style}</style>'
     return f'<!doctype html><html lang="{escape(code)}" dir="{direction}">{head}{"".join(parts)}</html>\n'

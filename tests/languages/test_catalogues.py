@@ -1,4 +1,4 @@
-"""The app's own words: every one is extracted and translated, and a researcher can lay their own over them."""
+"""The app's own words: each is extracted and translated, and a researcher can correct it."""
 
 import runpy
 from datetime import datetime

@@ -41,7 +41,7 @@ def test_a_study_goes_to_two_laptops_and_comes_back(person, computer, tmp_path):
     office.look("welcome")
     office.click("Start a study")
     person.type(office.window, "The study’s name", "Harbour voices")
-    model = office.window.findChild(QComboBox)
+    model = person.find(office.window, "The model that interviews at every site", QComboBox)
     model.setCurrentIndex(model.findData(NO_MODEL))
     office.note_passphrase()
     office.look("new-study")
@@ -238,7 +238,7 @@ def test_wiping_warns_of_every_unconfirmed_session_and_leaves_nothing(person, ho
     host.click("Choose a drive…", drive)
     assert list(drive.glob("*/*.axle"))
     host.click("Erase everything…", "no")
-    assert person.told[-1].count("• Scenario") == 3
+    assert person.told[-1].count("• The session from") == 3
     assert "Nothing was wiped" in host.reads
     host.click("Erase everything…", " Erase ")
     assert not [*tmp_path.glob("*harbour.axle*"), *drive.iterdir()]

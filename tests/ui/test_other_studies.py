@@ -25,7 +25,7 @@ def start_study(person, office, template, key):
     office.click("Start a study")
     person.type(office.window, "The study’s name", "Untitled")
     office.click(f"{template} (model-written)")
-    model = office.window.findChild(QComboBox)
+    model = person.find(office.window, "The model that interviews at every site", QComboBox)
     model.setCurrentIndex(model.findData(NO_MODEL))
     office.note_passphrase()
     office.click("Save the key and begin…", key)

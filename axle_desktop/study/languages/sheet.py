@@ -1,4 +1,4 @@
-"""The sheet for translators: one workbook with a column for each language, and reading it as it comes back."""
+"""The sheet for translators: a workbook with a column for each language, written and read back."""
 
 import io
 import re

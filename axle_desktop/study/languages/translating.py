@@ -183,7 +183,7 @@ def in_language(study: Study, code: str = "") -> Study:
 
 
 def offered(study: Study) -> list[str]:
-    """The languages that a session can be in. One that lacks a text is held back, so that no page is in two."""
+    """The languages for sessions. One that lacks a text is held back, so that no page is in two."""
     own, *others = study.language_codes
     return [own, *(code for code in others if not translation(study, code).lacking)]
 

@@ -100,7 +100,7 @@ class _Languages(Part):
         self._take(taken.study)
 
     def _try(self, own: languages.Standing) -> None:
-        text = "Make up as many as four answers in that language, as participants might type them, with | between them."
+        text = "Make up one to four answers in that language, as people might type them, with | between them."
         if typed := dialogs.ask_text(self, f"Try the model: {own.name}", text, "Answers", "Try it"):
             answers = [each.strip() for each in typed.split("|") if each.strip()]
             work = partial(languages.try_model, self._study, own.code, answers)
