@@ -10,15 +10,16 @@ from PySide6.QtWidgets import QAbstractButton
 
 from axle_ui import theme
 
-_DRAWN = 96
+_ENLARGED = {'width="24"': 'width="128"', 'height="24"': 'height="96"', "0 0 24 24": "-4 0 32 24"}
+"""Sharp at any text size, and with a margin at each side, since Qt leaves none before a button's words."""
 
 
 @cache
 def _drawn(name: str, colour: str) -> QIcon:
     with (files("lucide") / "lucide.zip").open("rb") as packed:
         svg = ZipFile(packed).read(f"{name}.svg").decode()
-    for side in ("width", "height"):
-        svg = svg.replace(f'{side}="24"', f'{side}="{_DRAWN}"', 1)
+    for old, new in _ENLARGED.items():
+        svg = svg.replace(old, new, 1)
     picture = QPixmap()
     picture.loadFromData(svg.replace("currentColor", colour).encode())
     return QIcon(picture)
@@ -28,7 +29,11 @@ def icon(name: str, colour: str = "") -> QIcon:
     return _drawn(name, colour or theme.colours().link)
 
 
+def size() -> QSize:
+    return QSize(theme.px(27), theme.px(20))
+
+
 def adorn(widget: QAbstractButton, name: str) -> None:
     """Put an icon before a button's words."""
     widget.setIcon(icon(name, "white" * (widget.property("role") in ("primary", "start"))))
-    widget.setIconSize(QSize(theme.px(20), theme.px(20)))
+    widget.setIconSize(size())

@@ -28,6 +28,7 @@ class LanguagePicker(QComboBox):
         super().__init__()
         self.setAccessibleName(tr("Language"))
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.setIconSize(icons.size())
         self.activated.connect(self._choose)
         Task(self, lambda _: {code: language.name(code) for code in language.offered()}, self._offer)
 

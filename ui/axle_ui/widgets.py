@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QShortcut
 from PySide6.QtWidgets import (
     QFrame,
+    QGridLayout,
     QHBoxLayout,
     QLabel,
     QLineEdit,
@@ -160,4 +161,16 @@ def beside(first: QWidget, *others: QWidget) -> QWidget:
     layout.addWidget(first, 1)
     for widget in others:
         layout.addWidget(widget)
+    return holder
+
+
+def columns(*widgets: QWidget, most: int = 3) -> QWidget:
+    """In columns of one width; in fewer when the text is large."""
+    holder, across = QWidget(), max(min(int(most / theme.scale()), len(widgets)), 1)
+    grid = QGridLayout(holder)
+    grid.setContentsMargins(0, 0, 0, 0)
+    grid.setHorizontalSpacing(24)
+    for number, widget in enumerate(widgets):
+        grid.addWidget(widget, *divmod(number, across), Qt.AlignmentFlag.AlignBottom)
+        grid.setColumnStretch(number % across, 1)
     return holder

@@ -9,7 +9,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import (
     QFrame,
     QHBoxLayout,
@@ -216,7 +216,7 @@ class Workspace(QWidget):
 
     def _fit(self) -> None:
         self.sidebar.setFixedWidth(theme.px(140) + 16)
-        self.sidebar.setIconSize(QSize(theme.px(20), theme.px(20)))
+        self.sidebar.setIconSize(icons.size())
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange:

@@ -22,7 +22,7 @@ from axle_ui.choices import Choice
 from axle_ui.host.history import end_session
 from axle_ui.layouts import clear
 from axle_ui.page import Page
-from axle_ui.widgets import Panel, beside, button, field, label, line, message, meter, row, say
+from axle_ui.widgets import Panel, beside, button, columns, field, label, line, message, meter, row, say
 
 _MOST_TO_RESUME = 5
 _FIRST = ("Hand over", "Past sessions", "Withdraw")
@@ -58,11 +58,7 @@ class HomePage(Page):
         self._offer_start(counts, form)
         today = trn("{count} session complete today", "{count} sessions complete today", held.today)
         self._counts.body.addWidget(label(today, "heading"))
-        for need in held.needs:
-            words = tr("{complete} of {target} complete", complete=need.complete, target=need.target)
-            words = f"{need.name} — {words}" if need.name else words
-            self._counts.body.addWidget(label(words))
-            self._counts.body.addWidget(meter(words, need.complete, need.target))
+        self._counts.body.addWidget(columns(*map(_need, held.needs)))
 
     def _remind(self, words: str, *actions: QWidget) -> None:
         self._due.body.addWidget(Panel(label(words), row(*actions), role="tinted"))
@@ -126,13 +122,15 @@ class HomePage(Page):
         buttons.append(button(tr("Start a practice session"), partial(self._start, True), "link"))
         if form.takes_receipts:
             buttons.append(button(tr("Go on with a receipt code…"), self._by_receipt, "link"))
+        asked = (
+            (form.strata, tr("Recruitment group"), self._stratum, hint),
+            (form.languages, tr("The participant’s language"), self._language, ""),
+            (form.takes_numbers, tr("Participant number"), self._number, tr("From the researcher’s list.")),
+        )
+        fields = [field(name, widget, hint) for wanted, name, widget, hint in asked if wanted]
         wanted: dict[QWidget, object] = {
             self._scenario: current[0].scenario,
-            field(tr("Recruitment group"), self._stratum, hint): form.strata,
-            field(tr("The participant’s language"), self._language): form.languages,
-            field(
-                tr("Participant number"), self._number, tr("From the researcher’s list.")
-            ): form.takes_numbers,
+            columns(*fields, most=2): fields,
             self._problem: False,
             row(*buttons): True,
         }
@@ -166,6 +164,12 @@ class HomePage(Page):
         text = tr("Ask the participant for the code that they wrote down.")
         if code := dialogs.ask_text(self, tr("Go on with a session"), text, tr("Receipt code"), tr("Go on")):
             self._request(lambda station: station.resume_by_receipt(self.vault, code))
+
+
+def _need(need: desk.Need) -> QWidget:
+    words = tr("{complete} of {target} complete", complete=need.complete, target=need.target)
+    bar = meter(f"{need.name} {words}", need.complete, need.target)
+    return Panel(*[label(need.name, "strong")] * bool(need.name), label(words), bar, role="plain")
 
 
 def _picker(none: str, choices: dict[str, str]) -> QComboBox:
