@@ -93,7 +93,11 @@ def require_replaceable(path: Path, over: Signature | None = None) -> None:
         found = signature(path)
     if found not in (None, Signature.KIT, over):
         raise BadInput(
-            tr("{path} is {found}, which is never written over. Choose another name.", path=path, found=found)
+            tr(
+                "{path} is {found}, which is never written over. Choose another name.",
+                path=path,
+                found=tr(found),
+            )
         )
 
 

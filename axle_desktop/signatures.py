@@ -6,6 +6,8 @@ import zlib
 from enum import StrEnum
 from pathlib import Path
 
+from axle_desktop.language import marked
+
 AGE_HEADER = b"age-encryption.org/"
 ZIP_HEADER = b"PK\x03\x04"
 WITHDRAWALS_HEADER = b"# axle withdrawals"
@@ -27,11 +29,11 @@ _VAULT_NAME = re.compile(r".*\.axle(\.damaged-\d+)?", re.IGNORECASE)
 
 
 class Signature(StrEnum):
-    STUDY_KEY = "a study key"
-    RECOVERY = "a recovery file"
-    VAULT = "a vault or a backup"
-    WITHDRAWALS = "a vault's list of withdrawals"
-    SEALED = "a bundle or an update"
+    STUDY_KEY = marked("a study key")
+    RECOVERY = marked("a recovery file")
+    VAULT = marked("a vault or a backup")
+    WITHDRAWALS = marked("a vault's list of withdrawals")
+    SEALED = marked("a bundle or an update")
     KIT = "a kit"
     """Or a bundle or update that someone has decrypted."""
 

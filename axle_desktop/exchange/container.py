@@ -153,13 +153,7 @@ class Container:
             self.signer = self._signer()
             """The key whose signature covers the whole file. Empty if it is unsigned."""
         if not sealed and self.kind is not Kind.KIT:
-            raise BadInput(
-                tr(
-                    "{name} has been decrypted. Use the {kind} as axle wrote it.",
-                    name=self.name,
-                    kind=self.kind,
-                )
-            )
+            raise BadInput(tr("{name} has been decrypted. Use the file as axle wrote it.", name=self.name))
 
     def _signer(self) -> str:
         if SIGNATURE not in self._zip.namelist():

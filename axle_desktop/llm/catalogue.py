@@ -227,7 +227,7 @@ def _parts(path: Path) -> list[Path]:
         found = [file for file in path.glob("*.[gG][gG][uU][fF]") if not file.name.startswith(".")]
         models = {_SPLIT.sub("", file.name): file for file in found}
         if len(models) != 1:
-            count = "several models" if models else "no GGUF file"
+            count = tr("several models") if models else tr("no GGUF file")
             raise BadInput(
                 tr("{path} holds {count}. Choose the model's .gguf file itself.", path=path, count=count)
             )

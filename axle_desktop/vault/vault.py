@@ -152,11 +152,7 @@ class Vault(Store):
     def require_lead(self, action: str) -> None:
         if self.settings.role is not Role.LEAD:
             raise BadInput(
-                tr(
-                    "Only the lead vault can {action}, and {name} isn't it. Ask the researcher.",
-                    action=action,
-                    name=self.path.name,
-                )
+                f"Only the lead vault can {action}, and {self.path.name} isn't it. Ask the researcher."
             )
 
     def admits(self, typed: str) -> bool:

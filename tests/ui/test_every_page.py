@@ -38,6 +38,7 @@ def test_a_researchers_pages(person, lead, fits):
         ("Study", "Arms"),
         ("Study", "Plan"),
         ("Study", "Items"),
+        ("Study", "Languages"),
         ("Study", "Try it"),
         ("Coding", "Another coder…", "Blind pass"),
         ("Release", "Review the text"),
@@ -48,3 +49,5 @@ def test_a_researchers_pages(person, lead, fits):
         for caption in captions:
             person.click(window, caption if caption in person.reads(window) else "Start coding…")
         fits(window, f"{page}-{captions[-1]}")
+        if page == "Study":  # Or else Save would be out of sight.
+            assert not window.workspace.pages[page].verticalScrollBar().maximum()

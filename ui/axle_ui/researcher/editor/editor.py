@@ -7,7 +7,15 @@ from pathlib import Path
 
 from PySide6.QtCore import QEvent, QPoint, QTimer, Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QResizeEvent, QShortcut, QTextCursor
-from PySide6.QtWidgets import QApplication, QButtonGroup, QHBoxLayout, QTextEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QButtonGroup,
+    QHBoxLayout,
+    QSizePolicy,
+    QTextEdit,
+    QVBoxLayout,
+    QWidget,
+)
 
 from axle_desktop.study.problems import Problem
 from axle_desktop.study.schema import Study
@@ -71,6 +79,7 @@ class StudyEditor(QWidget):
         self._content.body.setSpacing(14)
         self._trial, self.preview = TrialPanel(self._sound_study), Preview()
         self._column = Column(900, margin=4)
+        self._column.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self._column.add(self._content, self._trial)
         self._column.body.addStretch()
 

@@ -133,7 +133,8 @@ class _Medium(Part):
         super().__init__(editing, place)
         noun, self._kinds = _MEDIA[str(place[-1])]
         name = self.draft.get(place)
-        self.stop = action(f"{'Another' if name else '+ Add a'} {noun}…", place, self._choose, "small")
+        caption = f"{'Another' if name else '+ Add a'} {noun}"
+        self.stop = action(f"{caption}…", place, self._choose, "small", caption.lstrip("+ "))
         remove = action(f"Remove the {noun}", (place, "remove"), partial(self._take, None), "link")
         self.add(row(*([label(name, wrap=False), self.stop, remove] if name else [self.stop])), self.problems)
 

@@ -71,4 +71,5 @@ def worded(place: Place, spec: Spec) -> Spec:
 
 def one_of(place: Place) -> str:
     """One entry of the list at `place`, such as "a scenario"."""
-    return _ONE.get(str(place[-1]), f"a {str(place[-1]).removesuffix('s').replace('_', ' ')}")
+    noun = str(place[-1]).removesuffix("s").replace("_", " ")
+    return _ONE.get(str(place[-1]), f"{'an' if noun[0] in 'aeio' else 'a'} {noun}")
