@@ -1,6 +1,9 @@
+import hashlib
 import io
 import os
+import random
 from functools import cache
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -30,11 +33,13 @@ pytest_plugins = [
 ]
 
 
-@pytest.fixture(autouse=True)
-def _plain_figures(request, monkeypatch):
-    """Drawing is most of a report's cost, so only `tests/report` and the published report draw in earnest."""
-    if request.path.parent.name != "report" and not os.environ.get("AXLE_SHOTS"):
-        monkeypatch.setattr("axle_desktop.report.charts._save", lambda figure, kind, dpi: _blank(kind))
+@pytest.fixture(autouse=True, scope="module")
+def _plain_figures(request):
+    """Drawing is most of a report's cost, so only a module that sets `DRAWS` draws in earnest."""
+    with pytest.MonkeyPatch.context() as patch:
+        if not (getattr(request.module, "DRAWS", False) or os.environ.get("AXLE_SHOTS")):
+            patch.setattr("axle_desktop.report.charts._save", lambda figure, kind, dpi: _blank(kind))
+        yield
 
 
 @cache
@@ -49,3 +54,14 @@ def _blank(kind):
 def _own_home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("AXLE_HOME", str(tmp_path_factory.mktemp("home")))
     monkeypatch.delenv("AXLE_PASSPHRASE", raising=False)
+
+
+_stretch = cache(hashlib.pbkdf2_hmac)
+
+
+@pytest.fixture(autouse=True)
+def _remembered_keys(monkeypatch):
+    """Every test draws the same series of salts, so each real key is derived once in a run."""
+    monkeypatch.setattr("axle_desktop.vault.database.hashlib", SimpleNamespace(pbkdf2_hmac=_stretch))
+    salts = SimpleNamespace(token_bytes=random.Random(0).randbytes)
+    monkeypatch.setattr("axle_desktop.vault.database.secrets", salts)

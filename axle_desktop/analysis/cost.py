@@ -40,12 +40,13 @@ def _add_break_even(found: Findings, tables: Tables, pair: Pair) -> None:
         return found.value(f"cost.{measure}.{first}") - found.value(f"cost.{measure}.{second}")
 
     extra, saved = gap("overhead_minutes") * 60, -gap("item_seconds")
+    one, other = (tables.names.arms[arm] for arm in pair)
     if np.isnan(extra + saved):
         reason = "It needs complete, timed sessions in both arms."
     elif saved <= 0:
-        reason = f"Items were no quicker in {first} than in {second}, so it never breaks even."
+        reason = f"Items were no quicker in {one} than in {other}, so it never breaks even."
     else:
-        reason = f"The {first} arm had no more overhead than {second}." if extra <= 0 else ""
+        reason = f"{one} had no more overhead than {other}." if extra <= 0 else ""
     found.note(f"{key}.break_even_items", MISSING if reason else extra / saved, reason)
 
     never, times = MISSING, observations(tables.labels[tables.labels.arm.isin(pair)], "item_seconds")

@@ -146,8 +146,9 @@ def _balance(tables: Tables) -> pd.DataFrame:
         by_arm = answers.groupby(people.arm)
         means, deviation = by_arm.mean().reindex(tables.arms), np.sqrt(by_arm.var().mean())
         gap = (means.max() - means.min()) / deviation if deviation > 0 and means.count() > 1 else MISSING
-        rows.append((title, share, *means, gap))
-    return pd.DataFrame(rows, columns=["measure", "share", *(f"mean_{arm}" for arm in tables.arms), "gap"])
+        rows.append((title, share, *means, *by_arm.count().reindex(tables.arms, fill_value=0), gap))
+    each_arm = (f"{name}_{arm}" for name in ("mean", "n") for arm in tables.arms)
+    return pd.DataFrame(rows, columns=["measure", "share", *each_arm, "gap"])
 
 
 def _describe(

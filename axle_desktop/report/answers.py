@@ -72,6 +72,27 @@ def _shares(analysis: Analysis, measure: Measure) -> pd.DataFrame:
     return (counts[list(totals)] / pd.Series(totals)).set_axis(labels)
 
 
+def _unadjusted(analysis: Analysis) -> str:
+    several = analysis.tables.participants.scenario.nunique() > 1 and bool(analysis.tables.contrasts)
+    return "The arms' mixes of scenarios aren't allowed for here, as they are in the tests." * several
+
+
+def _standardised(analysis: Analysis, measure: Measure, shares: pd.DataFrame) -> pd.DataFrame | None:
+    """The shares that each option's test compares. None unless every arm has one for every option."""
+    found, tables = analysis.found, analysis.tables
+    pairs = outcomes.pairs_for(measure, tables)
+    rows = [
+        {
+            group.name: group.value
+            for line in lines(found, tables, choices.option_key(measure, each.value), pairs)
+            for group in line.result.groups
+        }
+        for each in measure.categories
+    ]
+    frame = pd.DataFrame(rows, shares.index, shares.columns, dtype=float)
+    return None if frame.isna().any(axis=None) else frame.clip(0, 1)
+
+
 def _chart(analysis: Analysis, name: str, caption: str, panels: dict[str, pd.DataFrame]) -> Chart:
     arms = analysis.tables.names.arms
     described = " ".join(
@@ -102,7 +123,7 @@ def _questions(analysis: Analysis, measures: list[Measure], name: str) -> Iterat
         yield _chart(
             analysis,
             name + f"_{start // _MOST_PANELS + 1}" * bool(start),
-            "Each answer's share of all the arm's answers.",
+            f.joined("Each answer's share of all the arm's answers.", _unadjusted(analysis)),
             panels,
         )
     for measure in (each for each in answered if not each.numeric):
@@ -148,13 +169,23 @@ def _choice(analysis: Analysis, measure: Measure) -> Iterator[Block]:
         phrases.file_name(measure.renamed + measure.suffix if measure.renamed else f"answers_{measure.name}"),
         measure.level is Level.SET,
     )
+    allowed = phrases.allowing(measure, tables)
+    caption = f.joined(
+        f"{measure.title}: each option's share of all the arm's answers, as they stand.",
+        _unadjusted(analysis),
+    )
+    if allowed and (standardised := _standardised(analysis, measure, shares)) is not None:
+        shares, caption = standardised, f"{measure.title}: each option's share, standardised for {allowed}."
     drawn = shares.iloc[
         sorted(shares.sum(axis=1).to_numpy().argsort(kind="stable")[::-1][:_MOST_OPTIONS_DRAWN])
     ]
-    caption = f"{measure.title}: each option's share of all the arm's answers, as they stand."
     caption += " Several could be chosen." * several + " Only the commonest are drawn." * (
         len(drawn) < len(shares)
     )
+    if not measure.per_item and (answered := len(tables.rows(measure))) < len(tables.participants):
+        caption += (
+            f" Only {f.whole(answered)} of {f.counted(len(tables.participants), 'participant')} answered."
+        )
     yield _chart(analysis, name, caption, {measure.title: drawn})
     pairs = outcomes.pairs_for(measure, tables)
     options = [
@@ -162,7 +193,6 @@ def _choice(analysis: Analysis, measure: Measure) -> Iterator[Block]:
         for each in measure.categories
         for line in lines(found, tables, choices.option_key(measure, each.value), pairs, title=each.label)
     ]
-    allowed = phrases.allowing(measure, tables)
     note = f"Shares are standardised to the whole sample's mix of {allowed}." * bool(allowed)
     yield result_table(
         f"{name}_by_option",

@@ -35,6 +35,12 @@ def _sound_lines(analysis: Analysis, role: Role) -> list[Line]:
     return [line for line in every if line.result.role is role]
 
 
+def _outliers(analysis: Analysis, rows: Sequence[Line]) -> str:
+    tables, keys = analysis.tables, tuple(line.result.key for line in rows)
+    shown = (each for each in tables.measures if any(key.startswith(f"{each.key}.") for key in keys))
+    return f.joined(*(phrases.outlier(each, tables) for each in shown))
+
+
 def _sound_tables(analysis: Analysis, role: Role, correction: str) -> Iterator[Table]:
     tables, rows = analysis.tables, _sound_lines(analysis, role)
     means = [line for line in rows if line.result.test == "Regression"]
@@ -46,7 +52,7 @@ def _sound_tables(analysis: Analysis, role: Role, correction: str) -> Iterator[T
         f"{role.capitalize()} results: adjusted means of one value per participant.",
         means,
         tables,
-        f.joined(note, intervals),
+        f.joined(note, intervals, _outliers(analysis, means)),
     )
     caption = f"{role.capitalize()} results for choices, by shuffling participants{phrases.within(tables)}."
     yield result_table(f"{role}_choices", caption, [line for line in rows if line not in means], tables, note)
@@ -159,9 +165,10 @@ def _models(analysis: Analysis) -> Iterator[Block]:
     if not rows:
         return
     yield Heading("Models of the single answers")
-    crossed = " Models of labels have crossed random intercepts for participant and item." * any(
-        each.per_item for each in measures
-    )
+    crossed = (
+        " Models of labels have crossed random intercepts for participant and item. They have no slopes, so"
+        " they take an arm's effect to be the same on every item."
+    ) * any(each.per_item for each in measures)
     yield Paragraph(
         f"These support the tests above, and allow for the same things.{crossed} An odds ratio above 1 means"
         " higher answers, or more often yes, in the first arm, between people who are otherwise alike."
@@ -246,6 +253,7 @@ def secondary(analysis: Analysis) -> Iterator[Block]:
         f"Two-sided Mann–Whitney tests, with rank-biserial r.{fisher} They allow for nothing. {permuted}"
         f" {_SOUND}"
     )
+    note = f.joined(note, _outliers(analysis, people))
     yield result_table("arms_by_participant", "Rank tests, by participant.", people, tables, note)
     yield result_table(
         "arms_with_excluded",
@@ -255,7 +263,7 @@ def secondary(analysis: Analysis) -> Iterator[Block]:
         permuted,
     )
     note = (
-        "These tests take every label as independent, so their raw p is too small. Their intervals resample"
-        f" participants. {_SOUND}"
+        "These tests take every label as independent, so their raw p tends to be too small. Their intervals"
+        f" resample participants. {_SOUND}"
     )
     yield result_table("arms_by_item", "Rank tests, by label.", unadjusted("item"), tables, note)

@@ -119,7 +119,7 @@ def shares(panels: Mapping[str, pd.DataFrame], arms: Arms) -> Draw:
                 axes.bar_label(bars, labels, padding=3, color=own.text, size=7.5)
             label_rows(axes, [wrap(label, width) for label in share.index])
             axes.set(
-                title=wrap(title, width + 6),
+                title=wrap(title, width + (0 if _narrow(figure) else 6)),
                 xticks=[],
                 xlim=(0, max(1.2 * share.max(axis=None), 2 * share.iloc[0].max(), 0.1)),
             )
@@ -202,7 +202,7 @@ def domains(frame: pd.DataFrame, titles: Mapping[str, str], arms: Arms) -> Draw:
                 )
             label_rows(axes, [wrap(name) for name in names])
             axes.set(title=wrap(title, 24), xmargin=0.12)
-            axes.xaxis.set_major_locator(MaxNLocator(4))
+            axes.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
             axes.grid(axis="x")
         _key(figure, grid)
 

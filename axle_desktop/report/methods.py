@@ -6,7 +6,7 @@ from importlib.metadata import version
 import pandas as pd
 
 from axle_desktop import __version__
-from axle_desktop.analysis import models, outcomes, resampling
+from axle_desktop.analysis import models, outcomes, recruitment, resampling
 from axle_desktop.analysis.findings import Findings
 from axle_desktop.analysis.plurality import spread_out
 from axle_desktop.analysis.run import Analysis
@@ -27,8 +27,16 @@ _LEFT_OUT = ("withdrew", "excluded by the analyst", "excluded by the plan's rule
 def blocks(analysis: Analysis) -> Iterator[Block]:
     yield Paragraph("Ready to paste. Add how you recruited, paid and obtained ethical approval.")
     yield Paragraph(f.joined(*_sample(analysis), *_procedure(analysis.everyone)), "paste")
-    yield Paragraph(f.joined(*statistics(analysis.tables)), "paste")
+    yield Paragraph(f.joined(*statistics(analysis.tables), *_limits(analysis)), "paste")
     yield _settings(analysis.everyone)
+
+
+def _limits(analysis: Analysis) -> Iterator[str]:
+    """What a paper's reader must be told of these data, whatever the plan."""
+    if analysis.tables.primary and analysis.tables.sessions.imported.any():
+        yield "This analysis plan wasn't settled before the imported sessions were run."
+    if factors := f.listed(name.replace("_", " ") for name in recruitment.confounded(analysis.found)):
+        yield f"Arm was confounded with {factors}, which a sensitivity analysis allowed for."
 
 
 def _own_versions(tables: Tables) -> dict[str, Study]:

@@ -191,12 +191,13 @@ def _balance(analysis: Analysis) -> Table:
     for arm, title in arms.items():
         shown[title] = [
             (f.percent if share else f.sized)(value)
-            for share, value in zip(frame.share, frame[f"mean_{arm}"], strict=True)
+            + f" (n = {f.whole(n)})" * (n < analysis.found.value(f"participants.{arm}"))
+            for share, value, n in zip(frame.share, frame[f"mean_{arm}"], frame[f"n_{arm}"], strict=True)
         ]
     shown["Widest gap, in SD"] = list(map(f.number, frame.gap))
     note = (
-        "Shares and means of the people analysed. Balance is described and not tested. “Demographics” has"
-        " more."
+        "Shares and means of the people analysed, with n where fewer answered. Balance is described and not"
+        " tested. “Demographics” has more."
     )
     return Table(
         "balance",
@@ -252,7 +253,7 @@ def _recruitment(analysis: Analysis) -> Iterator[Block]:
     columns: f.Columns = {
         "factor": ("Factor", lambda name: name.replace("_", " ").capitalize()),
         "values": ("Values", f.whole),
-        "alone": ("People with no other arm beside them", f.whole),
+        "alone": ("People in a group with only one arm", f.whole),
         "p": ("p", f.p_value),
     }
     note = (

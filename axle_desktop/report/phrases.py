@@ -23,6 +23,7 @@ CORRECTIONS = {
     Correction.BONFERRONI: "corrected by Bonferroni's method",
     Correction.NONE: "not corrected for their number",
 }
+_FEWEST_FOR_OUTLIER = 20
 
 
 def file_name(*words: str) -> str:
@@ -55,6 +56,21 @@ def scale_of(measure: Measure) -> str:
         return f" on a scale of {measure.categories[0].value} to {measure.categories[-1].value}"
     unit = getattr(measure.question, "unit", "")
     return f" {unit}" if unit else " of items" * (measure.per_item and measure.level is Level.BINARY)
+
+
+def outlier(measure: Measure, tables: Tables) -> str:
+    """A warning, if one person's value makes most of a measure's variance; otherwise empty."""
+    if measure.level is not Level.INTERVAL:
+        return ""
+    values = tables.participants[measure.name].dropna().astype(float)
+    squares = (values - values.mean()) ** 2
+    if len(values) < _FEWEST_FOR_OUTLIER or not squares.max() > squares.sum() / 2:
+        return ""
+    return (
+        f"{measure.title}: one person's {amount(values[squares.idxmax()], measure)}, against a median of"
+        f" {amount(values.median(), measure)}, makes most of the variance. The means say little here, so"
+        " prefer the rank test."
+    )
 
 
 def column_title(name: str, tables: Tables) -> str:

@@ -66,7 +66,8 @@ def _entropy(analysis: Analysis) -> Iterator[Block]:
     note = (
         f"Trust the secondary test that shuffles participants{phrases.within(tables)}; its null mean is the"
         " gap that the arms' sizes alone give. The paired Wilcoxon test treats the raters as fixed, and"
-        " ignores that a larger arm has more entropy."
+        " ignores that a larger arm has more entropy. The interval resamples participants, and is too wide"
+        " where items have few labels."
     )
     yield result_table(
         "entropy",

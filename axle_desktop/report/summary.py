@@ -60,6 +60,8 @@ def _standing(analysis: Analysis) -> Iterator[str]:
         yield "Only one arm has answers. Its figures are described, and nothing is compared between arms."
     elif min(sizes) < _SMALL_ARM:
         yield f"An arm has fewer than {_SMALL_ARM} participants. Read every p value and interval as rough."
+    if tables.primary and tables.sessions.imported.any():
+        yield "The files of imported sessions don't show that these outcomes were made primary in advance."
     if tables.contrasts and not tables.primary:
         yield "The plan names no primary outcome, so every result is secondary."
 
@@ -143,7 +145,8 @@ def _described(analysis: Analysis, measure: Measure) -> Finding:
 
 
 def _answer(analysis: Analysis, measure: Measure, pair: Pair, result: Result) -> Finding:
-    tables, title = analysis.tables, measure.title
+    tables = analysis.tables
+    title = f"“{measure.title}”" if ":" in measure.title else measure.title
     first, second = (tables.names.arms[arm] for arm in pair)
     if not result.tested:
         return Finding(
@@ -176,7 +179,12 @@ def _answer(analysis: Analysis, measure: Measure, pair: Pair, result: Result) ->
     return Finding(
         headline,
         evidence.strip(),
-        f.joined(caveat, _model(analysis, measure, pair), _robustness(analysis, result)),
+        f.joined(
+            caveat,
+            phrases.outlier(measure, tables),
+            _model(analysis, measure, pair),
+            _robustness(analysis, result),
+        ),
     )
 
 

@@ -26,7 +26,7 @@ needs_r = pytest.mark.skipif(not shutil.which("Rscript"), reason="R isn't instal
 @needs_r
 @pytest.mark.parametrize("kind", ["scale", "yes", "number"])
 def test_each_model_agrees_with_r(kind):
-    data = simulated(1)
+    data = simulated(1, 50, 12, 8)
     assert by_axle(data, kind) == pytest.approx(by_r(data, kind)[0], abs=0.02)
 
 

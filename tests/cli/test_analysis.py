@@ -1,5 +1,7 @@
+import html
 import json
 import math
+import re
 
 import pandas as pd
 import pytest
@@ -48,6 +50,14 @@ def test_the_mixed_models_match_rs(paper, published):
         pytest.skip("expected-models.json isn't beside AXLE_PUBLISHED")
     expected, ours = json.loads(file.read_bytes()), results(paper)
     assert {key: ours[key] for key in expected} == pytest.approx(expected, abs=0.02)
+
+
+def test_the_report_says_what_would_mislead_a_reader_of_these_data(paper):
+    page = html.unescape((paper / "report.html").read_text(encoding="utf-8"))
+    drawn = re.search(r'alt="Target, Elicitation:[^"]*', page)[0]
+    assert re.findall(r"racialised group (\d+)%", drawn) == ["38", "36"]
+    assert set(re.findall(r"([\w ]+): one person's", page)) == {" Session minutes"}
+    assert "Arm was confounded with month" in page and "plan wasn't settled before the imported" in page
 
 
 def test_the_known_faults_are_flagged_and_no_others(paper):

@@ -18,6 +18,8 @@ from tests.support.vaults import amended
 
 NOTE = {"kind": "text", "id": "note", "prompt": "?"}
 
+DRAWS = True
+
 
 @pytest.fixture
 def rumours(tmp_path):

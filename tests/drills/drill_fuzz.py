@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from axle_desktop.errors import AxleError
-from axle_desktop.exchange import kits
+from axle_desktop.exchange import container, kits
 from axle_desktop.published import importing
 from axle_desktop.study.versions import StudyVersion
 from axle_desktop.vault import keys
@@ -80,10 +80,15 @@ def fuzz(name, attempt):
     report(f"fuzzed {name}: {refused} refused, {ROUNDS - refused} read")
 
 
-def mangle_archive(path, members, recipients, rng):
-    """Mostly inside the zip and the encryption, which anyone with the kit can redo."""
-    layer, name = rng.randrange(8), rng.choice(sorted(members))
-    data = zipped(members | {name: mangled(members[name], rng)} if layer > 1 else members)
+def mangle_archive(path, members, writer, recipients, rng):
+    """Mostly under the writer's signature, so that the parsers are reached."""
+    unsigned = {name: data for name, data in members.items() if name != container.SIGNATURE}
+    layer, name = rng.randrange(9), rng.choice(sorted(unsigned))
+    if layer > 2:
+        data = zipped(unsigned | {name: mangled(members[name], rng)}, writer.settings.identity)
+    else:
+        name = rng.choice((name, container.SIGNATURE))
+        data = zipped(members | {name: mangled(members[name], rng)} if layer == 2 else members)
     data = mangled(data, rng) if layer == 1 else data
     data = keys.seal(data, recipients) if recipients else data
     path.write_bytes(mangled(data, rng) if layer == 0 else data)
@@ -97,19 +102,21 @@ class _Undo(Exception):
 def drill_merged_files(lead, laptop, kind, tmp_path, monkeypatch):
     hill, harbour = laptop("Hill"), laptop("Harbour")
     exchange.withdraw(hill, add_sessions(hill, range(3))[0].start.receipt)
-    path, vault = bundle_of(hill), lead
+    path, writer, vault = bundle_of(hill), hill, lead
     if kind == "update":
         exchange.merge(lead, [path, bundle_of(harbour)])
         approve_all(lead)
         for each in lead.post.laptops():
             lead.post.confirm(each)
         exchange.write_update(lead, path := tmp_path / "1.axleupdate")
-        vault = harbour
+        writer, vault = lead, harbour
     members = members_of(path, lead.settings.study_key)
     monkeypatch.setattr(vault, "try_back_up", list)
 
     def attempt(rng):
-        mangle_archive(path, members, [lead.settings.study_public_key, vault.settings.public_key], rng)
+        mangle_archive(
+            path, members, writer, [lead.settings.study_public_key, vault.settings.public_key], rng
+        )
         with pytest.raises(_Undo), vault.transaction():
             [result] = exchange.merge(vault, [path]).files
             assert set(held(vault)) <= set(held(hill))
@@ -126,7 +133,7 @@ def drill_kits(lead, tmp_path):
     members, version = members_of(path, None), lead.versions.current
 
     def attempt(rng):
-        mangle_archive(path, members, [], rng)
+        mangle_archive(path, members, lead, [], rng)
         assert kits.load(path).version.hash == version.hash
 
     fuzz("kits", attempt)

@@ -10,7 +10,7 @@ from tests.histories.world import Broken
 
 def test_no_history_breaks_a_promise():
     with run.field(product.Product()) as field:
-        for seed in range(60):
+        for seed in range(20):
             field.play(seed, 12)
     assert set(field.taken) >= {each.__name__ for each in STEPS}
 

@@ -20,6 +20,7 @@ from axle_desktop.workflows.analyse import analyse
 from axle_desktop.workflows.coded_results import addition
 from tests.support.coding import code_all, fill_cells, opinion, reconcile_all, state
 
+DRAWS = True
 FIGURES = ("grounding_by_arm", "axis_by_cell", "coder_agreement", "carryover")
 
 
@@ -39,7 +40,7 @@ def coded_by_both(vault, think=opinion, **details):
         code_all(vault, coder, think)
 
 
-def test_the_protocols_counts_give_its_three_p_values(lead, tmp_path):
+def test_the_protocols_counts_give_its_three_p_values(lead, tmp_path, monkeypatch):
     arms = {each.id: each.start.arm for each in fill_cells(lead, 2)}
     sampling.draw(lead)
     coding = state(lead)
@@ -65,6 +66,7 @@ def test_the_protocols_counts_give_its_three_p_values(lead, tmp_path):
     for coder in ("Ada", "Bo"):
         code_all(lead, coder, think)
     reconcile_all(lead)
+    monkeypatch.setattr(charts, "render", lambda chart, kinds, **_: [b""] * len(kinds))
     page = analyse(lead.dataset(), tmp_path).read_text(encoding="utf-8")
     results = json.loads((tmp_path / "results.json").read_text(encoding="utf-8"))
 

@@ -23,6 +23,7 @@ from tests.support.labels import (
 )
 from tests.support.vaults import scripted_study
 
+DRAWS = True
 NO_STRATA = StudyVersion.of(scripted_study(strata=[]))
 DECLINED = {"harm": None, "target": None, "resonance": None, "rationale": None}
 THIN = {

@@ -11,6 +11,7 @@ from axle_desktop import display
 from axle_desktop.errors import BadInput
 from axle_desktop.study import folder, templates
 from axle_desktop.study.checks import check
+from axle_desktop.study.media import sounds
 from axle_desktop.study.media.importing import Library
 from axle_desktop.vault import keys
 from axle_desktop.workflows import exchange, hosting, simulate, vaults
@@ -136,3 +137,13 @@ def test_the_apps_fonts_draw_emoji_and_living_scripts_and_the_check_warns_of_the
 )
 def test_a_post_takes_its_direction_from_its_own_words(text, expected):
     assert display.right_to_left(text) is expected
+
+
+def test_an_mp3_is_decoded_without_glitches_or_complaints(capfd):
+    study = templates.study("rumours")
+    notes = [study.medium(item.sound) for item in study.items if item.sound]
+    assert notes
+    for note in notes:
+        in_one_go, _ = soundfile.read(io.BytesIO(note))
+        assert abs(sounds.samples(note)[0] / 32_767 - in_one_go.clip(-1, 1)).max() < 1e-3
+    assert not capfd.readouterr().err

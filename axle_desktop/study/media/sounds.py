@@ -22,10 +22,15 @@ def samples(data: bytes) -> tuple["NDArray[int16]", int]:
     import numpy as np
     import soundfile
 
+    class Stream(soundfile.SoundFile):  # type: ignore[misc]
+        def seekable(self) -> bool:
+            """Otherwise soundfile seeks after each read, which loses the bits that MP3 frames share."""
+            return False
+
     if data[4:8] == b"ftyp":
         raise BadInput("is an M4A, 3GP or video file, which can't be played. Convert it to MP3, Ogg or WAV.")
     try:
-        with soundfile.SoundFile(io.BytesIO(data)) as file:
+        with Stream(io.BytesIO(data)) as file:
             rate, most = file.samplerate, LONGEST_MINUTES * 60 * min(file.samplerate, _HIGHEST_RATE)
             seconds: list[NDArray[int16]] = []
             while len(second := file.read(min(rate, _HIGHEST_RATE), "float32", always_2d=True)):
