@@ -1,6 +1,7 @@
 """Compile llama-cpp-python into the cache, unless it is there, and print the wheel's path."""
 
 import argparse
+import ctypes
 import hashlib
 import os
 import platform
@@ -99,7 +100,18 @@ def wheel(build: Build, python: Path) -> Path:
     return next(folder(build).glob("*.whl"))
 
 
+def _allows_long_paths() -> bool:
+    if sys.platform == "win32":
+        return bool(ctypes.windll.ntdll.RtlAreLongPathsEnabled() & 0xFF)
+    return True
+
+
 def _compile(build: Build, python: Path) -> None:
+    if not _allows_long_paths():
+        raise Failed(
+            "llama.cpp's source has paths longer than Windows allows by default. Use the packaged app, or "
+            "turn on “Enable Win32 long paths” (LongPathsEnabled in the registry) and run this again."
+        )
     options = _options(build) | {"CMAKE_PROJECT_INCLUDE": (PACKAGING / "llama.cmake").as_posix()}
     if "GGML_VULKAN" in options:
         if not _has_vulkan_tools():

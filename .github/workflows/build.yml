@@ -13,8 +13,8 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # The oldest Linux on offer, since the app needs a C library at least as new as its builder's.
-        os: [ubuntu-22.04, windows-2022, macos-14]
+        # The oldest Linux that is still supported, since the app needs a C library at least as new as its builder's.
+        os: [ubuntu-24.04, windows-2022, macos-15]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 120
     defaults:

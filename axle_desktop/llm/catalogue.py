@@ -226,6 +226,12 @@ def _inspect(path: Path, progress: Progress) -> ModelFile:
         raise BadInput(
             f"{paths[0].name} isn't a whole GGUF model file. Copy or download it again."
         ) from error
+    split = first.fields.get(gguf.Keys.Split.LLM_KV_SPLIT_COUNT)
+    if split and (count := split.contents()) > len(paths):
+        raise BadInput(
+            f"{paths[0].name} is one of a model's {count} parts, and has been renamed. Put every part in one "
+            f"folder, with names that end like -00001-of-{count:05}.gguf."
+        )
     if "tokenizer.chat_template" not in first.fields:
         raise BadInput(f"{paths[0].name} has no chat template. Use a chat or instruct model.")
     parts = tuple(transfer.measure(part, progress) for part in paths)

@@ -45,9 +45,9 @@ def _convert(folder: Path, full: Path, small: Path, source_hash: str) -> None:
     native.start(gpu=False)
     settings = native.llama.llama_model_quantize_default_params()
     settings.ftype = native.llama.LLAMA_FTYPE_MOSTLY_Q4_K_M
-    raise SystemExit(
-        native.llama.llama_model_quantize(os.fsencode(full), os.fsencode(small), ctypes.pointer(settings))
-    )
+    source, target = os.fsencode(full.resolve()), os.fsencode(small.name)
+    os.chdir(small.parent)  # On Windows the quantiser misreads its output's path unless that is ASCII.
+    raise SystemExit(native.llama.llama_model_quantize(source, target, ctypes.pointer(settings)))
 
 
 def _write_unquantised(folder: Path, target: Path, source_hash: str) -> None:

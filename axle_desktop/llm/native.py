@@ -4,13 +4,16 @@ import ctypes
 import os
 import sys
 from collections.abc import Callable
+from contextlib import chdir
 from pathlib import Path
 from typing import Any
 
-import llama_cpp.llama_cpp as llama
-from llama_cpp._ctypes_extensions import load_shared_library
+from axle_desktop.llm.gpu import Device, forget_missing_toolkits
 
-from axle_desktop.llm.gpu import Device
+forget_missing_toolkits()
+
+import llama_cpp.llama_cpp as llama  # noqa: E402
+from llama_cpp._ctypes_extensions import load_shared_library  # noqa: E402
 
 __all__ = ["gpus", "llama", "start"]
 
@@ -43,13 +46,15 @@ def start(*, gpu: bool) -> None:
     llama.llama_log_set(_no_log, ctypes.c_void_p(0))
     folder = llama._base_path
     if not gpu:
-        os.environ.update(GGML_DISABLE_VULKAN="1", CUDA_VISIBLE_DEVICES="-1")
+        os.environ.update(GGML_DISABLE_VULKAN="1", CUDA_VISIBLE_DEVICES="-1", GGML_METAL_DEVICES="0")
         variants = [path for path in folder.glob("*ggml-cpu-*") if path.suffix in _LIBRARY_ENDINGS]
         if variants:
-            _ggml("ggml_backend_load", ctypes.c_void_p, ctypes.c_char_p)(
-                os.fsencode(max(variants, key=_score))
-            )
+            best = os.fsencode(f".{os.sep}{max(variants, key=_score).name}")
+            with chdir(folder):  # On Windows this loader misreads a path that isn't ASCII.
+                _ggml("ggml_backend_load", ctypes.c_void_p, ctypes.c_char_p)(best)
     if not _ggml("ggml_backend_reg_count", ctypes.c_size_t)():
+        if not gpu:  # Left with none, llama.cpp would load every back end that it can find.
+            raise OSError("llama.cpp has no back end for this processor")
         _ggml("ggml_backend_load_all_from_path", None, ctypes.c_char_p)(os.fsencode(folder))
     llama.llama_backend_init()
 

@@ -2,8 +2,10 @@
 
 import hashlib
 import os
+import ssl
 from collections.abc import Iterator
 from pathlib import Path
+from typing import BinaryIO
 
 from axle_desktop import files
 from axle_desktop.errors import AxleError, BadInput, DriveError
@@ -13,6 +15,7 @@ from axle_desktop.progress import Progress
 TIMEOUT_SECONDS = 30
 CHUNK = 64 * 1024
 _BY_STICK = "or add the model from a stick"
+_TRY_AGAIN = f"Check the network and try again (the download goes on where it stopped), {_BY_STICK}."
 
 
 class DownloadFailed(AxleError):
@@ -57,6 +60,8 @@ def download(pin: Pin, file: PinnedFile, folder: Path, progress: Progress) -> No
         partial.touch()
         if partial.stat().st_size < file.size:
             _fetch(pin, file, partial, progress)
+        if partial.stat().st_size < file.size:
+            raise DownloadFailed(f"Only a part of {file.name} arrived. {_TRY_AGAIN}")
         if measure(partial, progress).sha256 != file.sha256:
             partial.unlink()
             raise DownloadFailed(
@@ -68,13 +73,19 @@ def download(pin: Pin, file: PinnedFile, folder: Path, progress: Progress) -> No
 
 
 def _fetch(pin: Pin, file: PinnedFile, partial: Path, progress: Progress) -> None:
+    """Add to `partial`, and never shorten it: it may hold gigabytes that came over a slow line."""
     import requests
+    import truststore
 
     hub = os.environ.get("HF_ENDPOINT", "https://huggingface.co").rstrip("/")
     url = f"{hub}/{pin.repository}/resolve/{pin.revision}/{file.name}"
     have = partial.stat().st_size
     headers = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={have}-"} if have else {})
+    other = DownloadFailed(
+        f"The network sent something else instead of {pin.name}. Sign in to it and try again, {_BY_STICK}."
+    )
     progress(f"Downloading {file.name}", have, file.size)
+    truststore.inject_into_ssl()  # An office's or a campus's network may need the system's certificates.
     try:
         with requests.get(url, headers=headers, stream=True, timeout=TIMEOUT_SECONDS) as response:
             if not response.ok:
@@ -82,27 +93,39 @@ def _fetch(pin: Pin, file: PinnedFile, partial: Path, progress: Progress) -> Non
                     f"{hub} didn't hand over {pin.name} (HTTP {response.status_code}): this network may "
                     f"block it. Try another network, choose another model, {_BY_STICK}."
                 )
-            # A sign-in page in place of the file must not cost the gigabytes that have already arrived.
-            if response.headers.get("Content-Type", "").startswith("text/html"):
-                raise DownloadFailed(
-                    f"The network sent a web page instead of {pin.name}. Sign in to it and try again, "
-                    f"{_BY_STICK}."
-                )
-            with partial.open(
-                "ab" if response.status_code == requests.codes.partial_content else "wb"
-            ) as out:
+            resumed = response.status_code == requests.codes.partial_content
+            length = response.headers.get("Content-Length")
+            web_page = response.headers.get("Content-Type", "").startswith("text/html")
+            if web_page or not (resumed or length in (None, str(file.size))):
+                raise other
+            with partial.open("r+b") as out:
+                out.seek(have if resumed else 0)
                 for chunk in response.iter_content(CHUNK):
+                    if not (resumed or length or chunk.startswith(_peek(out, len(chunk)))):
+                        raise other
                     out.write(chunk)
                     progress(f"Downloading {file.name}", out.tell(), file.size)
                     if out.tell() > file.size:
                         return
-    except requests.exceptions.SSLError as error:
-        raise DownloadFailed(
-            f"The certificate of {hub} isn't trusted. Check this computer's date, try another network, "
-            f"{_BY_STICK}."
-        ) from error
     except requests.RequestException as error:
-        raise DownloadFailed(
-            f"{hub} couldn't be reached, or the connection broke. Check the network and try again "
-            f"(the download goes on where it stopped), {_BY_STICK}."
-        ) from error
+        if _is_distrust(error):
+            raise DownloadFailed(
+                f"The certificate of {hub} isn't trusted. Check this computer's date, try another network, "
+                f"{_BY_STICK}."
+            ) from error
+        raise DownloadFailed(f"{hub} couldn't be reached, or the connection broke. {_TRY_AGAIN}") from error
+    finally:
+        truststore.extract_from_ssl()
+
+
+def _peek(file: BinaryIO, size: int) -> bytes:
+    data = file.read(size)
+    file.seek(-len(data), os.SEEK_CUR)
+    return data
+
+
+def _is_distrust(error: BaseException | None) -> bool:
+    """Whether a certificate was refused. A handshake that was only cut off is an `SSLError` too."""
+    return error is not None and (
+        isinstance(error, ssl.SSLCertVerificationError) or _is_distrust(error.__context__)
+    )

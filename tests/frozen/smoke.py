@@ -13,6 +13,8 @@ import tempfile
 import time
 from pathlib import Path
 
+import xlsxwriter
+
 from axle_desktop.llm import catalogue
 from tests.support.models import write_gguf
 from tests.support.recordings import write_recording
@@ -102,6 +104,33 @@ def check_study(app, model):
     assert "passphrase" in app.run("create other.axle --kit study.axlekit --site Harbour")
 
 
+def check_any_study(app):
+    """What the `axle` template doesn't reach: media, fonts, importing, sealing and the models."""
+    app.env["AXLE_PASSPHRASE"] = PASSPHRASE
+    app.run("study init blank --template blank")
+    with xlsxwriter.Workbook(app.work / "posts.xlsx") as book:
+        book.add_worksheet().write_column(0, 0, ["text", "مرحبا 你好 😀", "नमस्ते"])
+    (app.work / "posts.json").write_text('[{"text": "One"}, {"text": "Two"}]')
+    for name in ("posts.json", "posts.xlsx"):
+        app.run(f"study items blank {name}")
+    assert "你好" in (app.work / "blank" / "items.csv").read_text(encoding="utf-8")
+    app.run("study init rumours --template rumours")
+    app.run("study instrument rumours --out rumours.html")
+    assert "data:image/" in (app.work / "rumours.html").read_text(encoding="utf-8")
+    app.run("create rumours.axle --study rumours --key-out rumours.txt --model none --seal")
+    app.run("kit rumours.axle --out rumours.axlekit")
+    app.run("create lake.axle --kit rumours.axlekit --site Lake")
+    app.run("rehearse --simulate 15 --vault lake.axle")
+    app.run("bundle lake.axle --out lake.axlebundle")
+    assert "15 new" in app.run("merge rumours.axle lake.axlebundle")
+    app.run("analyse rumours.axle --practice --out rumours-report")
+    results = json.loads((app.work / "rumours-report" / "results.json").read_bytes())
+    assert any(value for key, value in results.items() if key.endswith(".odds_ratio"))
+    assert all(any((app.work / "rumours-report").rglob(f"*.{kind}")) for kind in ("pdf", "docx", "tex"))
+    for kind in ("spss", "stata"):
+        app.run(f"export rumours.axle --practice --format {kind} --out {kind}")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--root", type=Path, help="run inside this root folder, with no network; needs root")
@@ -117,6 +146,7 @@ def main():
             app.open_window(options.picture)
             check_model(app, model := catalogue.get("smollm2-360m"))
             check_study(app, model)
+            check_any_study(app)
     print("The packaged app works.")
 
 

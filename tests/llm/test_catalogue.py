@@ -1,4 +1,5 @@
 import shutil
+import sys
 
 import pytest
 from click.testing import CliRunner
@@ -7,6 +8,7 @@ from axle_desktop.cli import axle
 from axle_desktop.errors import BadInput, Cancelled, DiskFull
 from axle_desktop.llm import catalogue
 from axle_desktop.llm.transfer import DownloadFailed
+from tests.support.hub import secure
 from tests.support.models import write_gguf
 
 pytestmark = pytest.mark.usefixtures("no_models")
@@ -47,6 +49,35 @@ def test_cancelling_and_a_sign_in_page_both_keep_what_has_arrived(hub):
     with pytest.raises(DownloadFailed, match="Sign in"):
         catalogue.get("little")
     assert entry("little").downloaded == 8192
+
+
+@pytest.mark.parametrize("announced", [True, False])
+@pytest.mark.parametrize("reply", ["cut", "cut from the start", "sign-in"])
+def test_no_bad_reply_costs_what_has_arrived(hub, reply, announced):
+    whole, hub.breaks_at = hub.files["little.gguf"], 40_960
+    with pytest.raises(DownloadFailed):
+        catalogue.get("little")
+    hub.breaks_at, hub.announces, hub.ranges = None, announced, reply == "cut"
+    replies = {"cut": whole[:45_000], "cut from the start": whole[:100], "sign-in": b"Welcome, guest"}
+    hub.files["little.gguf"] = replies[reply]
+    with pytest.raises(DownloadFailed, match="try again"):
+        catalogue.get("little")
+    assert entry("little").downloaded == (45_000 if reply == "cut" else 40_960)
+    hub.files["little.gguf"], hub.ranges = whole, True
+    assert catalogue.get("little").path.read_bytes() == whole
+
+
+def test_a_certificate_is_blamed_only_when_it_was_refused(hub, tmp_path, monkeypatch):
+    monkeypatch.setenv("HF_ENDPOINT", f"https://127.0.0.1:{hub.server_port}")
+    monkeypatch.setattr(hub, "finish_request", lambda connection, _: connection.recv(4096))
+    with pytest.raises(DownloadFailed, match="connection broke"):
+        catalogue.get("little")
+    monkeypatch.delattr(hub, "finish_request")
+    certificate = secure(hub, tmp_path)
+    with pytest.raises(DownloadFailed, match="isn't trusted"):
+        catalogue.get("little")
+    monkeypatch.setenv("SSL_CERT_FILE", str(certificate))  # Where Linux's own store is.
+    assert sys.platform != "linux" or catalogue.get("little").sha256 == hub.model.sha256
 
 
 def test_a_download_with_the_wrong_hash_is_never_installed(hub):
@@ -94,6 +125,13 @@ def test_a_split_model_is_one_model_from_any_part_or_its_folder(tmp_path):
     last.unlink()
     with pytest.raises(BadInput, match=r"00003\.gguf isn't there\. Put every part"):
         catalogue.add(model.path)
+
+
+@pytest.mark.parametrize("part", [0, -1])
+def test_a_renamed_part_is_not_taken_for_the_whole_model(tmp_path, part):
+    path = tmp_path / write_gguf(tmp_path / "big.gguf", split=8).parts[part].name
+    with pytest.raises(BadInput, match="one of a model's 3 parts, and has been renamed"):
+        catalogue.add(path.rename(path.with_stem(f"{path.stem} (1)")))
 
 
 @pytest.mark.parametrize("keep", [0, 3, 2000, -100])

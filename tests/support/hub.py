@@ -1,5 +1,7 @@
 """A model hub on this computer, with one pinned model."""
 
+import ssl
+import subprocess
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -19,7 +21,8 @@ class _Handler(BaseHTTPRequestHandler):
         start = int(self.headers.get("Range", "bytes=0-")[6:-1]) if hub.ranges else 0
         hub.starts.append(start)
         self.send_response(206 if start else 200)
-        self.send_header("Content-Length", len(data) - start)
+        if hub.announces:
+            self.send_header("Content-Length", len(data) - start)
         self.send_header("Content-Type", hub.kind)
         self.end_headers()
         self.wfile.write(data[start : hub.breaks_at])
@@ -28,12 +31,30 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
 
+def secure(hub, folder):
+    """Has the hub speak TLS, and returns its self-signed certificate."""
+    certificate, key = folder / "hub.pem", folder / "hub.key"
+    command = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=hub -addext subjectAltName=IP:127.0.0.1"
+    subprocess.run([*command.split(), "-keyout", key, "-out", certificate], check=True, capture_output=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(certificate, key)
+    accept = hub.get_request
+
+    def get_request():
+        connection, address = accept()
+        return context.wrap_socket(connection, server_side=True), address
+
+    hub.get_request = get_request
+    return certificate
+
+
 @pytest.fixture
 def hub(tmp_path, monkeypatch, no_models):
     model = write_gguf(tmp_path / "little.gguf")
     server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
     server.model, server.files = model, {model.path.name: model.path.read_bytes()}
     server.starts, server.ranges, server.breaks_at, server.kind = [], True, None, "application/octet-stream"
+    server.announces = True
     pin = Pin(
         name="little", title="Little", note="", licence="", repository="a/b", revision="c", files=model.parts
     )

@@ -20,8 +20,11 @@ class _App(QApplication):
     file_opened = Signal(list)
 
     def event(self, event: QEvent) -> bool:
-        if isinstance(event, QFileOpenEvent):  # How macOS passes on a double click.
-            self.file_opened.emit([Path(event.file())])
+        # macOS passes on a double click this way, but also each argument, even the script that Python runs.
+        if isinstance(event, QFileOpenEvent):
+            path = Path(event.file())
+            if path.resolve() not in {Path(each).resolve() for each in sys.argv}:
+                self.file_opened.emit([path])
         return super().event(event)
 
 

@@ -3,6 +3,7 @@
 import time
 
 from PySide6.QtCore import QEvent, QObject, QTimer, Signal
+from PySide6.QtWidgets import QApplication
 
 IDLE_SECONDS = 600
 _INPUT = {
@@ -26,6 +27,13 @@ class IdleWatch(QObject):
         timer = QTimer(self, interval=2_000)
         timer.timeout.connect(self.check)
         timer.start()
+        if isinstance(app := QApplication.instance(), QApplication):
+            app.focusObjectChanged.connect(self._follow)
+
+    def _follow(self, focused: QObject | None) -> None:
+        """An input method's events go straight to what has the focus, and the window never sees them."""
+        if focused:
+            focused.installEventFilter(self)
 
     def reset(self) -> None:
         self._since = (time.monotonic(), time.time())

@@ -22,7 +22,7 @@ def samples(data: bytes) -> tuple["NDArray[int16]", int]:
     import numpy as np
     import soundfile
 
-    class Stream(soundfile.SoundFile):  # type: ignore[misc]
+    class Stream(soundfile.SoundFile):
         def seekable(self) -> bool:
             """Otherwise soundfile seeks after each read, which loses the bits that MP3 frames share."""
             return False
