@@ -1,3 +1,4 @@
+import gc
 import hashlib
 import io
 import os
@@ -7,6 +8,8 @@ from types import SimpleNamespace
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+from axle_desktop.vault import database
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 if "PYTEST_XDIST_WORKER" in os.environ:  # Each worker has one core, on which more threads only wait.
@@ -65,3 +68,17 @@ def _remembered_keys(monkeypatch):
     monkeypatch.setattr("axle_desktop.vault.database.hashlib", SimpleNamespace(pbkdf2_hmac=_stretch))
     salts = SimpleNamespace(token_bytes=random.Random(0).randbytes)
     monkeypatch.setattr("axle_desktop.vault.database.secrets", salts)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _no_waiting_for_the_disk():
+    """Syncing guards against a power cut, which no test can see. The drills keep it."""
+    with pytest.MonkeyPatch.context() as patch:
+        if not os.environ.get("AXLE_DRILLS"):
+            patch.setattr(database, "_PRAGMAS", (*database._PRAGMAS, "synchronous = OFF"))
+            patch.setattr(os, "fsync", os.fstat)
+        yield
+
+
+def pytest_collection_finish():
+    gc.freeze()  # Or each full collection walks all that was imported.

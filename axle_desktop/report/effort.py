@@ -77,7 +77,7 @@ def _break_even(found: Findings, tables: Tables, pair: Pair) -> str:
     key, subject = tables.keyed("cost", pair), phrases.against(pair, tables)
     (items, reason), never = found.notes[f"{key}.break_even_items"], found.value(f"{key}.never_breaks_even")
     if math.isnan(items):
-        return f"{subject}: there is no break-even point to project. {reason}"
+        return f"{subject}: nothing is projected. {reason}"
     doubt = "" if math.isnan(never) else f" In {f.percent(never)} of resamples it never breaks even."
     return (
         f"{subject}: quicker items would repay the overhead after about {f.counted(round(items), 'item')}. "

@@ -35,6 +35,9 @@ def _limits(analysis: Analysis) -> Iterator[str]:
     """What a paper's reader must be told of these data, whatever the plan."""
     if analysis.tables.primary and analysis.tables.sessions.imported.any():
         yield "This analysis plan wasn't settled before the imported sessions were run."
+    planned, analysed = analysis.tables.plan.participants, len(analysis.tables.participants)
+    if planned and planned != analysed and not analysis.tables.part:
+        yield f"The plan was for {f.counted(planned, 'participant')}, and {f.whole(analysed)} were analysed."
     if factors := f.listed(name.replace("_", " ") for name in recruitment.confounded(analysis.found)):
         yield f"Arm was confounded with {factors}, which a sensitivity analysis allowed for."
 
@@ -236,6 +239,12 @@ def _tests(tables: Tables) -> Iterator[str]:
     if any(each.level in (Level.NOMINAL, Level.SET) for each in measures):
         yield (
             f"Choices were compared by χ², with p from shuffling whole participants{phrases.within(tables)}."
+        )
+    yield "Unadjusted Mann–Whitney tests are given for comparison only."
+    if primary:
+        yield (
+            "Each primary test was repeated with everyone, with completers only and without people flagged"
+            " for quality."
         )
     if crossed := [each for each in models.modelled(tables) if each.per_item]:
         kinds = f.listed(dict.fromkeys(models.KINDS[each.level].lower() for each in crossed))

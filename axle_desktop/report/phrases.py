@@ -68,8 +68,8 @@ def outlier(measure: Measure, tables: Tables) -> str:
         return ""
     return (
         f"{measure.title}: one person's {amount(values[squares.idxmax()], measure)}, against a median of"
-        f" {amount(values.median(), measure)}, makes most of the variance. The means say little here, so"
-        " prefer the rank test."
+        f" {amount(values.median(), measure)}, makes most of the variance. The means say little here, so for"
+        " this measure alone prefer the rank test."
     )
 
 

@@ -142,13 +142,13 @@ def domains(analysis: Analysis) -> Iterator[Block]:
         )
     rows: dict[tuple[str, str], dict[str, str]] = {}
     for name, title in titles.items():
+        share = (measure := tables.measure(name)) and phrases.is_share(measure)
+        shown = f.percent if share else f.number
         for place, row in enumerate(frame[frame.measure == name].itertuples()):
             own = rows.setdefault(
                 (name, row.domain), {"Measure": "" if place else title, "Domain": row.domain}
             )
-            own[tables.names.arms[row.arm]] = (
-                f"{f.number(row.mean)} ({f.number(row.se)})" if row.n else f.NONE
-            )
+            own[tables.names.arms[row.arm]] = f"{shown(row.mean)} ({shown(row.se)})" if row.n else f.NONE
     note = "Errors of means are clustered by participant." + " That of entropy is over items." * (
         "entropy" in titles
     )

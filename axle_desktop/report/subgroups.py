@@ -120,7 +120,7 @@ def by(analysis: Analysis, column: str) -> Iterator[Block]:
     ]
     yield result_table(
         phrases.file_name("by", column, "within"),
-        f"The arms within each {title}: adjusted means.",
+        f"The arms within each group by {title}: adjusted means.",
         within,
         tables,
         _NOT_A_CONTRAST,

@@ -211,7 +211,7 @@ def _model(analysis: Analysis, measure: Measure, pair: Pair) -> str:
     if not model or not model.tested or "odds_ratio" not in model.effects:
         return ""
     return (
-        f"The {'mixed ' * measure.per_item}model gives an odds ratio of"
+        f"Uncorrected, the {'mixed ' * measure.per_item}model gives an odds ratio of"
         f" {f.with_interval(model.effects['odds_ratio'])}."
     )
 
@@ -260,11 +260,14 @@ def _others(analysis: Analysis, role: Role) -> Finding:
     if not clear:
         return Finding(f"Of {family}, none shows a clear difference after Holm's correction.", "")
     named = [f"{_subject(each, tables)} ({f.p_is(each.p_holm)})" for each in clear[:_MOST_FINDINGS]]
+    within = " A difference that is clear in one group alone doesn't show that the groups differ." * any(
+        ".within." in each.key or each.key.startswith("cells.") for each in clear
+    )
     return Finding(
         f"Of {family}, {len(clear)} {'shows' if len(clear) == 1 else 'show'} a clear difference after Holm's"
         " correction:",
         "; ".join(named) + "; and more" * (len(clear) > len(named)) + ".",
-        "The plan doesn't make these primary, so they are leads for another study.",
+        f"The plan doesn't make these primary, so they are leads for another study.{within}",
     )
 
 

@@ -96,7 +96,8 @@ def test_spss_and_stata_files_hold_the_answers_with_their_labels(rumours, format
 
 def test_the_word_file_has_the_methods_and_the_tables(rumours):
     document = docx.Document(rumours[0] / "report" / "paper" / "methods-and-tables.docx")
-    assert document.tables and any("practice sessions" in each.text for each in document.paragraphs)
+    text = " ".join(each.text for each in document.paragraphs)
+    assert document.tables and "practice sessions" in text and "The plan was for 360 participants" in text
 
 
 def test_a_part_of_the_data_is_analysed_by_an_items_own_column(rumours):

@@ -63,7 +63,7 @@ class Text(Question):
         return f"{self.id}_words"
 
     def columns(self) -> tuple[Column, ...]:
-        counted = f"{self.caption} words"
+        counted = f"{self.caption}, in words" if " " in self.caption else f"{self.caption} words"
         return (
             Column(self.id, CellType.WORDS, f"{self.caption}; empty if it wasn't given.", self.caption),
             Column(self.words_column, CellType.INTEGER, f"Words in {self.id}.", counted, Level.INTERVAL),

@@ -134,6 +134,7 @@ class _Medium(Part):
         noun, self._kinds = _MEDIA[str(place[-1])]
         name = self.draft.get(place)
         self.stop = action(f"{'Another' if name else '+ Add a'} {noun}…", place, self._choose, "small")
+        self.stop.setAccessibleName(f"{'Another' if name else 'Add a'} {noun}")
         remove = action(f"Remove the {noun}", (place, "remove"), partial(self._take, None), "link")
         self.add(row(*([label(name, wrap=False), self.stop, remove] if name else [self.stop])), self.problems)
 
