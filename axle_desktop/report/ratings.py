@@ -66,7 +66,8 @@ def _entropy(analysis: Analysis) -> Iterator[Block]:
     note = (
         f"Trust the secondary test that shuffles participants{phrases.within(tables)}; its null mean is the"
         " gap that the arms' sizes alone give. The paired Wilcoxon test treats the raters as fixed, and"
-        " ignores that a larger arm has more entropy."
+        " ignores that a larger arm has more entropy. The interval resamples participants, and is too wide"
+        " where items have few labels."
     )
     yield result_table(
         "entropy",
@@ -141,13 +142,13 @@ def domains(analysis: Analysis) -> Iterator[Block]:
         )
     rows: dict[tuple[str, str], dict[str, str]] = {}
     for name, title in titles.items():
+        share = (measure := tables.measure(name)) and phrases.is_share(measure)
+        shown = f.percent if share else f.number
         for place, row in enumerate(frame[frame.measure == name].itertuples()):
             own = rows.setdefault(
                 (name, row.domain), {"Measure": "" if place else title, "Domain": row.domain}
             )
-            own[tables.names.arms[row.arm]] = (
-                f"{f.number(row.mean)} ({f.number(row.se)})" if row.n else f.NONE
-            )
+            own[tables.names.arms[row.arm]] = f"{shown(row.mean)} ({shown(row.se)})" if row.n else f.NONE
     note = "Errors of means are clustered by participant." + " That of entropy is over items." * (
         "entropy" in titles
     )
