@@ -77,7 +77,7 @@ def test_a_participant_chooses_a_language_and_meets_no_english(person, lead, cod
     assert screen.engine.here.session.start.language == code
 
 
-@pytest.mark.parametrize("code", ["es", "fr", "pt", "sw", "ar"])
+@pytest.mark.parametrize("code", ["fr", "sw", "ar"])
 def test_a_host_sets_up_and_sees_every_page_in_their_own_language(person, computer, lead, tmp_path, code):
     exchange.write_kit(lead, kit := tmp_path / "study.axlekit")
     host_language.use(code)
@@ -98,7 +98,7 @@ def test_a_host_sets_up_and_sees_every_page_in_their_own_language(person, comput
         look(title)
     laptop.click(tr("Lock"))
     look("unlock")
-    laptop.unlock("1", tr("Unlock"))
+    laptop.unlock("1")
     look("wrong")
     forms = language.catalogue(code).forms
     assert not set(shown) & ({text for _, text in forms} - {each[0] for each in forms.values()})

@@ -3,6 +3,7 @@
 import pytest
 from PySide6.QtWidgets import QLabel
 
+from axle_desktop.language import tr
 from axle_desktop.workflows import study_key
 from axle_ui.window import Window
 from tests.support.sitting import Sitting
@@ -47,8 +48,8 @@ class Computer:
         self.person.type(self.window, "Type it from your note", self.passphrase)
 
     def unlock(self, passphrase, caption="Unlock"):
-        self.person.type(self.window, "Passphrase", passphrase)
-        self.click(caption)
+        self.person.type(self.window, tr("Passphrase"), passphrase)
+        self.click(tr(caption))
 
     def start_session(self, scenario=None):
         self.go_to("Sessions")
