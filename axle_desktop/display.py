@@ -8,7 +8,9 @@ import regex
 
 from axle_desktop import assets
 
-_NOT_ITS_OWN = regex.compile(r"^RT\b|[@#][\w.]+|\b(?:https?://|www\.)\S+|\b(?:USER|URL)\b|<[a-z]+>|\{\w+\}")
+_NOT_ITS_OWN = regex.compile(
+    r"^RT\b|[@#][\w.]+|\b(?:https?://|www\.)\S+|\b(?:USER|URL)\b|<[a-z]+>|\{\w+\}|\u2068[^\u2069]*"
+)
 _LONG_RUN = regex.compile(r"[^\s\p{Han}\p{Hiragana}\p{Katakana}]{25,}")
 _PIECE = regex.compile(r"\X{1,12}?(?:[/.\-_?&=]+|$)|\X{12}")
 _MARKS = {False: "\u200e", True: "\u200f"}

@@ -83,6 +83,7 @@ def code_for(typed: str) -> str | None:
     return (next(named, None) or next(native, "")).replace("_", "-") or None
 
 
+@lru_cache(maxsize=64)
 def right_to_left(code: str) -> bool:
     return root(code) != ENGLISH and (locale := _locale(code)) is not None and locale.text_direction == "rtl"
 
@@ -162,7 +163,14 @@ def marked(text: str) -> str:
 
 def tr(text: str, /, **values: object) -> str:
     """The text in the host's language, with values in place of its placeholders."""
-    return fill(Numbered.of(_words.forms.get(("", text), (text,))[0], zero(_in_use)), **values)
+    return _filled(_words.forms.get(("", text), (text,))[0], values)
+
+
+def _filled(text: str, values: dict[str, object]) -> str:
+    """Amid right-to-left words a value is isolated, or else the parts of a code would change places."""
+    if right_to_left(_in_use):
+        values |= {name: f"\u2068{each}\u2069" for name, each in values.items() if not isinstance(each, int)}
+    return fill(Numbered.of(text, zero(_in_use)), **values)
 
 
 def tr_in(code: str, text: str) -> str:
@@ -174,7 +182,7 @@ def trn(one: str, many: str, count: int, /, **values: object) -> str:
     """As `tr`, in the plural form for `count`, which is also a placeholder."""
     forms = _words.forms.get(("", one))
     text = forms[min(_words.plural(count), len(forms) - 1)] if forms else one if count == 1 else many
-    return fill(Numbered.of(text, zero(_in_use)), count=count, **values)
+    return _filled(text, {"count": count, **values})
 
 
 def when(moment: datetime, *, time: bool = True) -> str:

@@ -6,6 +6,7 @@ empty in each PO file.
 
 import ast
 import io
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -43,6 +44,8 @@ def template() -> Catalog:
         found.add(source.text, context=language.PARTICIPANT, auto_comments=notes)
     for path, texts in in_code():
         found.add(texts if len(texts) > 1 else texts[0], auto_comments=[f"{path.parent.name}/{path.stem}"])
+    for note in re.findall(r'^note = "(.*)"', (ROOT / "models" / "manifest.toml").read_text("utf-8"), re.M):
+        found.add(note, auto_comments=["models/manifest"])
     return found
 
 

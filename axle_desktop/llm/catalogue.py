@@ -63,7 +63,7 @@ class Entry:
 
     @property
     def note(self) -> str:
-        return f"{self.pin.licence}. {self.pin.note}" if self.pin else tr("Added from a file.")
+        return f"{self.pin.licence}. {tr(self.pin.note)}" if self.pin else tr("Added from a file.")
 
     @property
     def state(self) -> str:

@@ -95,3 +95,9 @@ def test_a_host_without_english_gets_digits_that_any_keyboard_types():
     digits = made.replace(" ", "")
     assert digits.isdecimal() and 10 ** len(digits) >= 7776**6
     assert made in keys.spellings(digits.translate(str.maketrans("0123456789", "٠١٢٣٤٥٦٧٨٩")))
+
+
+def test_a_code_amid_arabic_keeps_its_order_and_the_line_its_direction():
+    language.use("ar")
+    told = tr("If the researcher asks, this computer’s code is {code}.", code="0676-8474 " + "a" * 80)
+    assert "\u20680676-8474" in told and display.right_to_left(told)

@@ -96,6 +96,8 @@ def test_a_host_sets_up_and_sees_every_page_in_their_own_language(person, comput
     for title in laptop.window.workspace.titles:
         laptop.go_to(title)
         look(title)
+    laptop.go_to("Past sessions")
+    assert tr("Add a note…") in laptop.reads
     laptop.click(tr("Lock"))
     look("unlock")
     laptop.unlock("1")

@@ -76,6 +76,10 @@ class Table(QTableView):
         self.setFixedHeight(theme.px(32) * (max(1, min(len(rows), self._most_rows)) + 1) + 24)
         self.chosen.emit()
 
+    def selectRow(self, row: int) -> None:
+        """Qt's own does nothing in a mirrored table that hasn't been shown yet."""
+        self.setCurrentIndex(self._rows.index(row, 0))
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if not event.matches(QKeySequence.StandardKey.Copy):  # Cells may hold a participant's words.
             super().keyPressEvent(event)

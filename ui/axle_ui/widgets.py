@@ -158,6 +158,7 @@ def beside(first: QWidget, *others: QWidget) -> QWidget:
     holder = QWidget()
     layout = QHBoxLayout(holder)
     layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(12)
     layout.addWidget(first, 1)
     for widget in others:
         layout.addWidget(widget)

@@ -136,6 +136,7 @@ class Workspace(QWidget):
         bar.setProperty("role", "bar")
         name = label(f"{self.about.study.design.name} · {self.about.site}", "strong", wrap=False)
         name.setMinimumWidth(1)
+        name.setMargin(8)
         across = QHBoxLayout(bar)
         across.setContentsMargins(16, 4, 16, 4)
         across.addWidget(self._home)

@@ -95,7 +95,6 @@ class SessionScreen(QWidget):
                 widget.hide()
         top = beside(tools, self._left, practice, leave)
         top.setContentsMargins(16, 0, 16, 0)
-        practice.setContentsMargins(8, 0, 0, 0)
         bar.body.addWidget(top)
         bar.body.addWidget(self._meter)
         bar.setProperty("role", "bar")
