@@ -41,7 +41,7 @@ def _plain_figures(request):
     """Drawing is most of a report's cost, so only a module that sets `DRAWS` draws in earnest."""
     with pytest.MonkeyPatch.context() as patch:
         if not (getattr(request.module, "DRAWS", False) or os.environ.get("AXLE_SHOTS")):
-            patch.setattr("axle_desktop.report.charts._save", lambda figure, kind, dpi: _blank(kind))
+            patch.setattr("axle_desktop.report.charts.render", lambda _, kinds, **__: [*map(_blank, kinds)])
         yield
 
 

@@ -76,9 +76,9 @@ def word(report: Report) -> bytes:
         grid = document.add_table(0, len(rows[0]), style)
         for row in rows:
             for place, (cell, text) in enumerate(zip(grid.add_row().cells, row, strict=True)):
-                cell.text = _plain(str(text))
+                (paragraph := cell.paragraphs[0]).add_run(_plain(str(text)))
                 if place >= table.labels:
-                    cell.paragraphs[0].alignment = WD_ALIGN_PARAGRAPH.RIGHT
+                    paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT
         document.add_paragraph().add_run(_plain(table.note)).font.size = Pt(8)
     document.save(out := io.BytesIO())
     return out.getvalue()

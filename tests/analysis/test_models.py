@@ -45,7 +45,7 @@ def test_a_fit_with_no_finite_estimate_says_so():
 def test_each_primary_test_rejects_one_null_study_in_twenty_and_its_interval_covers(name):
     tables = tabulate(Dataset(templates.study(name), {}, list))
     for effect in (0, 0.5):
-        for test in power.simulate(tables, power.Assumptions(effect), [60, 600], studies=2_000):
+        for test in power.simulate(tables, power.Assumptions(effect), [60, 240], studies=2_000):
             small = test.by_size[60]
             assert effect or 0.035 < (small.p < 0.05).mean() < 0.065
             assert 0.93 < (abs(small.value - test.difference) < small.margin).mean() < 0.97

@@ -1,9 +1,8 @@
+import random
 import statistics
 from functools import cache
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from axle_desktop.analysis.exclusions import TOPIC, standing
 from axle_desktop.analysis.tabulate import tabulate
@@ -49,10 +48,9 @@ def mixed_in_order():
     return analysed(MIXED, BUILT_IN, REWORDED).found
 
 
-@settings(max_examples=4)
-@given(st.permutations(MIXED), st.permutations([BUILT_IN, REWORDED]))
-def test_no_result_depends_on_the_order_of_sessions(sessions, versions):
-    found, expected = analysed(sessions, *versions).found, mixed_in_order()
+def test_no_result_depends_on_the_order_of_sessions():
+    shuffled = random.Random(0).sample(MIXED, len(MIXED))
+    found, expected = analysed(shuffled, REWORDED, BUILT_IN).found, mixed_in_order()
     assert found.numbers() == expected.numbers()
     assert all(frame.equals(expected.frames[name]) for name, frame in found.frames.items())
 

@@ -10,8 +10,8 @@ from click.testing import CliRunner
 from axle_desktop.analysis import run
 from axle_desktop.analysis.tabulate import tabulate
 from axle_desktop.cli import axle
-from axle_desktop.published import importing, reader
-from axle_desktop.study.versions import StudyVersion
+from axle_desktop.published import reader
+from axle_desktop.vault.vault import Vault
 from axle_desktop.workflows import exclusions
 from axle_desktop.workflows.analyse import analyse
 from tests.support.vaults import PASSPHRASE, add_sessions
@@ -79,13 +79,14 @@ def test_the_papers_charts_are_saved_and_nobodys_text_is(paper, published):
         assert not any(text[-80:] in written for text in filter(None, texts))
 
 
-def test_the_published_data_gives_the_same_results_from_a_vault(paper, published, lead):
-    data = importing.dataset(published / "combined_distributed.json")
-    with lead.transaction():
-        lead.versions.add(StudyVersion.of(data.study))
-        for session in data.sessions():
-            lead.merge_session(session)
-    assert run.analyse(tabulate(lead.dataset())).found.numbers() == results(paper)
+def test_merging_the_published_data_gives_the_results_of_analysing_it_directly(paper, published, tmp_path):
+    study, path = tmp_path / "study", tmp_path / "lead.axle"
+    command("study", "init", study, "--from-published", published)
+    command("create", path, "--study", study, "--key-out", tmp_path / "key.txt", "--model", "none")
+    assert "104 new" in command("merge", path, published / "combined_distributed.json").stdout
+    assert "104 already had" in command("merge", path, published).stdout
+    with Vault.open(path, PASSPHRASE) as lead:
+        assert run.analyse(tabulate(lead.dataset())).found.numbers() == results(paper)
 
 
 def test_practice_sessions_are_analysed_and_exported_apart(lead, tmp_path):

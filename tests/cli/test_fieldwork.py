@@ -90,13 +90,6 @@ def test_the_published_sessions_come_back_from_three_laptops(office, published, 
     assert {key: found[key] for key in labels} == pytest.approx(labels, rel=1e-4)
 
 
-def test_merging_the_published_data_gives_the_results_of_analysing_it_directly(office, published, tmp_path):
-    office("--from-published", published)
-    assert "104 new" in axle("merge", "lead.axle", published).stdout
-    assert "104 already had" in axle("merge", "lead.axle", published).stdout
-    assert results("lead.axle", tmp_path / "merged") == results(published, tmp_path / "direct")
-
-
 def test_the_status_of_a_study_without_scenarios_names_none(tmp_path):
     with make_lead(path := tmp_path / "plain.axle", scripted_template("rumours")) as vault:
         engine = Engine(vault, vault.versions.current, Setup(), None)

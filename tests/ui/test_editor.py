@@ -89,6 +89,7 @@ def test_every_sort_of_field_has_a_named_widget_and_looking_changes_nothing(rumo
     hidden, parts = [], {}
     for place in seen.values():
         if place not in parts or parts[place].places != (place,):
+            rumours.editor._editing.unfolded.clear()  # Or every fold so far is drawn again.
             rumours.editor.reveal(place)
             rumours.person.settle()
             parts = parts_of(rumours.editor)
