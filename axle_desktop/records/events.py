@@ -79,7 +79,8 @@ class Answering(BaseEvent):
 
     def with_answers(self, answers: Answers) -> Self:
         own = {name: getattr(self, name) for name in type(self).model_fields}
-        return self.model_validate({**answers, **own})
+        given = {name: value for name, value in answers.items() if value is not None}
+        return self.model_validate({**given, **own})
 
 
 class Filled(Answering):

@@ -23,7 +23,7 @@ from axle_desktop.vault.keys import encoded
 
 ROUNDS = 256_000
 """SQLCipher 4's own, so that stock tools open a vault with its passphrase."""
-_SALT = 16
+SALT = 16
 
 # A rollback journal, not WAL: people copy the one file that they can see, and it must be whole.
 _PRAGMAS = (
@@ -37,6 +37,16 @@ _PRAGMAS = (
 # SQLite's primary result codes.
 _AS_SYSTEM_ERROR = {3: errno.EACCES, 8: errno.EROFS, 10: errno.EIO, 13: errno.ENOSPC, 14: errno.EACCES}
 _DAMAGE, _BUSY = {11, 26}, 5
+# `sqlcipher_export` gives one code for every failure, with the words of the real one.
+_BY_WORDS = {
+    "access permission denied": 3,
+    "database is locked": 5,
+    "attempt to write a readonly database": 8,
+    "disk I/O error": 10,
+    "database disk image is malformed": 11,
+    "database or disk is full": 13,
+    "unable to open database file": 14,
+}
 
 
 # One engine serves every file, so that a statement is compiled once and not once for each backup. It has no
@@ -66,8 +76,8 @@ class Key:
     def literal(self, path: Path) -> str:
         """The SQL literal that opens this file, or starts it if it is empty."""
         with files.writing(path), path.open("rb") as file:
-            salt = file.read(_SALT)
-        salt = salt if len(salt) == _SALT else secrets.token_bytes(_SALT)
+            salt = file.read(SALT)
+        salt = salt if len(salt) == SALT else secrets.token_bytes(SALT)
         if salt not in self._derived:
             self._derived[salt] = hashlib.pbkdf2_hmac("sha512", encoded(self.passphrase), salt, ROUNDS, 32)
         return _quoted(f"x'{self._derived[salt].hex()}{salt.hex()}'")
@@ -144,7 +154,7 @@ class Database:
                 yield
             except (DBAPIError, sqlcipher3.Error) as error:
                 cause = error.orig if isinstance(error, DBAPIError) else error
-                code = getattr(cause, "sqlite_errorcode", 0) & 0xFF
+                code = _BY_WORDS.get(str(cause)) or getattr(cause, "sqlite_errorcode", 0) & 0xFF
                 if code in _DAMAGE:
                     raise Damaged(self.path) from None
                 if code == _BUSY:

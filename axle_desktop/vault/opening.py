@@ -12,7 +12,7 @@ from axle_desktop import files
 from axle_desktop.errors import AxleError, NewerFormat
 from axle_desktop.signatures import PAGE_SIZE
 from axle_desktop.vault import keys, migrations, places
-from axle_desktop.vault.database import Database, Key, connect
+from axle_desktop.vault.database import SALT, Database, Key, connect
 from axle_desktop.vault.errors import Damaged, InUse, WrongPassphrase
 
 
@@ -99,4 +99,13 @@ def _is_damaged(path: Path, candidates: list[Key]) -> bool:
     with files.writing(path):
         if path.stat().st_size % PAGE_SIZE:
             return True
-    return any(opens_with(file, candidates) for file in (path, *places.backups(path)))
+    # A backup with another salt may be under a former passphrase, unless the damage is in the salt.
+    backups = places.backups(path)
+    alike = [each for each in backups if _salt(each) == _salt(path)]
+    return any(opens_with(file, candidates) for file in (path, *(alike or backups)))
+
+
+def _salt(path: Path) -> bytes:
+    with suppress(OSError), path.open("rb") as file:
+        return file.read(SALT)
+    return b""

@@ -78,8 +78,15 @@ def change_passphrase(vault: Vault, old: str, new: str) -> list[str]:
         raise WrongPassphrase(vault.path)
     vault.back_up()
     rekeying.change(vault, keys.spellings(new)[0])
-    vault.pin, held = Pin(), vault.settings
-    told = vault.try_back_up()
+    vault.pin = Pin()
+    try:
+        return _spread_passphrase(vault)
+    except AxleError as error:  # The vault has the new one by now, and must not be said to lack it.
+        return [f"The backups and the recovery file keep the old passphrase until you next back up. {error}"]
+
+
+def _spread_passphrase(vault: Vault) -> list[str]:
+    held, told = vault.settings, vault.try_back_up()
     try:
         keys.write_recovery(vault.path, vault.passphrase, held.study_public_key)
     except AxleError as error:

@@ -47,7 +47,8 @@ def drill_kill(site, job):
     rng, kills, midway = random.Random(job.__name__), 0, 0
     while kills < rounds(400 if job.__name__ == "sit" else 100, 3):
         site.reset()
-        told, working = killed_after(site, job, rng.uniform(0, seconds))
+        told, working = killed_after(site, job, wait := rng.uniform(0, seconds))
+        seconds = seconds if working else wait * 1.2  # The first run, with its imports, was the slowest.
         kills += working
         midway += any([*site.folder.rglob("*-journal"), *site.folder.rglob("*.part")])
         site.check(told)

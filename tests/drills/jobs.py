@@ -7,10 +7,12 @@ import json
 import shutil
 from pathlib import Path
 
+from axle_desktop.errors import AxleError
 from axle_desktop.exchange.container import Container
 from axle_desktop.records.log import digest
 from axle_desktop.records.session import Status
 from axle_desktop.vault import keys, opening, places, sealing
+from axle_desktop.vault.errors import Damaged, WrongPassphrase
 from axle_desktop.vault.vault import Vault
 from axle_desktop.workflows import exchange, vaults
 from tests.formats.make import contents
@@ -80,9 +82,13 @@ class Site:
 
     def _check_sealing(self, told):
         path, passphrase = self.folder / "sealing.axle", "new words"
-        if not opening.opens_with(path, opening.keys_for(passphrase)):
+        try:
+            opening.unlock(path, passphrase).close()
+        except (WrongPassphrase, Damaged):
             assert "changed" not in told
             passphrase = PASSPHRASE
+        else:
+            assert "refused" not in told
         with Vault.open(path, passphrase) as lake:
             sealed = lake.settings.seal
         assert sealed or "sealed" not in told
@@ -147,7 +153,11 @@ def seal(site, vault, done):
 def change_passphrase(site, vault, done):
     done("sealing")
     with Vault.open(site.folder / "sealing.axle", PASSPHRASE) as lake:
-        vaults.change_passphrase(lake, PASSPHRASE, "new words")
+        try:
+            vaults.change_passphrase(lake, PASSPHRASE, "new words")
+        except AxleError:
+            done("refused")
+            raise
         done("changed")
 
 

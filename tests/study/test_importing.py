@@ -90,3 +90,13 @@ def test_a_sample_is_seeded_and_balanced(take):
     assert (
         take("posts.csv", content, *flags)[0] == items != take("posts.csv", content, *flags, "--seed", "2")[0]
     )
+
+
+def test_a_title_in_a_file_without_headings_is_named(take):
+    content = f"Posts of May\t\n{ONE}\tOTHER\n{TWO}\tOTHER\n"
+    _, told = take("posts.tsv", content, "--no-header", "--text", "1")
+    assert "row 1: warning: “Posts of May” was read as an item" in told and "row 2" not in told
+
+
+def test_headings_alone_do_not_empty_the_study(take):
+    assert "holds no items" in take("posts.csv", "id,text\n", fails=True)[1]

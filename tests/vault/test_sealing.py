@@ -242,3 +242,13 @@ def test_a_new_passphrase_reaches_every_backup_and_recovery_file_even_on_a_drive
     held = list(tmp_path.rglob("*.axle"))
     assert len(held) > 4 and all(opens(path, "new words") and not opens(path, PASSPHRASE) for path in held)
     assert {keys.recover(path, key) for path in tmp_path.rglob("*.recovery")} == {"new words"}
+
+
+def test_a_former_passphrase_is_called_wrong_although_an_old_backup_still_has_it(lead):
+    lead.back_up()
+    before = (oldest := places.backups(lead.path)[-1]).read_bytes()
+    vaults.change_passphrase(lead, PASSPHRASE, "new words")
+    lead.close()
+    oldest.write_bytes(before)
+    with pytest.raises(WrongPassphrase):
+        Vault.open(lead.path, PASSPHRASE)

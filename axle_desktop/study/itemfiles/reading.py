@@ -151,6 +151,8 @@ class _Reader:
             for number, name in enumerate(laid.names)
             if number not in laid.columns.values()
         }
+        several = (row.number for row in table.head if sum(map(bool, row.cells)) > 1)
+        self._first_of_several = next(several, 0) if len(laid.names) > 1 else 0
         self._ids: dict[bytes, int] = {}
         self._contents: dict[bytes, int] = {}
 
@@ -172,6 +174,8 @@ class _Reader:
         for number, item in sorted(sampler.drawn()) if choices.sample else kept:
             found.rows.append(number)
             found.items.append(item)
+        if self._importing and not (found.read or found.counts[Level.ERROR]):
+            raise BadInput("It holds no items. Check that it's the right file.")
         if first is None and found.read < choices.sample:
             found.report(Level.WARNING, None, f"It has only {found.read:,} items, so all of them were taken.")
 
@@ -223,10 +227,19 @@ class _Reader:
                         row.number,
                         "This row is hidden, but was read. Delete it if it isn't wanted.",
                     )
+                if self._looks_like_a_title(row):
+                    shown = excerpt(" ".join(row.cells))
+                    report(
+                        Level.WARNING, row.number, f"{shown} was read as an item. Delete it if it's a title."
+                    )
                 if spilt := self._spills.warning(row):
                     report(Level.WARNING, row.number, spilt)
                 if item:
                     yield row, item
+
+    def _looks_like_a_title(self, row: Row) -> bool:
+        """With no headings to stand above, a title is a lone cell above the first row of several."""
+        return self._layout.header < 0 and row.number < self._first_of_several
 
     def _values(self, row: Row) -> dict[str, str]:
         if cause := row.fault or self._spills.error(row):
