@@ -38,9 +38,8 @@ def make_environment(folder: Path) -> Path:
     return python
 
 
-def install(python: Path, llama: Path, *arguments: str | Path) -> None:
-    """Install at the pinned versions. Every build of llama.cpp has one version, so that is forced."""
+def install(python: Path, *arguments: str | Path) -> None:
+    """Install with pip, at the pinned versions."""
+    pip = ("-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--constraint")
     remedy = "pip couldn't install axle's libraries, for the reason above. This step needs a network."
-    pip: list[str | Path] = [python, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-    call(*pip, "--force-reinstall", "--no-deps", llama, remedy=remedy)
-    call(*pip, "--constraint", PINS, *arguments, remedy=remedy)
+    call(python, *pip, PINS, *arguments, remedy=remedy)

@@ -36,7 +36,8 @@ def main() -> None:
     llama = llama_build.wheel(build, python)
     say("Installing axle's wheel.")
     subprocess.run([python, "-m", "pip", "uninstall", "--quiet", "--yes", "axle"], capture_output=True)
-    install(python, llama, ROOT, "pyinstaller")
+    llama_build.put_in(python, llama)
+    install(python, ROOT, "pyinstaller")
     say("Freezing.")
     shutil.rmtree(DIST, ignore_errors=True)
     call(

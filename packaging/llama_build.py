@@ -10,10 +10,12 @@ import shutil
 import subprocess
 import sys
 import tomllib
+from collections import deque
+from collections.abc import Callable
 from enum import StrEnum
 from pathlib import Path
 
-from checkout import CACHE, PACKAGING, ROOT, Failed, call, say
+from checkout import CACHE, PACKAGING, ROOT, Failed, install, say
 
 
 class Build(StrEnum):
@@ -94,10 +96,15 @@ def best() -> tuple[Build, str]:
     )
 
 
-def wheel(build: Build, python: Path) -> Path:
+def wheel(build: Build, python: Path, report: Callable[[int], object] = lambda percent: None) -> Path:
     if not any(folder(build).glob("*.whl")):
-        _compile(build, python)
+        _compile(build, python, report)
     return next(folder(build).glob("*.whl"))
+
+
+def put_in(python: Path, built: Path) -> None:
+    """Every build has the same version, so the installation is forced."""
+    install(python, "--force-reinstall", "--no-deps", built)
 
 
 def _allows_long_paths() -> bool:
@@ -106,7 +113,7 @@ def _allows_long_paths() -> bool:
     return True
 
 
-def _compile(build: Build, python: Path) -> None:
+def _compile(build: Build, python: Path, report: Callable[[int], object]) -> None:
     if not _allows_long_paths():
         raise Failed(
             "llama.cpp's source has paths longer than Windows allows by default. Use the packaged app, or "
@@ -120,16 +127,34 @@ def _compile(build: Build, python: Path) -> None:
             options["CMAKE_PREFIX_PATH"] = Path(sdk).resolve().as_posix()
     wait = "a few minutes" if build is Build.CPU else "up to half an hour"
     say(f"Compiling llama.cpp ({build}). This takes {wait}, once.")
-    call(
-        *(python, "-m", "pip", "wheel", "--quiet", "--disable-pip-version-check", "--no-deps"),
+    command = [
+        *(str(python), "-m", "pip", "wheel", "--verbose", "--disable-pip-version-check", "--no-deps"),
         # pip's own cache would answer with a wheel that had other options.
-        *("--no-cache-dir", "--no-binary", "llama-cpp-python", "--wheel-dir", folder(build), _requirement()),
+        *("--no-cache-dir", "--no-binary", "llama-cpp-python", "--wheel-dir", str(folder(build))),
         *(f"--config-settings=cmake.define.{name}={value}" for name, value in options.items()),
-        # Ninja's default is two jobs more than there are cores, which can use up a laptop's memory.
-        env={"CMAKE_BUILD_PARALLEL_LEVEL": os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL", str(os.cpu_count()))},
-        remedy=f"llama.cpp ({build}) didn't compile, for the reason above. It needs a network and a C++ "
-        "compiler: g++ on Linux, Xcode's command line tools on macOS, Visual Studio's on Windows.",
-    )
+        _requirement(),
+    ]
+    if last_lines := follow(command, report):
+        say(last_lines)
+        raise Failed(
+            f"llama.cpp ({build}) didn't compile; the terminal shows why. It needs a network and a C++ "
+            "compiler: g++ on Linux, Xcode's command line tools on macOS, Visual Studio's on Windows."
+        )
+
+
+def follow(command: list[str], report: Callable[[int], object]) -> str:
+    """Run a build, reporting the percentage that Ninja or Make prints. Returns its last lines if it fails."""
+    # Ninja's default is two jobs more than there are cores, which can use up a laptop's memory.
+    env = {"CMAKE_BUILD_PARALLEL_LEVEL": str(os.cpu_count()), **os.environ}
+    last = deque(["The build failed.\n"], maxlen=60)
+    with subprocess.Popen(
+        command, env=env, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, errors="replace"
+    ) as process:
+        for line in process.stdout or ():
+            last.append(line)
+            if step := re.match(r"\s*\[ *(\d+)(?:/([1-9]\d*)|%)\]", line):
+                report(100 * int(step[1]) // int(step[2] or 100))
+    return "".join(last) if process.returncode else ""
 
 
 if __name__ == "__main__":

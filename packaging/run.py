@@ -16,21 +16,36 @@ from checkout import PINS, ROOT, Failed, install, make_environment, python_of, s
 from llama_build import Build
 
 ENVIRONMENT = ROOT / ".venv"
-RECORD = ENVIRONMENT / "axle-installed.txt"
-"""The build of llama.cpp that is installed, and a hash of all that decided the installation."""
+PYTHON = python_of(ENVIRONMENT)
+LIBRARIES, LLAMA = ENVIRONMENT / "axle-libraries.txt", ENVIRONMENT / "axle-llama.txt"
+"""What is installed: a hash of all that decided the libraries, and the name of llama.cpp's build."""
+STATUS = ENVIRONMENT / "axle-runtime.txt"
+"""The app reads this, in `llm/runtime.py`."""
 BEST = "best"
 
 
-def _record(build: Build) -> str:
-    inputs = (PINS.read_bytes(), (ROOT / "pyproject.toml").read_bytes(), ROOT, llama_build.folder(build).name)
-    return f"{build} {hashlib.sha256(repr(inputs).encode()).hexdigest()}"
+def _read(record: Path) -> str:
+    return record.read_text() if record.exists() else ""
 
 
-def _best_that_compiles(python: Path) -> Build:
+def install_libraries() -> None:
+    """All but llama.cpp, which the window can open without."""
+    inputs = (PINS.read_bytes(), (ROOT / "pyproject.toml").read_bytes(), ROOT)
+    wanted = hashlib.sha256(repr(inputs).encode()).hexdigest()
+    if PYTHON.exists() and _read(LIBRARIES) == wanted:
+        return
+    make_environment(ENVIRONMENT)
+    say(f"Installing into {ENVIRONMENT}.")
+    pins = (line for line in PINS.read_text().splitlines() if not line.startswith(("#", "llama-cpp-python")))
+    install(PYTHON, "--no-deps", *pins, "--editable", ROOT)
+    LIBRARIES.write_text(wanted)
+
+
+def _best_that_compiles() -> Build:
     build, reason = llama_build.best()
     say(reason)
     try:
-        llama_build.wheel(build, python)
+        llama_build.wheel(build, PYTHON, _report)
     except Failed:
         if build is Build.CPU:
             raise
@@ -39,21 +54,22 @@ def _best_that_compiles(python: Path) -> Build:
     return build
 
 
-def set_up(wanted: str | None) -> Path:
-    """Returns the environment's Python. Without `wanted`, the build of llama.cpp stays as it is."""
-    python = python_of(ENVIRONMENT)
-    recorded = RECORD.read_text() if RECORD.exists() and python.exists() else ""
-    wanted = wanted or recorded.partition(" ")[0] or BEST
-    if wanted != BEST and recorded == _record(Build(wanted)):
-        return python
-    make_environment(ENVIRONMENT)
-    build = _best_that_compiles(python) if wanted == BEST else Build(wanted)
-    wheel = llama_build.wheel(build, python)
-    say(f"Installing into {ENVIRONMENT}.")
-    RECORD.unlink(missing_ok=True)
-    install(python, wheel, "--editable", f"{ROOT}[dev]")
-    RECORD.write_text(_record(build))
-    return python
+def _report(status: object) -> None:
+    STATUS.write_text(str(status), encoding="utf-8")
+
+
+def install_llama(wanted: str) -> None:
+    """A failure is left for the app to show, unless an earlier build still serves."""
+    try:
+        build = _best_that_compiles() if wanted == BEST else Build(wanted)
+        llama_build.put_in(PYTHON, llama_build.wheel(build, PYTHON, _report))
+        LLAMA.write_text(llama_build.folder(build).name)
+    except (Failed, KeyboardInterrupt) as failure:
+        _report(f"{str(failure) or 'It was stopped.'} Run packaging/run.py to try again.")
+        raise
+    finally:
+        if LLAMA.exists():
+            STATUS.unlink(missing_ok=True)
 
 
 def main() -> int:
@@ -66,14 +82,26 @@ def main() -> int:
     parser.add_argument("--llama", choices=[BEST, *map(str, Build)], help="the build of llama.cpp to use")
     options, others = parser.parse_known_args()
     qt_libraries.provide()
-    python = set_up(options.llama)
-    if options.install:
-        return 0
+    install_libraries()
+    wanted = options.llama or _read(LLAMA).partition("-")[0] or BEST
+    app = None
+    STATUS.unlink(missing_ok=True)
+    if due := wanted == BEST or _read(LLAMA) != llama_build.folder(Build(wanted)).name:
+        _report(0)
+    if not (options.install or options.test):
+        app = subprocess.Popen([PYTHON, "-m", "axle_desktop", *others])
+    try:
+        if due:
+            install_llama(wanted)
+    except Failed as failure:
+        if app is None:
+            raise
+        say(str(failure))
     if options.test:
         return subprocess.call(
-            [python, "-m", "pytest", "-n", "auto", "--dist", "loadfile", *others], cwd=ROOT
+            [PYTHON, "-m", "pytest", "-n", "auto", "--dist", "loadfile", *others], cwd=ROOT
         )
-    return subprocess.call([python, "-m", "axle_desktop", *others])
+    return app.wait() if app else 0
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from axle_desktop.llm import counting
+from axle_desktop.llm import counting, runtime
 from axle_desktop.llm.catalogue import ModelFile
 from axle_desktop.llm.model import CONTEXT, Lane, Message
 from axle_desktop.study.defaults import default_prompts
@@ -42,6 +42,6 @@ def _instruction(name: str) -> str:
 
 @lru_cache(maxsize=4)
 def _tokens(model: ModelFile | None, prompts: tuple[tuple[Message, ...], ...]) -> list[int]:
-    if model and prompts:
+    if model and prompts and not runtime.obstacle():
         return counting.count(model, prompts)
     return [sum(len(content.split()) for _, content in messages) for messages in prompts]

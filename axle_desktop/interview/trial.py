@@ -11,7 +11,7 @@ from axle_desktop.interview.narrative import Narrator
 from axle_desktop.interview.policy import Plan
 from axle_desktop.interview.questions import Questioner, Situation
 from axle_desktop.language import tr
-from axle_desktop.llm import readiness
+from axle_desktop.llm import readiness, runtime
 from axle_desktop.llm.catalogue import ModelFile
 from axle_desktop.llm.devices import Placement
 from axle_desktop.llm.model import Complete
@@ -72,6 +72,7 @@ def run(study: Study, model: ModelFile, progress: Progress = silent) -> Trial:
 
     Raises `ModelFailed`, or `BadInput` if a prompt leaves no room for an answer.
     """
+    runtime.wait(progress)
     for name, fault in room.faults(study, model).items():
         raise BadInput(f"prompts/{name}.txt: {fault}")
     timings = tuple(readiness.time_devices(model, progress))

@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field, ValidationError
 from axle_desktop import assets, files
 from axle_desktop.errors import AxleError, BadInput, DiskFull
 from axle_desktop.language import tr
-from axle_desktop.llm import chat, convert, transfer
+from axle_desktop.llm import chat, convert, runtime, transfer
 from axle_desktop.llm.manifest import Pin, PinnedFile, joint_hash, pins
 from axle_desktop.progress import Progress, silent
 
@@ -144,6 +144,7 @@ def get(name: str, progress: Progress = silent) -> ModelFile:
     if not pin.converted:
         return _register(folder, _Record(name=pin.name, sha256=pin.sha256, parts=pin.files))
     target = folder / f"{pin.name}-q4_k_m.gguf"
+    runtime.wait(progress)
     convert.convert(folder, target, pin.sha256, progress)
     record = _Record(name=pin.name, sha256=pin.sha256, parts=(transfer.measure(target, progress),))
     for file in pin.files:

@@ -14,6 +14,7 @@ from pydantic import BaseModel, ValidationError
 from axle_desktop import assets, files
 from axle_desktop.errors import BadInput
 from axle_desktop.language import tr
+from axle_desktop.llm import runtime
 from axle_desktop.llm.gpu import Device
 
 CPU = "CPU"
@@ -91,6 +92,8 @@ def threads() -> int:
 
 def gpus() -> list[Device]:
     """This computer's GPUs, found in another process. A missing or crashing driver gives none."""
+    if runtime.obstacle():
+        return []
     context = multiprocessing.get_context("spawn")
     ours, theirs = context.Pipe(duplex=False)
     process = context.Process(target=_report_gpus, args=(theirs,), daemon=True)

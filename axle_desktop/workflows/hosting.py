@@ -9,7 +9,7 @@ from pathlib import Path
 from axle_desktop import language
 from axle_desktop.errors import AxleError, BadInput
 from axle_desktop.language import tr
-from axle_desktop.llm import catalogue
+from axle_desktop.llm import catalogue, runtime
 from axle_desktop.llm.catalogue import ModelFile
 from axle_desktop.llm.worker import Worker
 from axle_desktop.records import events as ev
@@ -37,6 +37,10 @@ def model_for(study: Study, *, practice: bool) -> ModelFile | None:
     if not needs_model(study):
         return None
     wanted = study.design.model
+    if obstacle := runtime.obstacle():
+        if practice or wanted.allow_scripted:
+            return None
+        raise catalogue.ModelMissing(obstacle)
     if found := catalogue.find(wanted.sha256):
         return found
     if practice:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing
 from typing import Any
 
-from axle_desktop.llm import catalogue
+from axle_desktop.llm import catalogue, runtime
 from axle_desktop.progress import Progress, silent
 from axle_desktop.published import replaying
 from axle_desktop.published.format import PublishedSession
@@ -25,13 +25,14 @@ READING_SECONDS = 300.0
 
 
 def choose_model(study: Study, name: str | None, progress: Progress = silent) -> catalogue.ModelFile | None:
+    if name.casefold() == NO_MODEL if name else not needs_model(study):
+        return None
+    runtime.wait(progress)
     if name is None:
-        if not needs_model(study):
-            return None
         return catalogue.find(study.design.model.sha256) or catalogue.resolve(
             study.design.model.name, progress
         )
-    return None if name.casefold() == NO_MODEL else catalogue.resolve(name, progress)
+    return catalogue.resolve(name, progress)
 
 
 def rehearse(

@@ -7,6 +7,7 @@ from enum import Enum, auto
 from pathlib import Path
 
 from axle_desktop import assets, files, language, logbook
+from axle_desktop.llm import runtime
 from axle_desktop.signatures import Signature, signature
 from axle_desktop.vault import places
 
@@ -65,3 +66,8 @@ def explained(message: str) -> str:
 def describe(error: BaseException) -> str:
     """Log an error, and return what a person is told of it."""
     return explained(logbook.describe(error))
+
+
+def runtime_state() -> tuple[str, int | None]:
+    """Why no model can run yet, if anything, and how much of a build under way is done."""
+    return runtime.obstacle(), runtime.percent_built()

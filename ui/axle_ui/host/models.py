@@ -14,6 +14,7 @@ from axle_desktop.progress import Progress
 from axle_desktop.vault.vault import Vault
 from axle_desktop.workflows import models
 from axle_ui import dialogs, tasks
+from axle_ui.building import Building
 from axle_ui.layouts import clear
 from axle_ui.page import Page
 from axle_ui.widgets import Panel, button, field, label, message, row, say
@@ -35,6 +36,7 @@ class ModelsPage(Page):
         self._device.activated.connect(self._choose_device)
         self._in_use = label(tr("Looking for a graphics card…"), "quiet")
         self.add(
+            Building(),
             self._outcome,
             self._problem,
             row(button(tr("Add from a file or stick…"), self._add)),

@@ -11,6 +11,7 @@ from axle_desktop.language import tr
 from axle_desktop.progress import Progress
 from axle_desktop.workflows import guide
 from axle_ui import dialogs, preferences, tasks
+from axle_ui.building import Building
 from axle_ui.diagnosis import help_button
 from axle_ui.start.base import StartPage
 from axle_ui.tasks import Task
@@ -28,6 +29,7 @@ class WelcomePage(StartPage):
         super().__init__(
             "axle", tr("Studies in the field, without a network. Nothing leaves this computer by itself.")
         )
+        self.add(Building())
         if vaults := preferences.known_vaults():
             buttons = [
                 button(
