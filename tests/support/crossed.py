@@ -14,7 +14,7 @@ _R = {
     "number": "library(lme4); fit <- function() lmer(number ~ arm + (1|person) + (1|item), d)",
 }
 _REPORT = """
-seconds <- system.time(m <- fit())[["elapsed"]]
+seconds <- sum(system.time(m <- fit())[1:2])
 row <- coef(summary(m))["arm", ]
 deviation <- function(name) attr(VarCorr(m)[[name]], "stddev")
 cat(row[1], row[2], deviation("person"), deviation("item"), seconds)
@@ -41,12 +41,14 @@ def by_axle(data, kind):
     return np.array([fit.parameters[-3], np.sqrt(fit.covariance[-3, -3]), *fit.deviations])
 
 
-def by_r(data, kind):
-    """The same, and the seconds that the fit took."""
+def by_r(data, kind, most_seconds=0):
+    """The same, and the fit's processor time. Past `most_seconds` of that, R is stopped and this raises."""
     script = (
         f'd <- read.csv(file("stdin")); d$person <- factor(d$person); d$item <- factor(d$item); {_R[kind]}'
     )
     command = ["Rscript", "-e", script + _REPORT]
+    if most_seconds:
+        command = ["prlimit", f"--cpu={most_seconds}", *command]
     done = subprocess.run(command, input=data.to_csv(), capture_output=True, text=True, check=True)
     *figures, seconds = np.loadtxt(io.StringIO(done.stdout))
     return np.array(figures), seconds
