@@ -30,6 +30,7 @@ _MODULES = {
     "rehearse": "rehearse",
     "judge": "judge",
     "models": "models",
+    "transcribe": "transcribe",
     "doctor": "doctor",
     "diagnose": "doctor",
 }

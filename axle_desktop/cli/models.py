@@ -6,19 +6,21 @@ import click
 
 from axle_desktop.cli.common import PATH, progress_bar
 from axle_desktop.llm import catalogue, devices
+from axle_desktop.workflows import models as here
+from axle_desktop.workflows import speech_models
 
 _AUTOMATIC = "auto"
 
 
 @click.group()
 def models() -> None:
-    """List, download and add language models."""
+    """List, download and add language and speech models."""
 
 
 @models.command("list")
 def list_models() -> None:
     """Show the models on offer, and which are on this computer."""
-    entries = catalogue.listing()
+    entries = [*catalogue.listing(), *speech_models.listing()]
     width = max(len(entry.name) for entry in entries)
     for entry in entries:
         size = catalogue.size_in_words(entry.size)
@@ -30,16 +32,16 @@ def list_models() -> None:
 def get(name: str) -> None:
     """Download a model. A download that was interrupted goes on where it stopped."""
     with progress_bar() as progress:
-        model = catalogue.get(name, progress)
+        model = here.download(name, progress)
     _announce(model)
 
 
 @models.command()
 @click.argument("file", type=PATH)
 def add(file: Path) -> None:
-    """Copy in a GGUF model from a file, or from the folder or stick that holds it."""
+    """Copy in a GGUF or speech model from a file, or from the folder or stick that holds it."""
     with progress_bar() as progress:
-        model = catalogue.add(file, progress)
+        model = here.add(file, progress)
     _announce(model)
 
 

@@ -10,6 +10,7 @@ from axle_desktop.study.forms import Form
 from axle_desktop.study.kinds import Questions
 from axle_desktop.study.kinds.base import Question
 from axle_desktop.study.plan import TIMES, Plan
+from axle_desktop.study.speech import Speech
 from axle_desktop.study.stages import FormStage, PageStage, Stage, Stages, Step, StepKind
 from axle_desktop.study.terms import Id, Line, Part, Prose, Reference, at_least
 
@@ -121,6 +122,8 @@ class Design(Part):
     model: Model = Model()
     """The one model that interviews at every site."""
     options: Options = Options()
+    speech: Speech = Speech()
+    """Speaking answers, and hearing pages. It is off until languages are listed here."""
     topic: Topic = Topic()
     """In a study without scenarios, this takes their place."""
     scenarios: Annotated[tuple[Scenario, ...], Field(max_length=200)] = ()

@@ -11,6 +11,7 @@ from axle_desktop.progress import Progress
 from axle_desktop.study import templates
 from axle_desktop.study.schema import Study
 from axle_desktop.vault.vault import Vault
+from axle_desktop.workflows import speech_models
 
 
 @dataclass(frozen=True)
@@ -60,11 +61,11 @@ def unobtainable(vault: Vault | None) -> str:
 
 
 def download(name: str, progress: Progress) -> ModelFile:
-    return catalogue.get(name, progress)
+    return (speech_models.get if speech_models.is_pinned(name) else catalogue.get)(name, progress)
 
 
 def add(path: Path, progress: Progress) -> ModelFile:
-    return catalogue.add(path, progress)
+    return (speech_models.add if speech_models.holds_one(path) else catalogue.add)(path, progress)
 
 
 def try_here(vault: Vault | None, model: ModelFile, progress: Progress) -> str:

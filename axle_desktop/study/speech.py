@@ -1,0 +1,62 @@
+"""What a study says about speaking and listening, and which languages can be spoken and heard."""
+
+import tomllib
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Any
+
+import espeakng_loader
+from pydantic import Field
+
+from axle_desktop import assets, language
+from axle_desktop.study.terms import Line, Part
+
+_WHISPER = """
+    af am ar as az ba be bg bn bo br bs ca cs cy da de el en es et eu fa fi fo fr gl gu ha haw he hi hr ht hu
+    hy id is it ja jw ka kk km kn ko la lb ln lo lt lv mg mi mk ml mn mr ms mt my ne nl nn no oc pa pl ps pt
+    ro ru sa sd si sk sl sn so sq sr su sv sw ta te tg th tk tl tr tt uk ur uz vi yi yo zh
+"""
+_WHISPER_SPELLS = {"jv": "jw", "nb": "no", "fil": "tl", "cmn": "zh"}
+_VOICE_SPELLS = {"zh": "cmn", "no": "nb"}
+_Codes = Annotated[tuple[Line, ...], Field(max_length=200)]
+
+
+class Speech(Part):
+    model: Line = "whisper-small"
+    """The model that writes down what people say: whisper-small, whisper-base or whisper-tiny."""
+    dictation: _Codes = ()
+    """The languages, as codes such as en or es, in which people may speak their answers."""
+    read_aloud: _Codes = ()
+    """The languages, as codes such as en or sw, in which the laptop can read each page aloud."""
+    witnessed_consent: bool = False
+    """Let a person give consent aloud, before a witness who confirms it."""
+
+
+def among(code: str, listed: Iterable[str]) -> bool:
+    """Whether a language is listed. `es` covers `es-MX`."""
+    return bool({code.lower(), language.root(code)} & {each.lower() for each in listed})
+
+
+def whisper_code(code: str) -> str | None:
+    """Whisper's code for a language, if it knows it."""
+    root = _WHISPER_SPELLS.get(language.root(code), language.root(code))
+    return root if root in _WHISPER.split() else None
+
+
+@cache
+def _voices() -> dict[str, str]:
+    return {path.name.lower(): path.name for path in Path(espeakng_loader.get_data_path()).glob("lang/**/*") if path.is_file()}
+
+
+def voice(code: str) -> str | None:
+    """The name of the offline voice for a language, if there is one."""
+    root = language.root(code)
+    return _voices().get(code.lower().replace("_", "-")) or _voices().get(_VOICE_SPELLS.get(root, root))
+
+
+@cache
+def pinned() -> dict[str, dict[str, Any]]:
+    """By name, the manifest's entries for speech models."""
+    entries = tomllib.loads(assets.MODEL_MANIFEST.read_text(encoding="utf-8"))["speech"]
+    return {entry["name"]: entry for entry in entries}
