@@ -9,6 +9,7 @@ from pathlib import Path
 AGE_HEADER = b"age-encryption.org/"
 ZIP_HEADER = b"PK\x03\x04"
 WITHDRAWALS_HEADER = b"# axle withdrawals"
+RECORDING_HEADER = b"axle recording 1\n"
 PAGE_SIZE = 4096
 _HEAD = 16 * PAGE_SIZE
 _LARGEST_RECOVERY = 600
@@ -32,6 +33,7 @@ class Signature(StrEnum):
     VAULT = "a vault or a backup"
     WITHDRAWALS = "a vault's list of withdrawals"
     SEALED = "a bundle or an update"
+    RECORDING = "a participant's recording"
     KIT = "a kit"
     """Or a bundle or update that someone has decrypted."""
 
@@ -49,6 +51,8 @@ def signature(path: Path) -> Signature | None:
         return Signature.RECOVERY if small else Signature.SEALED
     if head.startswith(WITHDRAWALS_HEADER):
         return Signature.WITHDRAWALS
+    if head.startswith(RECORDING_HEADER):
+        return Signature.RECORDING
     if head.startswith(ZIP_HEADER):
         return Signature.KIT if _has_manifest(path) else None
     if b"AGE-SECRET-KEY-1" in head.replace(b"\0", b"").upper():

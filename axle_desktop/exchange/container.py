@@ -15,6 +15,7 @@ from pydantic import AfterValidator, BaseModel, Field
 
 from axle_desktop import __version__, files
 from axle_desktop.errors import BadInput, NewerFormat
+from axle_desktop.exchange import carrying
 from axle_desktop.language import tr
 from axle_desktop.records.events import Record
 from axle_desktop.records.log import canonical
@@ -108,7 +109,8 @@ def pack(
                 if (medium := version.study.source(wanted)) is None:
                     raise BadInput(
                         tr(
-                            "One of the study's pictures or sounds is missing from this vault. Restore from backups, "
+                            "One of the study's pictures or sounds is missing from this vault. Restore "
+                            "from backups, "
                             "or choose it again in the editor."
                         )
                     )
@@ -131,7 +133,7 @@ class Container:
         self.path, self.name = path, path.name
         self.rejected: list[tuple[str, str]] = []
         """The records read so far that were malformed: what each is, and why it is left out."""
-        data = files.read_bytes(path, LARGEST_FILE)
+        data = carrying.without_recordings(path, LARGEST_FILE)
         sealed = data.startswith(AGE_HEADER)
         if sealed:
             data = keys.unseal(data, identities, self.name)

@@ -11,6 +11,7 @@ from axle_desktop.vault import drives, places
 
 SUFFIXES = (*(kind.suffix for kind in Kind), places.SUFFIX)
 _MERGEABLE = (Signature.SEALED, Signature.KIT, Signature.VAULT)
+_BESIDE_A_VAULT = (Signature.RECOVERY, Signature.WITHDRAWALS, Signature.RECORDING)
 _TRASH = re.compile(r"\.trash(es|-\d+)?|\$recycle\.bin|recycle[rd]", re.IGNORECASE)
 _SYSTEM = re.compile(r"System Volume Information|lost\+found|\.(Spotlight-V100|fseventsd|TemporaryItems)")
 _LITTER = re.compile(r"\._.*|\.DS_Store|Thumbs\.db|desktop\.ini|\..*\.(part|lock)|.*-journal")
@@ -46,7 +47,7 @@ def search(folder: Path) -> Found:
                 found.in_trash += [path] * ours
             elif ours:
                 found.files.append(path)
-            elif kind not in (Signature.RECOVERY, Signature.WITHDRAWALS) and path.name != drives.MARK:
+            elif kind not in _BESIDE_A_VAULT and path.name != drives.MARK:
                 found.others.append(path)
     return found
 

@@ -105,7 +105,8 @@ def _fetch(pin: Pin, file: PinnedFile, partial: Path, progress: Progress) -> Non
             if response.headers.get("Content-Type", "").startswith("text/html"):
                 raise DownloadFailed(
                     tr(
-                        "The network sent a web page instead of {name}. Sign in to it and try again, {by_stick}.",
+                        "The network sent a web page instead of {name}. Sign in to it and try again, "
+                        "{by_stick}.",
                         name=pin.name,
                         by_stick=_BY_STICK,
                     )

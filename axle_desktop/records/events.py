@@ -25,11 +25,43 @@ class Record(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, hide_input_in_errors=True)
 
 
+class Mode(StrEnum):
+    """How an answer was put into words."""
+
+    TYPED = "typed"
+    SPOKEN = "spoken"
+    BOTH = "both"
+
+
+class Recording(Record):
+    """A file of a person's voice. This holds its only key, so whatever seals or erases this does the same to it."""
+
+    name: Annotated[str, Field(pattern="^[0-9a-f]{32}$")]
+    key: Annotated[str, Field(pattern="^[0-9a-f]{64}$", repr=False)]
+    sha256: str = ""
+    """Empty until its answer is submitted."""
+
+
+class Spoken(Record):
+    """How one answer was spoken. An answer without this was typed."""
+
+    answer: str
+    """The question's key, or `text` for the event's own text."""
+    mode: Mode
+    seconds: Seconds
+    """For how long the microphone was on."""
+    model: str = ""
+    """Empty if it was only recorded."""
+    model_hash: str = ""
+    recordings: tuple[Recording, ...] = ()
+
+
 class BaseEvent(Record):
     at: str = ""
     """The laptop's clock, for information. Nothing is ordered or timed by it."""
     seconds: Seconds = 0.0
     """Time on the page that this event submits, without breaks, sleep or time closed."""
+    spoken: tuple[Spoken, ...] = ()
 
 
 class Started(BaseEvent):
@@ -52,6 +84,10 @@ class Started(BaseEvent):
     """The study's other languages that the person says they can read."""
     items: tuple[str, ...] = ()
     """The ids of the items dealt to this person, in order. Empty for the whole pool, as it is listed."""
+    witnessed: bool = False
+    """Consent was given aloud, before a witness."""
+    may_record: bool = False
+    """The person agreed, apart from their consent, that recordings of their voice may be kept."""
 
 
 class Imported(BaseEvent):

@@ -25,6 +25,8 @@ def _strangers(session: Session, study: Study) -> Iterator[str | None]:
     yield "an arm" * all(arm.id != start.arm for arm in design.arms)
     yield "a scenario" * (start.scenario not in study.scenario_ids)
     yield "a stratum" * (session.stratum not in {None, *(stratum.id for stratum in design.strata)})
+    kept = any(how.recordings for event in session.events for how in event.spoken)
+    yield "a recording" * (kept and not (start.may_record and design.speech.keep_recordings))
     forms = {step.id: step.form for step in steps_of(study, start.arm) if step.form}
     for filled in session.all(ev.Filled):
         form = forms.get(filled.form)

@@ -118,7 +118,7 @@ def _languages(study: Study, sessions: pd.DataFrame) -> Iterator[str]:
     for code, own in sessions.groupby("language") if study.languages else ():
         how = (
             ", interviews used scripted questions, and narratives were the person's unedited words"
-            if study.language(str(code)).scripted or own.model.isna().all()
+            if study.scripted(str(code)) or own.model.isna().all()
             else ", a model worded the questions and mended the narratives"
         )
         yield (

@@ -21,6 +21,7 @@ from axle_desktop.records.session import Session, Status
 from axle_desktop.records.validity import fault
 from axle_desktop.session import allocation, comparisons, dealing, pace
 from axle_desktop.session.comparisons import Comparison
+from axle_desktop.session.speaking import Speaking, SpeechModel, Takes
 from axle_desktop.session.state import State
 from axle_desktop.study.languages import translating
 from axle_desktop.study.languages.translating import in_language
@@ -44,6 +45,8 @@ class Setup:
     """Only a practice session can be seeded."""
     language: str | None = None
     """Without one, the participant chooses among those on offer."""
+    helped: bool = False
+    """The host will read or type for the person."""
     number: str = ""
     """The participant's, from the researcher's own list."""
 
@@ -75,7 +78,8 @@ def languages_for(study: Study, setup: Setup) -> list[str]:
         return ready
     raise BadInput(
         tr(
-            "A real session can't start in {language}: the study has no distress list in it. Ask the researcher.",
+            "A real session can't start in {language}: the study has no distress list in it. Ask the "
+            "researcher.",
             language=language.name(wanted[0]),
         )
     )
@@ -113,6 +117,7 @@ class Engine:
         self._version, self._loaded, self._minimums = version, model, minimums
         self.languages = [setup.language] if begun and setup.language else languages_for(self.study, setup)
         """Those that the participant can still choose among. Once there is only one, it is the session's."""
+        self.speech_model: SpeechModel | None = None
         self.distressed = False
         """Whether what was just sent calls for the break and the support contacts."""
         self.state: State | None = None
@@ -123,7 +128,7 @@ class Engine:
 
     def _speak(self, code: str) -> None:
         self.study = in_language(self._version.study, code)
-        self._model = None if self.study.language(code).scripted else self._loaded
+        self._model = None if self.study.scripted(code) else self._loaded
         # All arms warm the model, so that a host can't hear the arm in the fan.
         self.interviewer = Interviewer(self.study, self.setup.scenario, self._model and self._model.worker)
         if len(self.languages) == 1:
@@ -160,10 +165,24 @@ class Engine:
             raise BadInput(tr("There is no session under way."))
         return self.state
 
-    def consent(self, seconds: float = 0.0, reads: Sequence[str] = ()) -> None:
+    @property
+    def speaking(self) -> Speaking:
+        return Speaking(self.vault, self.here, self.speech_model)
+
+    def consent(
+        self,
+        seconds: float = 0.0,
+        reads: Sequence[str] = (),
+        *,
+        witnessed: bool = False,
+        may_record: bool = False,
+    ) -> None:
         """`reads` are the other languages in which the person may be shown other people's cards."""
         if self.state is not None:
             raise BadInput(tr("Consent has been given already."))
+        speech = self.study.design.speech
+        if witnessed and not speech.witnessed_consent:
+            raise BadInput(tr("This study doesn't take consent that is given aloud."))
         setup, arms, rng = self.setup, self.study.design.arms, self.setup.rng or random.SystemRandom()
         with self.vault.transaction():
             arm = setup.arm or allocation.draw(
@@ -188,9 +207,11 @@ class Engine:
                 * (self.study.design.language != self.study.language_codes[0]),
                 reads=tuple(code for code in self.study.language_codes if code in reads),
                 items=dealing.deal(self.study, setup.scenario, arm, earlier, rng, coverage),
+                witnessed=witnessed,
+                may_record=may_record and speech.records(self.study.design.language),
                 seconds=seconds,
             )
-            session = Session((stamped(start),))
+            session = Session(tuple(map(stamped, [start, *[ev.Flagged(flag=ev.Flag.HELPED)] * setup.helped])))
             self.vault.merge_session(session, local=True)
             # A sealed session no longer tells which group the host entered, and targets are counted by that.
             entered = Enrolled(number=setup.number, stratum=setup.stratum or "")
@@ -204,14 +225,14 @@ class Engine:
         if not self.setup.practice:
             self.vault.desk.count_refusal()
 
-    def submit(self, event: ev.Event) -> None:
+    def submit(self, event: ev.Event, takes: Takes | None = None) -> None:
         """Store one action. If this raises, nothing has changed and it can be tried again."""
         state = self.here
         if not state.allows(event):
             raise BadInput(tr("A session at the {id} step can't take that action.", id=state.step.id))
         if gap := state.gap(event, minimums=self._minimums):
             raise BadInput(gap.words)
-        event = state.stored(event)
+        event = self.speaking.marked(state.stored(event), takes or {})
         if problem := fault(Session((state.session.start, event)), self.study):
             raise BadInput(tr("That answer can't be stored: {problem}.", problem=problem))
         self._store(event)

@@ -1,27 +1,28 @@
-"""One take of dictation: from the press of the button until its last word is written."""
+"""One take: from the press of the button until its last word is written."""
 
 import threading
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
 from axle_desktop.speech.listener import Listener
 from axle_desktop.speech.microphone import Microphone
 from axle_desktop.speech.process import SpeechFailed
+from axle_desktop.speech.tape import Tape
 
-POLL_MS = 50
-"""How often to ask a take for its news."""
-_READ_SECONDS = 0.1
+LONGEST_SECONDS = 600
+"""A take that was left running ends by itself."""
+_READ_SECONDS = 0.05
 _MUTED_SECONDS = 3
-_GONE_POLLS = 4_000 // POLL_MS
+_GONE_READS = 80
 
 
 class Fault(Enum):
-    MUTED = auto()
-    UNPLUGGED = auto()
-    NOTHING_HEARD = auto()
-    FAILED = auto()
+    UNHEARD = auto()
+    """The microphone is muted or gone, no words came, or the model stopped."""
+    NOT_RECORDED = auto()
+    """The disk wouldn't take the recording."""
 
 
 @dataclass(frozen=True)
@@ -29,51 +30,97 @@ class News:
     words: str
     """Those that have been written since the last news."""
     level: float
+    seconds: float
     recording: bool
     over: bool
     fault: Fault | None
 
 
 class Take:
-    def __init__(self, listener: Listener, languages: Sequence[str]) -> None:
-        """Raises NoMicrophone."""
+    """One thread empties the microphone and another waits on the model, so a slow model costs no sound."""
+
+    def __init__(
+        self,
+        listener: Listener | None,
+        languages: Sequence[str] = (),
+        keep: Callable[[], Tape] | None = None,
+        *,
+        digits: bool = False,
+    ) -> None:
+        """Without a listener it only records, on the tape that `keep` opens. Raises NoMicrophone."""
         self._microphone = Microphone()
+        self._sound: deque[bytes] = deque()
         self._words: deque[str] = deque()
-        self._stopped = threading.Event()
+        self._stopping, self._stopped = threading.Event(), threading.Event()
         self._fault: Fault | None = None
-        self._heard = False
-        self._recorded, self._idle_polls = 0.0, 0
-        self._thread = threading.Thread(target=self._write, args=(listener, languages), daemon=True)
-        self._thread.start()
+        self._listener = listener
+        self.heard = False
+        """Whether it holds anything worth keeping: words or, where none could be written, sound."""
+        self._threads = [threading.Thread(target=self._record, args=(keep,), daemon=True)]
+        if listener:
+            self._threads.append(
+                threading.Thread(target=self._write, args=(listener, languages, digits), daemon=True)
+            )
+        for thread in self._threads:
+            thread.start()
 
     def stop(self) -> None:
         """Let go of the microphone. What it has recorded is still written."""
-        self._microphone.close()
-        self._stopped.set()
+        self._stopping.set()
+
+    def close(self) -> None:
+        """Stop, and wait until the tape is whole."""
+        self.stop()
+        self._stopped.wait(5)
 
     def news(self) -> News:
-        over, microphone = not self._thread.is_alive(), self._microphone
-        self._idle_polls = self._idle_polls + 1 if microphone.seconds == self._recorded else 0
-        self._recorded = microphone.seconds
-        if self._idle_polls > _GONE_POLLS and not self._stopped.is_set():
-            self._fault = Fault.UNPLUGGED
-        if self._fault:
-            self.stop()
+        over, recording = not any(each.is_alive() for each in self._threads), not self._stopping.is_set()
+        microphone = self._microphone
         words = "".join([self._words.popleft() for _ in range(len(self._words))])
-        self._heard |= bool(words)
-        recording = not self._stopped.is_set()
         # A headset's noise gate also gives zeros, so this warns and goes on recording.
-        muted = microphone.dead_seconds >= _MUTED_SECONDS and (recording or not self._heard)
-        doubt = Fault.MUTED if muted else Fault.NOTHING_HEARD if over and not self._heard else None
-        return News(words, microphone.level * recording, recording, over, self._fault or doubt)
+        muted = recording and microphone.dead_seconds >= _MUTED_SECONDS
+        doubt = Fault.UNHEARD if muted or (over and not self.heard) else None
+        return News(
+            words, microphone.level * recording, microphone.seconds, recording, over, self._fault or doubt
+        )
 
-    def _write(self, listener: Listener, languages: Sequence[str]) -> None:
+    def _record(self, keep: Callable[[], Tape] | None) -> None:
+        try:
+            self._fill(keep() if keep else None)
+        except OSError:
+            self._fault = Fault.NOT_RECORDED
+        finally:
+            self.stop()
+            self._microphone.close()
+            self._sound.append(self._microphone.read())
+            self._stopped.set()
+
+    def _fill(self, tape: Tape | None) -> None:
+        microphone, idle, last = self._microphone, 0, False
+        while not last:
+            last = self._stopping.wait(_READ_SECONDS) or microphone.seconds >= LONGEST_SECONDS
+            sound = microphone.read()
+            if self._listener:
+                self._sound.append(sound)
+            if tape:
+                tape.add(sound)
+                self.heard |= self._listener is None and microphone.dead_seconds < microphone.seconds
+            idle = 0 if sound else idle + 1
+            if idle > _GONE_READS:
+                self._fault, last = Fault.UNHEARD, True
+        if tape:
+            tape.close()
+
+    def _write(self, listener: Listener, languages: Sequence[str], digits: bool) -> None:
         with listener.turn:
-            listener.begin(languages)
+            listener.begin(languages, digits=digits)
             last = False
             try:
                 while not last:
                     last = self._stopped.wait(_READ_SECONDS)
-                    self._words.append(listener.hear(self._microphone.read(), last=last))
+                    sound = b"".join([self._sound.popleft() for _ in range(len(self._sound))])
+                    self._words.append(words := listener.hear(sound, last=last))
+                    self.heard |= bool(words)
             except SpeechFailed:
-                self._fault = Fault.FAILED
+                self._fault, self.heard = Fault.UNHEARD, True
+                self.stop()

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from axle_desktop.speech.process import Apart, SpeechFailed
@@ -16,9 +17,21 @@ class Listener:
         """Held for the length of a stream, by threads that share the listener."""
         self.begin(())
 
-    def begin(self, languages: Sequence[str]) -> None:
-        """`languages` are Whisper's codes for those that may be spoken, the likeliest first."""
-        self._languages = tuple(languages)
+    def warm(self) -> None:
+        """Load the model now, so that the first take needn't wait for it."""
+
+        def load() -> None:
+            with self.turn, suppress(SpeechFailed):
+                self.apart.call("begin", (), False)
+
+        threading.Thread(target=load, daemon=True).start()
+
+    def begin(self, languages: Sequence[str], *, digits: bool = False) -> None:
+        """`languages` are Whisper's codes for those that may be spoken, the likeliest first.
+
+        With `digits`, a number is expected.
+        """
+        self._expected = tuple(languages), digits
         self._unwritten, self._settled, self._begun = b"", 0, False
 
     def hear(self, sound: bytes, *, last: bool = False) -> str:
@@ -32,7 +45,7 @@ class Listener:
 
     def _send(self, sound: bytes, last: bool) -> str:
         if not self._begun:
-            self.apart.call("begin", self._languages)
+            self.apart.call("begin", *self._expected)
             sound, self._settled, self._begun = self._unwritten, 0, True
         words, settled = self.apart.call("hear", sound, last)
         self._unwritten = b"" if last else self._unwritten[settled - self._settled :]

@@ -56,7 +56,9 @@ class Apart:
     def _start(self) -> None:
         context = multiprocessing.get_context("spawn")
         self._connection, theirs = context.Pipe()
-        process = context.Process(target=_serve, args=(theirs, *self._recipe), name="axle speech", daemon=True)
+        process = context.Process(
+            target=_serve, args=(theirs, *self._recipe), name="axle speech", daemon=True
+        )
         with theirs:
             process.start()
         self.process = process

@@ -4,6 +4,7 @@ from collections.abc import Generator
 from typing import TYPE_CHECKING, Any
 
 from axle_desktop.errors import AxleError
+from axle_desktop.language import tr
 
 if TYPE_CHECKING:
     from numpy import int16
@@ -14,7 +15,7 @@ _BUFFER_MS = 100
 
 class NoSpeaker(AxleError):
     def __init__(self) -> None:
-        super().__init__("No speaker or headphones were found. Plug some in, then try again.")
+        super().__init__(tr("No speaker or headphones were found. Plug some in, then try again."))
 
 
 def real_backends() -> list[Any]:
@@ -31,6 +32,13 @@ class Playback:
         self._samples, self._rate = samples, rate
         self._at = 0
         self._device: Any = None
+
+    @classmethod
+    def of(cls, sound: bytes, rate: int) -> "Playback":
+        """From 16-bit samples."""
+        import numpy as np
+
+        return cls(np.frombuffer(sound, np.int16), rate)
 
     @property
     def seconds(self) -> float:

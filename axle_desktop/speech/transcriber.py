@@ -10,19 +10,21 @@ from axle_desktop.speech.sound import SECOND
 from axle_desktop.speech.whisper import Transcript, Whisper
 
 _MOST_AT_ONCE = 20 * SECOND
+_COUNTING = ("Ġ4", ".", "Ġ31", ".", "Ġ9", ".")
+"""After these tokens, Whisper writes a number in digits and not in words."""
 
 
 class Transcriber:
     def __init__(self, folder: Path, threads: int) -> None:
         self._whisper = Whisper(folder, threads)
         self._detector = SileroVoiceActivityDetector()
-        self.begin(())
+        self.begin((), False)
 
-    def begin(self, languages: Sequence[str]) -> None:
+    def begin(self, languages: Sequence[str], digits: bool) -> None:
         """Start a new stream, in which those languages may be spoken. Nothing of the last one is kept."""
         self._detector.reset()
         self._phrases, self._languages = Phrases(self._detector), languages
-        self._before: Transcript | None = None
+        self._before: Transcript | None = Transcript(languages[0], _COUNTING) if digits else None
 
     def hear(self, sound: bytes, last: bool) -> tuple[str, int]:
         """The words that this sound completes, and how many bytes of the stream are now dealt with."""
@@ -34,7 +36,10 @@ class Transcriber:
                 stretches[-1] += phrase
             else:
                 stretches.append(phrase)
-        return "".join(map(self._words, stretches)), self._phrases.settled
+        heard = "".join(map(self._words, stretches)), self._phrases.settled
+        if last:
+            self.begin((), False)
+        return heard
 
     def _words(self, stretch: bytes) -> str:
         heard = self._whisper.transcribe(stretch, self._languages, self._before)

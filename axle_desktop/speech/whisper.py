@@ -17,7 +17,8 @@ _CONTEXT = 48
 """How many tokens of what was said before guide the spelling and punctuation of what follows."""
 _TOKENS_A_SECOND, _MOST_TOKENS = 25, 220
 _MOST_REPEATS = 4
-_SURE, _SURE_SECONDS = 0.95, 2
+_LIKELY, _SURE, _SURE_SECONDS = 0.7, 0.9, 1.5
+"""The chance at which it follows a speaker into another of the study's languages, or into any at all."""
 _NO_SPEECH, _DOUBTFUL = 0.6, -1.0
 """Whisper's own limits: a guess this doubtful, of sound this unlike speech, is dropped."""
 _BYTES = {letter: byte for byte, letter in bytes_to_unicode().items()}
@@ -92,12 +93,11 @@ class Whisper:
     ) -> str:
         """Told one language and given another, Whisper translates. So it follows a speaker who changes."""
         expected = languages[0] if languages else before.language if before else ""
-        if expected and (len(languages) == 1 or seconds < _SURE_SECONDS):
+        if expected and seconds < _SURE_SECONDS:
             return expected
         token, chance = self._model.detect_language(heard)[0][0]
         found = token.strip("<|>")
-        changed = chance >= _SURE and (found in languages or not languages)
-        return found if changed or not expected else expected
+        return found if not expected or chance >= (_LIKELY if found in languages else _SURE) else expected
 
     def _write(self, heard: object, language: str, context: Sequence[str], most: int) -> list[str]:
         earlier = ["<|startofprev|>", *context] if context else []

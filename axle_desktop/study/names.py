@@ -5,7 +5,7 @@ import re
 ID = re.compile(r"\w[\w-]*")
 """The form of an arm's, form's or question's id, which is used in column names, keys and file names."""
 
-_EVENTS = "kind at seconds item form panel_seconds panel_toggles highlighted plays revealed"
+_EVENTS = "kind at seconds item form panel_seconds panel_toggles highlighted plays revealed spoken"
 _EXPORTS = """
     session name arm stratum scenario site language date study_version app_version model model_hash imported
     status stage answers follow_ups scripted_turns narrative_draft narrative_decision narrative
@@ -14,7 +14,8 @@ _EXPORTS = """
     annotation_seconds session_minutes overhead_minutes seconds_per_label reflection reflection_basis quotable
     live_narrative host_flags deviations concerns excluded exclusion_reason attention_checks attention_passed
     item_id domain position sitting declined item_seconds fast shared attention_check as_expected text
-    participant_number date_doubtful excluded_by_plan block scenario_block
+    participant_number date_doubtful excluded_by_plan block scenario_block input_mode speech_model
+    consent_witnessed recording_consent
 """
 COLUMNS = frozenset(f"{_EVENTS} {_EXPORTS}".split())
 """No question's column may have one of these names."""

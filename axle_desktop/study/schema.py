@@ -86,13 +86,13 @@ class Study(Part):
 
     @property
     def media_names(self) -> list[str]:
-        """The pictures and sounds that its items name."""
+        """The pictures and sounds that its items name, and its clips."""
         own = dict.fromkeys(name for item in self.items for name in item.media.values())
         texts = (each for language in self.languages for each in language.texts)
         translated = (
             each.text for each in texts if each.id.endswith((".image", ".sound")) and each.source in own
         )
-        return list(own | dict.fromkeys(translated))
+        return list(own | dict.fromkeys([*translated, *(each.file for each in self.design.speech.clips)]))
 
     @property
     def base(self) -> "Study":
@@ -107,6 +107,10 @@ class Study(Part):
     def language(self, code: str) -> Language:
         held = (each for each in self.base.languages if each.id == code)
         return next(held, None) or Language.model_construct(id=code)
+
+    def scripted(self, code: str) -> bool:
+        """Whether interviews in this language use no model."""
+        return self.language(code).scripted or self.design.speech.only_records(code)
 
     def with_language(self, language: Language) -> Self:
         others = (each for each in self.languages if each.id != language.id)

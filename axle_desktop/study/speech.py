@@ -6,11 +6,11 @@ from functools import cache
 from pathlib import Path
 from typing import Annotated, Any
 
-import espeakng_loader
 from pydantic import Field
 
 from axle_desktop import assets, language
-from axle_desktop.study.terms import Line, Part
+from axle_desktop.study.item import FileName
+from axle_desktop.study.terms import Line, Part, Prose
 
 _WHISPER = """
     af am ar as az ba be bg bn bo br bs ca cs cy da de el en es et eu fa fi fo fr gl gu ha haw he hi hr ht hu
@@ -22,15 +22,42 @@ _VOICE_SPELLS = {"zh": "cmn", "no": "nb"}
 _Codes = Annotated[tuple[Line, ...], Field(max_length=200)]
 
 
+class Clip(Part):
+    """A researcher's own recording of one paragraph."""
+
+    language: Line
+    words: Prose
+    file: FileName
+    """Its name in the study's media folder."""
+
+
 class Speech(Part):
     model: Line = "whisper-small"
     """The model that writes down what people say: whisper-small, whisper-base or whisper-tiny."""
     dictation: _Codes = ()
     """The languages, as codes such as en or es, in which people may speak their answers."""
+    record_only: _Codes = ()
+    """The languages in which spoken answers are only recorded, for a researcher to write down later."""
+    keep_recordings: bool = False
+    """Ask each person, apart from their consent, whether recordings of their voice may be kept."""
     read_aloud: _Codes = ()
     """The languages, as codes such as en or sw, in which the laptop can read each page aloud."""
     witnessed_consent: bool = False
     """Let a person give consent aloud, before a witness who confirms it."""
+    clips: Annotated[tuple[Clip, ...], Field(max_length=20_000)] = ()
+    """Your own recordings of the pages' words, which are played in place of the offline voice."""
+
+    def dictates(self, code: str) -> bool:
+        return among(code, self.dictation) and bool(whisper_code(code)) and not self.only_records(code)
+
+    def only_records(self, code: str) -> bool:
+        return self.keep_recordings and among(code, self.record_only)
+
+    def records(self, code: str) -> bool:
+        return self.keep_recordings and (self.dictates(code) or self.only_records(code))
+
+    def reads(self, code: str) -> bool:
+        return among(code, self.read_aloud)
 
 
 def among(code: str, listed: Iterable[str]) -> bool:
@@ -46,7 +73,13 @@ def whisper_code(code: str) -> str | None:
 
 @cache
 def _voices() -> dict[str, str]:
-    return {path.name.lower(): path.name for path in Path(espeakng_loader.get_data_path()).glob("lang/**/*") if path.is_file()}
+    import espeakng_loader
+
+    return {
+        path.name.lower(): path.name
+        for path in Path(espeakng_loader.get_data_path()).glob("lang/**/*")
+        if path.is_file()
+    }
 
 
 def voice(code: str) -> str | None:

@@ -118,6 +118,23 @@ class Answering(Part):
     """{count} is the most separate spans."""
 
 
+class Speaking(Part):
+    speak: Line
+    """Begins to take down what the person says."""
+    done: Line
+    """Ends it."""
+    again: Line
+    """Puts new words in place of those that were last spoken."""
+    unheard: Line
+    """Shown if no words came, or the microphone is missing, muted or unplugged."""
+    listen: Line
+    """Reads the page, or the person's answer, aloud."""
+    keep: Prose
+    """A separate tick beside the consent, which nobody has to give."""
+    witness: Prose
+    """Ticked by the witness, in place of the participant's own ticks."""
+
+
 class Vignette(Part):
     title: Line
     body: Prose
@@ -257,6 +274,7 @@ class Wording(Part):
     support: Support
     receipt: Receipt
     questions: Answering
+    speech: Speaking
     vignette: Vignette
     interview: Talk
     narrative: Narrative

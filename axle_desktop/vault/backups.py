@@ -19,6 +19,7 @@ from axle_desktop.vault import contents, drives, keys, merging, places, rekeying
 from axle_desktop.vault.contents import Origin
 from axle_desktop.vault.database import Database
 from axle_desktop.vault.errors import Damaged
+from axle_desktop.vault.shelf import Shelf
 from axle_desktop.vault.store import Store
 
 KEEP = 5
@@ -35,6 +36,11 @@ class Made:
 def folders(store: Store) -> list[Path]:
     """The folder beside the vault, then the second drive's if it is here."""
     return [places.backup_folder(store.path), *filter(None, [drives.find(store.settings)])]
+
+
+def shelves(store: Store) -> list[Shelf]:
+    """The vault's recordings, and then each backup folder's copy of them."""
+    return [store.shelf, *(Shelf(folder / places.RECORDINGS) for folder in folders(store))]
 
 
 def before_migration(store: Store) -> None:
@@ -81,6 +87,9 @@ def _take_folder(store: Store, folder: Path, origin: Origin) -> list[str]:
         if found.origin is origin:
             plan = merging.merge(store, found)
             gained, told = gained or plan.adds_work, told + plan.warnings
+    if store.database.on_disk:
+        with _attempt():
+            store.shelf.take_from(Shelf(folder / places.RECORDINGS), store.tombstones.ids())
     if gained:
         told.append(
             tr(
@@ -108,9 +117,14 @@ def _stale(store: Store, folder: Path) -> list[Path]:
     return [each for each in places.backups_in(folder) if files.stamp(each) in stamps]
 
 
+def _with_withdrawn_voices(store: Store) -> list[Shelf]:
+    withdrawn = store.tombstones.ids()
+    return [each for each in shelves(store) if each.sessions() & withdrawn]
+
+
 def erasure_unfinished(store: Store) -> bool:
     """Whether the vault's file, or a backup within reach, may hold words that are to be erased or sealed."""
-    unfinished = store.settings.needs_scrub or bool(sealing.due(store))
+    unfinished = store.settings.needs_scrub or bool(sealing.due(store) or _with_withdrawn_voices(store))
     return unfinished or any(_stale(store, folder) for folder in folders(store))
 
 
@@ -121,6 +135,9 @@ def make(store: Store) -> Made:
         told += catch_up(store)
     with _attempt():
         sealing.seal(store)
+    for shelf in _with_withdrawn_voices(store):
+        with _attempt():
+            shelf.erase(store.tombstones.ids())
     with _attempt():
         _scrub(store)
     beside, *drive = everywhere = folders(store)
@@ -138,6 +155,9 @@ def make(store: Store) -> Made:
     if not (failure := _back_up_in(store, beside, number)):
         with _attempt():
             store.change(backed_up=clock.now().isoformat(timespec="seconds"))
+    for shelf in shelves(store)[1:]:  # These come last, so that they never take a backup's room.
+        with _attempt():
+            shelf.take_from(store.shelf, store.tombstones.ids())
     logbook.note("backed up", number=number, failed=bool(failure), second_drive=len(drive))
     return Made(failure, told + warnings(store))
 
@@ -259,6 +279,19 @@ def warnings(store: Store) -> list[str]:
                 tr(
                     "Older backups in {folder} still open with a former passphrase. {remedy}",
                     folder=folder,
+                    remedy=remedy,
+                )
+            )
+    for shelf in _with_withdrawn_voices(store):
+        told.append(
+            tr("{folder} still holds withdrawn recordings. {remedy}", folder=shelf.folder, remedy=remedy)
+        )
+    for shelf in shelves(store)[1:]:
+        if shelf.lacking(store.shelf, store.tombstones.ids()):
+            told.append(
+                tr(
+                    "Some recordings aren't backed up in {folder}. {remedy}",
+                    folder=shelf.folder,
                     remedy=remedy,
                 )
             )

@@ -6,6 +6,7 @@ from pathlib import Path
 SUFFIX = ".axle"
 WITHDRAWN = "withdrawn"
 """The name of the list of withdrawals in a folder of backups."""
+RECORDINGS = "recordings"
 _BACKUP = re.compile(r"backup-([0-9]{6})\.axle")
 
 
@@ -28,6 +29,11 @@ def lock(vault: Path) -> Path:
 
 def backup_folder(vault: Path) -> Path:
     return _beside(vault, "backups")
+
+
+def recordings(vault: Path) -> Path:
+    """The folder of a vault's recordings, or of those that all the backups in a folder share."""
+    return vault.with_name(RECORDINGS) if is_backup(vault) else _beside(vault, RECORDINGS)
 
 
 def journal(vault: Path) -> Path:

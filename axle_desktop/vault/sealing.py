@@ -137,7 +137,8 @@ def unsealed(store: Store, study_key: str) -> Store:
                 except ValueError:
                     raise BadInput(
                         tr(
-                            "A sealed session in {name} is damaged. Merge a bundle into the lead vault, which takes "
+                            "A sealed session in {name} is damaged. Merge a bundle into the lead vault, "
+                            "which takes "
                             "all the others.",
                             name=store.path.name,
                         )

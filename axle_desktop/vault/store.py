@@ -8,7 +8,7 @@ from axle_desktop.errors import BadInput
 from axle_desktop.language import tr
 from axle_desktop.records.dataset import Dataset
 from axle_desktop.study.schema import Study
-from axle_desktop.vault import migrations, opening, settings
+from axle_desktop.vault import migrations, opening, places, settings
 from axle_desktop.vault.cards import Cards
 from axle_desktop.vault.database import Database, Key
 from axle_desktop.vault.desk import Desk
@@ -17,6 +17,7 @@ from axle_desktop.vault.post import Post
 from axle_desktop.vault.sealed import SealedCopies
 from axle_desktop.vault.sessions import Sessions, Summary
 from axle_desktop.vault.settings import Settings
+from axle_desktop.vault.shelf import Shelf
 from axle_desktop.vault.tombstones import Tombstones
 from axle_desktop.vault.versions import Versions
 
@@ -37,6 +38,7 @@ class Store:
         self.ledgers = Ledgers(database)
         self.desk = Desk(database)
         self.post = Post(database)
+        self.shelf = Shelf(places.recordings(self.path))
 
     @classmethod
     def peek(cls, path: Path, passphrase: str | Key, *, in_memory: bool = False) -> Self:

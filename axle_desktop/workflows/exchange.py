@@ -11,7 +11,7 @@ import regex
 
 from axle_desktop import assets, clock, files, logbook
 from axle_desktop.errors import AxleError, BadInput, Cancelled, DiskFull, DriveError
-from axle_desktop.exchange import bundles, finding, kits, reading, trust, updates
+from axle_desktop.exchange import bundles, carrying, finding, kits, reading, trust, updates
 from axle_desktop.exchange.container import Kind
 from axle_desktop.exchange.results import FileResult, Merged
 from axle_desktop.language import tr
@@ -79,7 +79,7 @@ def _require_destination(path: Path, kind: Kind) -> None:
     files.require_replaceable(path, None if kind is Kind.KIT else Signature.SEALED)
 
 
-def _write_sealed(vault: Vault, path: Path, data: bytes) -> list[str]:
+def _make_way(vault: Vault, path: Path) -> list[str]:
     """A bundle or update that is there, and that this vault doesn't cover, is kept under another name."""
     told = []
     with files.writing(path):
@@ -93,7 +93,6 @@ def _write_sealed(vault: Vault, path: Path, data: bytes) -> list[str]:
                     other_name=kept.name,
                 )
             )
-    files.write_bytes(path, data, over=Signature.SEALED)
     return told
 
 
@@ -115,7 +114,8 @@ def write_bundle(vault: Vault, path: Path, progress: Progress = silent, *, leave
     _require_destination(path, Kind.BUNDLE)
     packed = bundles.make(vault, progress)
     progress(tr("Writing and reading back"), 0, 0)
-    told = _write_sealed(vault, path, packed.data)
+    told = _make_way(vault, path)
+    carrying.write(path, packed.data, vault.shelf, {each.id for each in vault.summaries()}, progress)
     if packed.left_out:
         told.append(
             tr(
@@ -230,7 +230,9 @@ def write_update(vault: Vault, path: Path) -> Written:
             )
         )
     vault.change(update_number=(number := vault.settings.update_number + 1))
-    told = _write_sealed(vault, path, updates.make(vault, confirmed))
+    data = updates.make(vault, confirmed)
+    told = _make_way(vault, path)
+    files.write_bytes(path, data, over=Signature.SEALED)
     with suppress(DiskFull, DriveError):
         vault.post.cover(files.stamp(path))
     logbook.note("wrote an update", number=number, laptops=len(confirmed))
@@ -278,7 +280,7 @@ def _merge_one(
         )
         vault.change(held_files=vault.settings.held_files | {str(path.absolute()): why})
         return FileResult(path, refusal=why, held=True), []
-    plan = merging.merge(vault, contents, progress)
+    plan = merging.merge(vault, carrying.take(vault, contents, progress), progress)
     turn_down(vault, path)
     return FileResult.of(plan), plan.warnings
 

@@ -8,13 +8,16 @@ from axle_desktop.language import marked, tr_in
 MODEL_TRANSLATED = marked("A model translated these pages. If something is unclear, tell the researcher.")
 _SETTING_UP = (
     marked(
-        "Copy the app for your system (axle-…-windows, -macos or -linux) from the stick to the laptop. Unpack it there, and not on the stick."
+        "Copy the app for your system (axle-…-windows, -macos or -linux) from the stick to the laptop. "
+        "Unpack it there, and not on the stick."
     ),
     marked(
-        "Leave the stick plugged in, and start the app: axle-window.exe on Windows, axle.app on macOS, axle on Linux."
+        "Leave the stick plugged in, and start the app: axle-window.exe on Windows, axle.app on macOS, "
+        "axle on Linux."
     ),
     marked(
-        "Choose your language. Press “Set up this laptop”, or drag the .axlekit file from the stick onto the window."
+        "Choose your language. Press “Set up this laptop”, or drag the .axlekit file from the stick onto "
+        "the window."
     ),
     marked("Name your site. Write the passphrase down, and keep the note away from the laptop."),
     marked("Press “Check this laptop”, and then “Check now”. Anything that fails says what to do."),
@@ -23,7 +26,8 @@ SECTIONS = {
     marked("Once: set up the laptop"): _SETTING_UP,
     marked("Each session"): (
         marked(
-            "Unlock with the passphrase. Set a short PIN under “PIN and passphrase”, so that nobody sees you type the passphrase."
+            "Unlock with the passphrase. Set a short PIN under “PIN and passphrase”, so that nobody sees "
+            "you type the passphrase."
         ),
         marked("Press “Start a session”, and hand the laptop over, with paper for their receipt code."),
         marked("When they hand it back, press “Host” and type your PIN."),
@@ -31,30 +35,36 @@ SECTIONS = {
     ),
     marked("Each day"): (
         marked(
-            "Plug in a stick, press “Hand over”, and copy the sessions to it. Wait until it says that the file was read back."
+            "Plug in a stick, press “Hand over”, and copy the sessions to it. Wait until it says that the "
+            "file was read back."
         ),
         marked("If the researcher sends an update, drag it onto the window."),
     ),
     marked("If something happens"): (
         marked(
-            "The laptop went off: start axle, unlock, and press “Resume”. Their answers and their typing are there."
+            "The laptop went off: start axle, unlock, and press “Resume”. Their answers and their typing "
+            "are there."
         ),
         marked("Someone left and won’t come back: press “End it”. What they sent is kept."),
         marked(
-            "Someone wants their answers erased: press “Withdraw” and type their receipt code. Then hand over again, even if it says “not found here”."
+            "Someone wants their answers erased: press “Withdraw” and type their receipt code. Then hand "
+            "over again, even if it says “not found here”."
         ),
         marked(
             "You forgot the passphrase: press “I’ve forgotten it”, and send the small file to the researcher."
         ),
         marked("It says that there is no room: hand over first. Then delete other files, and try again."),
         marked(
-            "It says that something is damaged: plug in the second drive, if there is one, and press “Restore from backups”."
+            "It says that something is damaged: plug in the second drive, if there is one, and press "
+            "“Restore from backups”."
         ),
         marked(
-            "Anything else: press “Save a file for help”, and send that file to the researcher. It holds no answers."
+            "Anything else: press “Save a file for help”, and send that file to the researcher. It holds "
+            "no answers."
         ),
         marked(
-            "The study is over: take in the researcher’s last update, and then erase everything under “Backups”."
+            "The study is over: take in the researcher’s last update, and then erase everything under "
+            "“Backups”."
         ),
     ),
 }

@@ -16,6 +16,7 @@ from axle_desktop.records import events as ev
 from axle_desktop.records.receipt import parse_receipt, session_id
 from axle_desktop.records.session import Status
 from axle_desktop.session.engine import Engine, LoadedModel, Setup, languages_for, stamped
+from axle_desktop.session.speaking import SpeechModel
 from axle_desktop.study import templates
 from axle_desktop.study.design import NO_MODEL, Stratum
 from axle_desktop.study.schema import Study
@@ -24,7 +25,7 @@ from axle_desktop.study.versions import StudyVersion
 from axle_desktop.vault import keys, sealing
 from axle_desktop.vault.settings import Role, Settings
 from axle_desktop.vault.vault import Vault
-from axle_desktop.workflows import desk
+from axle_desktop.workflows import desk, speech_models, transcribing
 from axle_desktop.workflows.vaults import pinned
 
 
@@ -55,7 +56,7 @@ def model_for(study: Study, *, practice: bool) -> ModelFile | None:
 
 def _model_in(study: Study, setup: Setup) -> ModelFile | None:
     """A session that can only be in scripted languages needs none."""
-    scripted = all(study.language(code).scripted for code in languages_for(study, setup))
+    scripted = all(study.scripted(code) for code in languages_for(study, setup))
     return None if scripted else model_for(study, practice=setup.practice)
 
 
@@ -94,21 +95,33 @@ def start_form(vault: Vault) -> StartForm:
 
 
 class Station:
-    """Keeps one model loaded from session to session."""
+    """Keeps one language model and one speech model loaded from session to session."""
 
     def __init__(self) -> None:
         self._loaded: LoadedModel | None = None
+        self._speech: SpeechModel | None = None
 
     def load(self, file: ModelFile | None) -> LoadedModel | None:
         if file and (self._loaded is None or self._loaded.file != file):
-            self.close()
+            self._unload()
             self._loaded = LoadedModel(file, Worker(file))
         return self._loaded if file else None
+
+    def _with_speech(self, engine: Engine) -> Engine:
+        """Without its speech model a session still runs, and is typed."""
+        wanted = any(map(engine.study.design.speech.dictates, engine.languages))
+        if file := wanted and speech_models.of_study(engine.study, practice=engine.setup.practice):
+            if self._speech is None or self._speech.file != file:
+                self._unload_speech()
+                self._speech = SpeechModel(file, transcribing.listener(file))
+            self._speech.listener.warm()
+            engine.speech_model = self._speech
+        return engine
 
     def begin(self, vault: Vault, setup: Setup) -> Engine:
         version = vault.versions.current
         setup = replace(setup, number="" if setup.practice else desk.free_number(vault, setup.number))
-        return Engine(vault, version, setup, self.load(_model_in(version.study, setup)))
+        return self._with_speech(Engine(vault, version, setup, self.load(_model_in(version.study, setup))))
 
     def resume(self, vault: Vault, wanted: str) -> Engine:
         """On a laptop that seals, a session past the page with its code shows nothing until that is typed."""
@@ -132,7 +145,7 @@ class Station:
         arm = vault.versions.get(session.start.study_version).study.design.arm(session.start.arm)
         interviewing = arm.has(InterviewStage) and not session.last(ev.NarrativeDrafted)
         file = catalogue.find(session.start.model_hash or "") if interviewing else None
-        return Engine.resume(vault, session, self.load(file))
+        return self._with_speech(Engine.resume(vault, session, self.load(file)))
 
     def resume_by_receipt(self, vault: Vault, typed_code: str) -> Engine:
         wanted = session_id(receipt := parse_receipt(typed_code))
@@ -143,6 +156,15 @@ class Station:
             return self._resume(vault, wanted)
 
     def close(self) -> None:
+        self._unload()
+        self._unload_speech()
+
+    def _unload_speech(self) -> None:
+        if self._speech:
+            self._speech.listener.close()
+            self._speech = None
+
+    def _unload(self) -> None:
         if self._loaded:
             self._loaded.worker.close()
             self._loaded = None

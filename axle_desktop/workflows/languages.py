@@ -103,7 +103,8 @@ def try_model(study: Study, code: str, answers: list[str], progress: Progress = 
         for (_, answer), reply in zip(talk, played.replies, strict=True)
     ]
     verdict = (
-        f"{model.name} gave no usable question for {failed} of {len(talk)} answers. Scripted questions are safer."
+        f"{model.name} gave no usable question for {failed} of {len(talk)} answers. Scripted questions are "
+        "safer."
         if failed
         else f"{model.name} worded every question. The checks can’t tell whether they sound natural."
     )

@@ -35,7 +35,9 @@ def is_pinned(name: str) -> bool:
 def _pin(name: str) -> Pin:
     if not is_pinned(name):
         known = ", ".join(speech.pinned())
-        raise ModelMissing(tr("There is no speech model called {name}. Choose from {known}.", name=name, known=known))
+        raise ModelMissing(
+            tr("There is no speech model called {name}. Choose from {known}.", name=name, known=known)
+        )
     return Pin(**speech.pinned()[name])
 
 
@@ -64,9 +66,14 @@ def find(name: str) -> ModelFile | None:
     return _read(_folder(name)) if is_pinned(name) else None
 
 
-def of_study(study: Study) -> ModelFile | None:
-    """The model that the study dictates with, if it does, and if that is here."""
-    return find(study.design.speech.model) if study.design.speech.dictation else None
+def needed_by(study: Study) -> bool:
+    return any(map(study.design.speech.dictates, study.language_codes))
+
+
+def of_study(study: Study, *, practice: bool = False) -> ModelFile | None:
+    """The model that the study dictates with, if it does and that is here. Practice makes do with any."""
+    names = [study.design.speech.model, *(speech.pinned() if practice else ())]
+    return next(filter(None, map(find, names)), None) if needed_by(study) else None
 
 
 def require(name: str) -> ModelFile:

@@ -280,7 +280,7 @@ def wipe(vault: Vault) -> list[str]:
     files.remove_leftovers(path.parent, path.name)
     aside = [each for each in places.listing(path.parent) if each.name.startswith(f"{path.name}.damaged-")]
     beside = [places.journal(path), places.recovery(path), places.withdrawn(path), places.lock(path)]
-    for each in (places.backup_folder(path), *aside, path, *beside):
+    for each in (places.backup_folder(path), places.recordings(path), *aside, path, *beside):
         files.remove(each)
     logbook.note("wiped a vault", warnings=len(warnings))
     return warnings

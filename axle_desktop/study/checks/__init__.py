@@ -2,7 +2,18 @@
 
 from collections.abc import Callable, Collection, Iterable
 
-from axle_desktop.study.checks import arms, glyphs, items, languages, media, plan, questions, speech, topics, words
+from axle_desktop.study.checks import (
+    arms,
+    glyphs,
+    items,
+    languages,
+    media,
+    plan,
+    questions,
+    speech,
+    topics,
+    words,
+)
 from axle_desktop.study.problems import Problem
 from axle_desktop.study.schema import Study
 
@@ -15,7 +26,7 @@ _CHECKS: tuple[tuple[set[str], Callable[[Study], Iterable[Problem]]], ...] = (
     ({"items"}, items.problems),
     ({"items"}, media.problems),
     ({"design", "items"}, items.pool_problems),
-    ({"design", "items"}, speech.problems),
+    ({"design", "items", "text"}, speech.problems),
     (set(), glyphs.problems),
     ({"text"}, words.problems),
     ({"design", "text"}, words.priming),

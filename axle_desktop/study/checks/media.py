@@ -18,17 +18,19 @@ def problems(study: Study) -> Iterator[Problem]:
     sizes = {}
     for index, item in enumerate(study.items):
         for role, name in item.media.items():
-            sizes[name], fault = _examined(study, role, name)
+            sizes[name], fault = examined(study, role, name)
             if fault:
                 yield error(("items", index, role), f"Item {item.id}: the {KINDS[role].NOUN} {name} {fault}")
         if item.media and not (item.alt_text or item.text):
             unseen = f"Item {item.id} has no description for someone who can't see or hear it. Write one."
             yield warning(("items", index, "alt_text"), unseen)
+    sizes |= {each.file: examined(study, "sound", each.file)[0] for each in study.design.speech.clips}
     if fault := over_the_limit(sum(sizes.values())):
         yield error(("items",), fault)
 
 
-def _examined(study: Study, role: str, name: str) -> tuple[int, str]:
+def examined(study: Study, role: str, name: str) -> tuple[int, str]:
+    """A file's size, and its fault if it has one."""
     try:
         relative(name)
     except BadInput:

@@ -87,6 +87,8 @@ def _unused(study: Study) -> list[Place]:
     kinds, talks = {type(each) for each in asked}, design.has(InterviewStage)
     several = [each for each in asked if isinstance(each, Several)]
     numbers = [each for each in asked if isinstance(each, Number)]
+    speech = design.speech
+    speaks = speech.dictation or speech.record_only
     used = {
         _FOR_THE_HOST: False,
         "vignette interview narrative": talks,
@@ -101,7 +103,12 @@ def _unused(study: Study) -> list[Place]:
         "items.context": any(item.context for item in items),
         "items.content_warning items.reveal": any(item.content_warning for item in items),
         "items.picture items.enlarge items.shrink": any(item.image for item in items),
-        "items.play items.pause items.replay items.no_speaker": any(item.sound for item in items),
+        "items.play items.pause items.replay": any(item.sound for item in items),
+        "items.no_speaker": any(item.sound for item in items) or speaks or speech.read_aloud,
+        "speech.speak speech.done speech.again speech.unheard": speaks,
+        "speech.listen": speaks or speech.read_aloud,
+        "speech.keep": speaks and speech.keep_recordings,
+        "speech.witness": speech.witnessed_consent,
         "debrief.corrections": any(item.correction for item in items),
         "questions.optional": any(each.optional for each in asked),
         "questions.several": several,

@@ -99,7 +99,7 @@ class Translation:
 
     @cached_property
     def lacking(self) -> list[Entry]:
-        scripted = self.base.language(self.code).scripted
+        scripted = self.base.scripted(self.code)
         return [
             each
             for each in self.entries

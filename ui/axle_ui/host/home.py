@@ -82,7 +82,8 @@ class HomePage(Page):
             self._lead_to("\n".join(counts.warnings), "Backups")
         if held.expired:
             words = tr(
-                "The study’s data was to be kept until {day}. If today is really later, ask the researcher whether to erase it.",
+                "The study’s data was to be kept until {day}. If today is really later, ask the "
+                "researcher whether to erase it.",
                 day=dates.shown(held.expired.isoformat()),
             )
             self._lead_to(words, "Backups")

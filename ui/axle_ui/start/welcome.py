@@ -53,7 +53,8 @@ class WelcomePage(StartPage):
                 label(tr("I’m a researcher"), "heading"),
                 label(
                     tr(
-                        "Design a study, prepare laptops and analyse what comes back. These pages are in English."
+                        "Design a study, prepare laptops and analyse what comes back. These pages are in "
+                        "English."
                     )
                 ),
                 row(button(tr("Start a study"), self.new_study_requested.emit, icon="pencil-ruler")),

@@ -29,7 +29,8 @@ class _Languages(Part):
         self.body.setSpacing(14)
         self.stop = action("+ Add a language…", "add language", self._add, "small", "Add a language")
         lead_in = (
-            "Each participant chooses a language, and results pool across them. Send translators one sheet, and "
+            "Each participant chooses a language, and results pool across them. Send translators one "
+            "sheet, and "
             "read it back here. A language is offered once nothing in it is missing or stale."
         )
         sheet = row(
