@@ -24,6 +24,7 @@ pytest_plugins = [
     "tests.support.models",
     "tests.support.hub",
     "tests.support.computers",
+    "tests.support.speech",
     "tests.support.studies",
     "tests.support.vaults",
     "tests.support.window",
