@@ -24,6 +24,7 @@ class Data:
     turns: pd.DataFrame
     items: pd.DataFrame
     demographics: pd.DataFrame
+    spoken: pd.DataFrame
     options: pd.DataFrame
     dictionary: pd.DataFrame
     _read: analysis.Read

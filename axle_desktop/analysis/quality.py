@@ -18,6 +18,7 @@ RECENT = 9
 REPETITIVE = 0.3
 READING_SECONDS = 2
 FASTEST_WORDS_A_MINUTE = 150
+FASTEST_SPOKEN_A_MINUTE = 300
 MANY_FAST = 0.3
 MOST = 0.5
 MOSTLY_SCRIPTED = "mostly scripted questions"
@@ -36,8 +37,9 @@ def repetition(texts: Iterable[Sequence[str]]) -> float | None:
     return repeated / total if total else None
 
 
-def is_fast(seconds: float, words: int) -> bool:
-    return seconds < READING_SECONDS + words * 60 / FASTEST_WORDS_A_MINUTE
+def is_fast(seconds: float, words: int, *, spoken: bool = False) -> bool:
+    pace = FASTEST_SPOKEN_A_MINUTE if spoken else FASTEST_WORDS_A_MINUTE
+    return seconds < READING_SECONDS + words * 60 / pace
 
 
 def overlap(narrative: frozenset[str], words: Iterable[str]) -> float | None:

@@ -8,6 +8,7 @@ from axle_desktop.analysis import (
     cost,
     items,
     models,
+    modes,
     narratives,
     outcomes,
     plurality,
@@ -38,6 +39,7 @@ _STEPS = (
     items.add,
     cost.add,
     narratives.add,
+    modes.add,
     recruitment.add,
 )
 

@@ -42,6 +42,7 @@ class Tables:
     turns: pd.DataFrame
     items: pd.DataFrame
     demographics: pd.DataFrame
+    spoken: pd.DataFrame
     columns: Mapping[str, Columns]
     """By table, each column's type and meaning."""
     names: Names
@@ -65,7 +66,7 @@ class Tables:
         if keep.all():
             return self
         sessions = self.sessions[keep]
-        parts = {name: getattr(self, name) for name in ("annotations", "turns", "demographics")}
+        parts = {name: getattr(self, name) for name in ("annotations", "turns", "demographics", "spoken")}
         kept = {name: part[part.session.isin(sessions.session)] for name, part in parts.items()}
         return replace(self, sessions=sessions, **kept)
 

@@ -16,7 +16,7 @@ from axle_desktop.analysis.measures import measures
 from axle_desktop.analysis.tables import Names, Tables
 from axle_desktop.progress import Progress, silent
 from axle_desktop.records import events as ev
-from axle_desktop.records import fieldwork, stages
+from axle_desktop.records import fieldwork, spoken, stages
 from axle_desktop.records.dataset import Dataset
 from axle_desktop.records.session import Session, Status
 from axle_desktop.study.forms import Questionnaire
@@ -54,7 +54,8 @@ def tabulate(dataset: Dataset, progress: Progress = silent) -> Tables:
     )
     enrolled = fieldwork.enrolled(dataset.ledgers)
     decisions = exclusions.standing(dataset.ledgers)
-    rows: dict[str, list[Row]] = {"sessions": [], "annotations": [], "turns": [], "demographics": []}
+    rows: dict[str, list[Row]] = {name: [] for name in columns.FIXED if name != "items"}
+    transcripts = spoken.transcripts(dataset.ledgers)
     for done, session in enumerate(dataset.sessions()):
         progress("Reading sessions", done, 0)
         study = dataset.versions[session.start.study_version]
@@ -63,9 +64,14 @@ def tabulate(dataset: Dataset, progress: Progress = silent) -> Tables:
         row = _identity(session, study) | _account(session, study) | _times(session, study) | care
         row |= _cautions(session, instrument, row, decisions.get(session.id), dataset)
         row["participant_number"] = (session.id in enrolled and enrolled[session.id].number) or None
+        turns = list(_turns(session))
+        row["input_mode"] = spoken.together(
+            filter(None, (each["input_mode"] for each in annotations + turns))
+        )
+        rows["spoken"] += _spoken(session, transcripts)
         rows["sessions"].append(instrument.cells(session.answers, per_item=False) | row)
         rows["annotations"] += annotations
-        rows["turns"] += _turns(session)
+        rows["turns"] += turns
         rows["demographics"] += _demographics(session, study)
 
     uses = Counter(row["study_version"] for row in rows["sessions"])
@@ -136,6 +142,11 @@ def _identity(session: Session, study: Study) -> Row:
         "app_version": start.app_version or None,
         "model": start.model_name,
         "model_hash": start.model_hash,
+        "consent_witnessed": start.witnessed,
+        "recording_consent": start.may_record,
+        "speech_model": next(
+            (how.model for each in session.events for how in each.spoken if how.model), None
+        ),
         "imported": imported is not None,
         "status": session.status.value,
         "stage": stages.current_step(session, study).id,
@@ -152,7 +163,7 @@ def _account(session: Session, study: Study) -> Row:
     # The authors' model let stray Chinese characters into English words, which the paper counts once.
     count_words = (lambda words: len(words.split())) if imported else text.count_words
     return {
-        "answers": sum(bool(turn.answer) for turn in session.turns),
+        "answers": sum(bool(each.text or each.spoken) for each in session.all(ev.Answered)),
         "follow_ups": len(follow_ups),
         "scripted_turns": sum(question.source == "scripted" for question in follow_ups),
         "narrative_draft": (draft.text or None) if draft else None,
@@ -231,7 +242,12 @@ def _annotations(session: Session, instrument: Instrument) -> tuple[list[Row], R
         cells = instrument.cells(answers, item.text, per_item=True)
         written = " ".join(str(answers[each.id]) for each in instrument.typed if each.id in answers)
         words, seconds = text.tokens(written), _seconds(label, imported)
-        fast = bool(answers) and seconds is not None and quality.is_fast(seconds, text.count_words(written))
+        count = text.count_words(written)
+        fast = (
+            bool(answers)
+            and seconds is not None
+            and quality.is_fast(seconds, count, spoken=bool(label.spoken))
+        )
         texts += [] if item.attention_check else [words]
         rows.append(
             cell
@@ -243,7 +259,8 @@ def _annotations(session: Session, instrument: Instrument) -> tuple[list[Row], R
                 "sitting": sitting,
                 "attention_check": item.attention_check,
                 "as_expected": _as_expected(item, answers),
-                "declined": not answers,
+                "declined": not (answers or label.spoken),
+                "input_mode": spoken.mode(label, [each.id for each in instrument.typed]),
                 "item_seconds": seconds,
                 "fast": fast,
                 "shared": label.item in shared,
@@ -270,17 +287,36 @@ def _annotations(session: Session, instrument: Instrument) -> tuple[list[Row], R
 
 def _turns(session: Session) -> Iterator[Row]:
     asked = session.all(ev.Asked)
-    answers = [turn.answer for turn in session.turns]
-    for number, (question, answer) in enumerate(zip_longest(asked, answers), 1):
+    imported = session.last(ev.Imported) is not None
+    for number, (question, answer) in enumerate(
+        zip_longest(asked, session.all(ev.Answered)[: len(asked)]), 1
+    ):
         yield {
             "session": session.id,
             "turn": number,
             "move": question.move.value if question.move else None,
             "axis": question.axis,
             "source": question.source,
-            "wait_seconds": None if session.last(ev.Imported) else question.wait_s,
+            "wait_seconds": None if imported else question.wait_s,
             "question": question.text,
-            "answer": answer,
+            "answer": answer.text if answer else None,
+            "input_mode": spoken.mode(answer, [spoken.OWN_TEXT]) if answer else None,
+            "answer_seconds": answer.seconds if answer and not imported else None,
+        }
+
+
+def _spoken(session: Session, transcripts: Mapping[tuple[str, str], spoken.Transcript]) -> Iterator[Row]:
+    for each in spoken.answers(session):
+        transcript = transcripts.get((session.id, each.passage))
+        yield {
+            "session": session.id,
+            "passage": each.passage,
+            "input_mode": each.how.mode.value,
+            "speech_model": each.how.model or None,
+            "speaking_seconds": each.how.seconds,
+            "recordings": len(each.how.recordings),
+            "text": each.text or None,
+            "transcript": (transcript.text or None) if transcript else None,
         }
 
 

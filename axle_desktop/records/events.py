@@ -34,7 +34,7 @@ class Mode(StrEnum):
 
 
 class Recording(Record):
-    """A file of a person's voice. This holds its only key, so whatever seals or erases this does the same to it."""
+    """A file of a person's voice. This is its only key, so sealing or erasing this does the same to it."""
 
     name: Annotated[str, Field(pattern="^[0-9a-f]{32}$")]
     key: Annotated[str, Field(pattern="^[0-9a-f]{64}$", repr=False)]

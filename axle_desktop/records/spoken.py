@@ -18,7 +18,7 @@ OWN_TEXT = "text"
 
 
 class Transcript(entries.Revised):
-    """A researcher's reading of a recording. It stands beside the participant's text, and never replaces it."""
+    """What a researcher heard in a recording. It stands beside the participant's text."""
 
     topic = "transcript"
     passage: Annotated[str, Field(max_length=500)]
@@ -70,7 +70,13 @@ def transcripts(ledgers: Iterable[Ledger]) -> dict[tuple[str, str], Transcript]:
     return entries.standing(((session, each.passage), each) for session, each in read)
 
 
-def together(modes: Iterable[ev.Mode]) -> ev.Mode | None:
+def together(modes: Iterable[str]) -> str | None:
     """The mode of several answers."""
     found = set(modes)
-    return ev.Mode.BOTH if len(found) > 1 else next(iter(found), None)
+    return ev.Mode.BOTH.value if len(found) > 1 else next(iter(found), None)
+
+
+def mode(event: ev.Event, keys: Iterable[str]) -> str | None:
+    """How those of an event's answers were given, together with any others that were spoken."""
+    modes = {key: ev.Mode.TYPED for key in keys if text_of(event, key)}
+    return together(each.value for each in (modes | {how.answer: how.mode for how in event.spoken}).values())

@@ -5,17 +5,23 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from typing import Protocol
 
 from axle_desktop.speech.listener import Listener
 from axle_desktop.speech.microphone import Microphone
 from axle_desktop.speech.process import SpeechFailed
-from axle_desktop.speech.tape import Tape
 
 LONGEST_SECONDS = 600
 """A take that was left running ends by itself."""
 _READ_SECONDS = 0.05
 _MUTED_SECONDS = 3
 _GONE_READS = 80
+
+
+class Tape(Protocol):
+    def add(self, sound: bytes) -> None: ...
+
+    def close(self) -> None: ...
 
 
 class Fault(Enum):

@@ -36,8 +36,6 @@ class Microphone:
         """How much it has recorded."""
         self.dead_seconds = 0.0
         """For how long it has given no signal at all."""
-        self.loudest = 0.0
-        """The highest level so far."""
         stream = self._stream()
         next(stream)
         self._device: Any = None
@@ -74,4 +72,3 @@ class Microphone:
             self._peak = max(map(abs, array("h", block)), default=0)
             self.seconds += len(block) / SECOND
             self.dead_seconds = 0 if self._peak > _FAINTEST else self.dead_seconds + len(block) / SECOND
-            self.loudest = max(self.loudest, self.level)

@@ -24,7 +24,8 @@ class Transcriber:
         """Start a new stream, in which those languages may be spoken. Nothing of the last one is kept."""
         self._detector.reset()
         self._phrases, self._languages = Phrases(self._detector), languages
-        self._before: Transcript | None = Transcript(languages[0], _COUNTING) if digits else None
+        self._before: Transcript | None = None
+        self._digits = digits
 
     def hear(self, sound: bytes, last: bool) -> tuple[str, int]:
         """The words that this sound completes, and how many bytes of the stream are now dealt with."""
@@ -43,6 +44,8 @@ class Transcriber:
 
     def _words(self, stretch: bytes) -> str:
         heard = self._whisper.transcribe(stretch, self._languages, self._before)
+        if self._digits and not any(map(str.isdecimal, heard.text)):
+            heard = self._whisper.transcribe(stretch, self._languages, Transcript(heard.language, _COUNTING))
         if not any(map(str.isalnum, heard.text)):
             return ""
         self._before = heard

@@ -12,12 +12,14 @@ from gguf.vocab import bytes_to_unicode
 from axle_desktop.speech.sound import RATE, SECOND
 
 _WINDOW, _HOP, _FRAMES = 400, 160, 3_000
+_FEWEST_FRAMES, _SPARE_FRAMES = 1_000, 300
+"""A phrase is first heard in a window of ten seconds or a little more, at about a third of the cost."""
 _BEAM = 5
 _CONTEXT = 48
 """How many tokens of what was said before guide the spelling and punctuation of what follows."""
 _TOKENS_A_SECOND, _MOST_TOKENS = 25, 220
 _MOST_REPEATS = 4
-_LIKELY, _SURE, _SURE_SECONDS = 0.7, 0.9, 1.5
+_LIKELY, _SURE, _SURE_SECONDS = 0.55, 0.85, 1.5
 """The chance at which it follows a speaker into another of the study's languages, or into any at all."""
 _NO_SPEECH, _DOUBTFUL = 0.6, -1.0
 """Whisper's own limits: a guess this doubtful, of sound this unlike speech, is dropped."""
@@ -57,6 +59,12 @@ def features(sound: bytes, bands: int) -> np.ndarray:
     return np.ascontiguousarray((np.maximum(levels, levels.max() - 8) + 4) / 4, np.float32)[None]
 
 
+def _echoes(tokens: Sequence[str]) -> bool:
+    """Whether any three tokens come twice, as they do when a short window has misled Whisper."""
+    runs = list(zip(tokens, tokens[1:], tokens[2:], strict=False))
+    return len(set(runs)) < len(runs)
+
+
 def before_loop(tokens: Sequence[str]) -> Sequence[str]:
     """Where a run of tokens goes on repeating itself, all up to the end of its first round."""
     for start in range(len(tokens)):
@@ -78,15 +86,18 @@ class Whisper:
 
     def transcribe(self, sound: bytes, languages: Sequence[str], before: Transcript | None) -> Transcript:
         """`languages` are those that may be spoken, the likeliest first. With none, any may be."""
-        heard = self._model.encode(ctranslate2.StorageView.from_array(features(sound, self._model.n_mels)))
-        seconds = len(sound) / SECOND
+        seconds, whole = len(sound) / SECOND, features(sound, self._model.n_mels)
+        heard = self._encode(whole[:, :, : max(len(sound) // (2 * _HOP) + _SPARE_FRAMES, _FEWEST_FRAMES)])
         language = self._language(heard, languages, seconds, before)
         most = min(round(10 + seconds * _TOKENS_A_SECOND), _MOST_TOKENS)
         context = before.tokens[-_CONTEXT:] if before and before.language == language else ()
         tokens = self._write(heard, language, context, most)
-        if context and (not tokens or len(tokens) >= most or before_loop(tokens) != tokens):
-            tokens = self._write(heard, language, (), most)
+        if not tokens or len(tokens) >= most or _echoes(tokens):
+            tokens = self._write(self._encode(whole), language, (), most)
         return Transcript(language, tuple(before_loop(tokens)))
+
+    def _encode(self, window: np.ndarray) -> object:
+        return self._model.encode(ctranslate2.StorageView.from_array(np.ascontiguousarray(window)))
 
     def _language(
         self, heard: object, languages: Sequence[str], seconds: float, before: Transcript | None

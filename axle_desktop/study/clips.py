@@ -23,7 +23,9 @@ def script(study: Study, code: str) -> list[str]:
     shown = (
         each.text
         for each in entries
-        if each.source.sort in (Sort.TEXT, Sort.LINES) and each.source.place[-1] not in _NEVER_SHOWN
+        if each.met
+        and each.source.sort in (Sort.TEXT, Sort.LINES)
+        and each.source.place[-1] not in _NEVER_SHOWN
     )
     return list(dict.fromkeys(each for text in shown for each in paragraphs(text) if _wording(each)))
 

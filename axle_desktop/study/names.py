@@ -25,8 +25,8 @@ RESULTS = frozenset(["U", "W", "H", "n", "p", "r", "unknown"])
 
 _STEMS = """
     agreement alpha annotations arms attention by cells coding confounding cost coverage dates domains entropy
-    flow interaction interview live_narrative model participants quality reflections reliability screener
-    sensitivity strata with_excluded
+    flow interaction interview live_narrative model modes participants quality reflections reliability
+    screener sensitivity strata with_excluded
 """
 RESULT_STEMS = frozenset(_STEMS.split())
 """The first words of the keys in results.json."""

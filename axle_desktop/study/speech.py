@@ -33,19 +33,23 @@ class Clip(Part):
 
 class Speech(Part):
     model: Line = "whisper-small"
-    """The model that writes down what people say: whisper-small, whisper-base or whisper-tiny."""
+    """The model that writes down what people say."""
     dictation: _Codes = ()
-    """The languages, as codes such as en or es, in which people may speak their answers."""
+    """The languages in which people may speak their answers."""
     record_only: _Codes = ()
     """The languages in which spoken answers are only recorded, for a researcher to write down later."""
     keep_recordings: bool = False
     """Ask each person, apart from their consent, whether recordings of their voice may be kept."""
     read_aloud: _Codes = ()
-    """The languages, as codes such as en or sw, in which the laptop can read each page aloud."""
+    """The languages in which the laptop can read each page aloud."""
     witnessed_consent: bool = False
     """Let a person give consent aloud, before a witness who confirms it."""
     clips: Annotated[tuple[Clip, ...], Field(max_length=20_000)] = ()
     """Your own recordings of the pages' words, which are played in place of the offline voice."""
+
+    @property
+    def is_on(self) -> bool:
+        return bool(self.dictation or self.record_only or self.read_aloud or self.witnessed_consent)
 
     def dictates(self, code: str) -> bool:
         return among(code, self.dictation) and bool(whisper_code(code)) and not self.only_records(code)

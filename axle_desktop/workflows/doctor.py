@@ -21,12 +21,14 @@ from axle_desktop.progress import Progress, silent
 from axle_desktop.study.schema import Study
 from axle_desktop.vault import backups, drives, places
 from axle_desktop.vault.vault import Vault
-from axle_desktop.workflows import hosting
+from axle_desktop.workflows import hosting, sound_check, speech_models
 
 _NOT_BEFORE = datetime(2026, 12, 1, tzinfo=UTC)
 """No clock that is right reads earlier than the month in which this check was written."""
 _LONGEST_GAP = timedelta(days=366)
 _SPARE_MEMORY = 1_500_000_000
+_SPEECH_MEMORY = 3
+"""What a speech model needs, as a multiple of its file."""
 _SPARE_DISK = 200_000_000
 _LOW_BATTERY = 50
 
@@ -46,12 +48,14 @@ class Check:
 
 def examine(study: Study, vault: Vault | None, progress: Progress = silent) -> list[Check]:
     model = catalogue.find(study.design.model.sha256) if hosting.needs_model(study) else None
+    speech = speech_models.of_study(study)
     last_backup = (
         datetime.fromisoformat(vault.settings.backed_up) if vault and vault.settings.backed_up else None
     )
     return [
-        _memory(model.size if model else 0),
+        _memory((model.size if model else 0) + (_SPEECH_MEMORY * speech.size if speech else 0)),
         *_model(study, progress),
+        *_sound(study, progress),
         _disk(vault.path if vault else None),
         _battery(),
         clock(now(), last_backup),
@@ -85,6 +89,28 @@ def _model(study: Study, progress: Progress) -> Iterator[Check]:
         raise
     except AxleError as error:
         yield Check(tr("Model"), Verdict.FAILED, str(error))
+
+
+def _sound(study: Study, progress: Progress) -> Iterator[Check]:
+    """None of these stops a session, which can always be typed and read."""
+
+    def check(name: str, fault: str, fine: str) -> Check:
+        return Check(name, Verdict.WARNING if fault else Verdict.OK, fault or fine)
+
+    speech = study.design.speech
+    if speech_models.needed_by(study):
+        try:
+            fault = sound_check.model(study, progress)
+        except Cancelled:
+            raise
+        except AxleError as error:
+            fault = str(error)
+        yield check(tr("Speech model"), fault, tr("{name} is ready.", name=speech.model))
+    if speech.dictation or speech.record_only:
+        yield check(tr("Microphone"), sound_check.microphone(), tr("It picks up sound."))
+    if speech.is_on or any(item.sound for item in study.items):
+        played = tr("A tone was played. If you didn’t hear it, turn the volume up.")
+        yield check(tr("Speaker"), sound_check.speaker(), played)
 
 
 def _memory(model_size: int) -> Check:

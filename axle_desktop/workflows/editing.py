@@ -1,7 +1,7 @@
 """A study while it is being edited: plain values that may, for a while, make no valid study."""
 
 from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,8 +9,9 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from axle_desktop import language
 from axle_desktop.llm import catalogue
-from axle_desktop.study import edits, format1, naming, references
+from axle_desktop.study import edits, format1, naming, references, speech
 from axle_desktop.study.checks import check
 from axle_desktop.study.design import NO_MODEL, Design
 from axle_desktop.study.edits import ITEMS
@@ -30,6 +31,8 @@ from axle_desktop.workflows.studies import Review, model_problems
 
 MOST_UNDONE = 500
 """How many edits can be undone."""
+SPEECH: Place = ("design", "speech")
+CLIPS: Place = (*SPEECH, "clips")
 
 
 def nearest(place: Place, among: Iterable[Place]) -> Place | None:
@@ -187,6 +190,11 @@ class Draft:
             case ("design", "model", "name"):
                 known = [*(entry.name for entry in catalogue.listing()), self.get(place)]
                 return {name: name for name in known} | {NO_MODEL: "None: scripted questions"}
+            case ("design", "speech", "model"):
+                return {name: f"{each['title']}. {each['note']}" for name, each in speech.pinned().items()}
+            case ("design", "speech", "dictation" | "record_only" | "read_aloud"):
+                codes = [self.design.language, *(each["id"] for each in self.values["languages"])]
+                return {code: language.english_name(code) for code in codes}
             case ("interview", "stemmer"):
                 import snowballstemmer
 
@@ -240,6 +248,16 @@ class Draft:
         """Give an item the picture or the sound in a file, or none."""
         name = self._library.take(str(place[-1]), path) if path else ""
         self._record(edits.with_value(self.values, place, name), place)
+
+    def take_clips(self, code: str, sounds: Mapping[str, Path | bytes | None]) -> None:
+        """Give paragraphs in one language a recording each: a file, a WAV that was just made, or none."""
+        clips = [each for each in self.get(CLIPS) if each["language"] != code or each["words"] not in sounds]
+        for words, sound in sounds.items():
+            if isinstance(sound, Path):
+                clips.append({"language": code, "words": words, "file": self._library.take("sound", sound)})
+            elif sound:
+                clips.append({"language": code, "words": words, "file": self._library.take_recorded(sound)})
+        self._record(edits.with_value(self.values, CLIPS, clips), CLIPS)
 
     def take_items(self, items: Sequence[Item], *, replace: bool) -> None:
         taken = ([] if replace else self.get(ITEMS)) + [item.model_dump(mode="json") for item in items]

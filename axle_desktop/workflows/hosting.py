@@ -71,6 +71,8 @@ class StartForm:
     languages: dict[str, str]
     """By code, the names of those that a real session can be in. Empty if there is no choice."""
     takes_numbers: bool
+    offers_help: bool
+    """Whether the study expects people who can't read or type."""
     obstacle: str
     """Why a real session can't start. Empty if one can."""
 
@@ -90,6 +92,7 @@ def start_form(vault: Vault) -> StartForm:
         vault.settings.seals,
         {code: language.name(code) for code in codes if len(codes) > 1},
         design.fieldwork.participant_numbers,
+        design.speech.is_on,
         obstacle,
     )
 

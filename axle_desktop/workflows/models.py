@@ -20,6 +20,8 @@ class Offer:
     entry: Entry
     facts: str
     is_the_studys: bool
+    hears: bool = False
+    """Whether it is a speech model."""
 
 
 @dataclass(frozen=True)
@@ -41,14 +43,16 @@ def any_installed() -> bool:
 
 def offers(vault: Vault | None) -> list[Offer]:
     """Every model that is here or can be downloaded, with the one that the vault's study names first."""
-    wanted = _study(vault).design.model.sha256
+    study = _study(vault)
+    wanted, speech = study.design.model.sha256, study.design.speech.model * speech_models.needed_by(study)
     found = [
         Offer(
             entry,
             " · ".join([entry.state.capitalize(), size_in_words(entry.size), entry.note]),
-            bool(vault) and entry.sha256 == wanted,
+            bool(vault) and (entry.sha256 == wanted or entry.name == speech),
+            speech_models.is_pinned(entry.name),
         )
-        for entry in catalogue.listing()
+        for entry in (*catalogue.listing(), *speech_models.listing())
     ]
     return sorted(found, key=lambda each: not each.is_the_studys)
 
@@ -56,7 +60,7 @@ def offers(vault: Vault | None) -> list[Offer]:
 def unobtainable(vault: Vault | None) -> str:
     """A warning if the vault's study names a model that is neither here nor for download."""
     wanted = _study(vault).design.model
-    if vault and wanted.sha256 and not any(each.is_the_studys for each in offers(vault)):
+    if vault and wanted.sha256 and not any(each.is_the_studys and not each.hears for each in offers(vault)):
         return tr(
             "This study’s model, {name}, can’t be downloaded. Add it from the researcher’s stick.",
             name=wanted.name,

@@ -1,4 +1,4 @@
-"""The speech models on this laptop. Each has a folder with its converted files and a record of their hashes."""
+"""The speech models on this laptop. Each has a folder with its converted files and their hashes."""
 
 import shutil
 import tempfile
@@ -50,7 +50,7 @@ def _downloads(name: str) -> Path:
 
 
 def _read(folder: Path) -> ModelFile | None:
-    """The model in a folder, if all of it is there. Sizes are checked here, and hashes by `catalogue.verify`."""
+    """The model in a folder, if all of it is there. Hashes are left to `catalogue.verify`."""
     try:
         record = _Record.model_validate_json(files.read_bytes(folder / RECORD, files.MB))
         whole = tuple(part.name for part in record.parts) == _PARTS and all(

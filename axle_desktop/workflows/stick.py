@@ -14,12 +14,12 @@ from axle_desktop.llm.catalogue import ModelFile, size_in_words
 from axle_desktop.progress import Progress, silent
 from axle_desktop.study.schema import Study
 from axle_desktop.vault.vault import Vault
-from axle_desktop.workflows import exchange, guide, hosting, packaged
+from axle_desktop.workflows import exchange, guide, hosting, packaged, speech_models
 
 CHECKSUMS = "SHA256SUMS"
 FAT32_LARGEST_FILE = 2**32 - 1
 _FAT32 = {"vfat", "msdos", "fat", "fat32"}
-_MODEL, _GUIDES, _LANGUAGES = "model", "guides", "languages"
+_MODEL, _SPEECH, _GUIDES, _LANGUAGES = "model", "speech model", "guides", "languages"
 
 
 @dataclass(frozen=True)
@@ -31,10 +31,13 @@ class Prepared:
 
 
 def take_model(kit: Path, study: Study, progress: Progress = silent) -> None:
-    """Install the study's model from beside its kit, if it is there and not yet here."""
+    """Install the study's models from beside its kit, if they are there and not yet here."""
     folder = kit.parent / _MODEL
     if hosting.needs_model(study) and folder.is_dir() and not catalogue.find(study.design.model.sha256):
         catalogue.add(folder, progress)
+    folder = kit.parent / _SPEECH
+    if speech_models.needed_by(study) and folder.is_dir() and not speech_models.of_study(study):
+        speech_models.add(folder, progress)
 
 
 def _copy_languages(source: Path, target: Path) -> None:
@@ -107,13 +110,19 @@ def prepare(vault: Vault, stick: Path, archives: Sequence[Path], progress: Progr
     model = hosting.model_for(study, practice=False)
     if hosting.needs_model(study) and not model:
         notes.append(f"{study.design.model.name} isn't on this computer, so the stick has no model.")
+    speech = speech_models.of_study(study)
+    if speech_models.needed_by(study) and not speech:
+        notes.append(f"{study.design.speech.model} isn't on this computer, so the stick has no speech model.")
+    carried = {place: each for place, each in ((_MODEL, model), (_SPEECH, speech)) if each}
     name = exchange.file_stem(study.design.name)
     folder = stick / f"{packaged.STICK_FOLDER}{name}"
     with files.writing(folder):
-        parts = [model.path.with_name(part.name) for part in model.parts] if model else []
+        parts = [each.path.with_name(part.name) for each in carried.values() for part in each.parts]
         _require_room(stick, folder, [*archives, *parts])
         folder.mkdir(exist_ok=True)
-        sums = _copy_model(model, folder / _MODEL, progress) if model else {}
+        sums: dict[Path, str] = {}
+        for place, each in carried.items():
+            sums |= _copy_model(each, folder / place, progress)
         for archive in archives:
             sums[folder / archive.name] = sha256 = transfer.measure(archive, progress).sha256
             _copy(archive, folder / archive.name, sha256, progress)

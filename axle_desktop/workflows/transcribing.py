@@ -46,7 +46,7 @@ def _model(name: str | None) -> ModelFile:
     return speech_models.require(name.strip().lower() if name else next(here, speech.Speech().model))
 
 
-def _whisper_code(typed: str) -> str:
+def whisper_code(typed: str) -> str:
     if code := speech.whisper_code(typed) or speech.whisper_code(code_for(typed) or ""):
         return code
     raise BadInput(tr("Whisper doesn’t know the language {name}. Give a code such as en or es.", name=typed))
@@ -64,6 +64,6 @@ def transcribe(
     path: Path, language: str | None = None, model: str | None = None, progress: Progress = silent
 ) -> str:
     """What dictation would hear. By default the language is detected, and the model is the best one here."""
-    languages, sound = [_whisper_code(language)] if language else [], recording(path)
+    languages, sound = [whisper_code(language)] if language else [], recording(path)
     with closing(listener(_model(model))) as own:
         return "".join(phrases(own, sound, languages, progress)).strip()

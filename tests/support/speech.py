@@ -52,7 +52,8 @@ def noises():
         "hiss": 0.05 * hiss,
         "hum": sum(0.2 / n * np.sin(2 * np.pi * 50 * n * at) for n in range(1, 8)),
         "cough": 0.25 * burst * np.convolve(hiss, np.ones(8) / 3, "same"),
-        "music": sum(0.2 / n * np.sin(2 * np.pi * n * pitch * at) for n in (1, 2, 3)) * np.exp(-(at * 3 % 1) * 3),
+        "music": sum(0.2 / n * np.sin(2 * np.pi * n * pitch * at) for n in (1, 2, 3))
+        * np.exp(-(at * 3 % 1) * 3),
     }
     return {name: (each.clip(-1, 1) * 32_767).astype(np.int16).tobytes() for name, each in made.items()}
 
@@ -91,7 +92,11 @@ class Room:
 
     def __init__(self, folder):
         self.address = f"unix:{folder}/socket"
-        self._environment = os.environ | {"HOME": folder, "XDG_RUNTIME_DIR": folder, "PULSE_SERVER": self.address}
+        self._environment = os.environ | {
+            "HOME": folder,
+            "XDG_RUNTIME_DIR": folder,
+            "PULSE_SERVER": self.address,
+        }
         modules = (
             f"module-native-protocol-unix auth-anonymous=1 socket={folder}/socket",
             "module-null-sink sink_name=speaker norewinds=1",
@@ -99,7 +104,13 @@ class Room:
             "module-remap-source source_name=microphone master=mouth.monitor",
         )
         self.server = subprocess.Popen(
-            ["pulseaudio", "-n", "--exit-idle-time=-1", "--use-pid-file=no", *(f"--load={each}" for each in modules)],
+            [
+                "pulseaudio",
+                "-n",
+                "--exit-idle-time=-1",
+                "--use-pid-file=no",
+                *(f"--load={each}" for each in modules),
+            ],
             env=self._environment,
             stderr=subprocess.DEVNULL,
         )
@@ -113,13 +124,17 @@ class Room:
 
     def say(self, path):
         """Returns the process that is playing it."""
-        return subprocess.Popen(["paplay", "--device=mouth", "--latency-msec=100", path], env=self._environment)
+        return subprocess.Popen(
+            ["paplay", "--device=mouth", "--latency-msec=100", path], env=self._environment
+        )
 
     @contextmanager
     def overheard(self):
         """Gives a list, which afterwards holds all that came out of the speaker."""
         heard = []
-        command = f"parec --device=speaker.monitor --rate={RATE} --channels=1 --format=s16le --latency-msec=50"
+        command = (
+            f"parec --device=speaker.monitor --rate={RATE} --channels=1 --format=s16le --latency-msec=50"
+        )
         with tempfile.TemporaryFile() as file:
             with subprocess.Popen(command.split(), env=self._environment, stdout=file) as recorder:
                 try:

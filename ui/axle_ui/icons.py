@@ -30,5 +30,9 @@ def icon(name: str, colour: str = "") -> QIcon:
 
 def adorn(widget: QAbstractButton, name: str) -> None:
     """Put an icon before a button's words."""
-    widget.setIcon(icon(name, "white" * (widget.property("role") in ("primary", "start"))))
+    widget.setIcon(
+        icon(
+            name, "white" * (widget.property("role") in ("primary", "start") or bool(widget.property("live")))
+        )
+    )
     widget.setIconSize(QSize(theme.px(20), theme.px(20)))

@@ -144,20 +144,21 @@ class Column(QScrollArea):
         super().changeEvent(event)
 
 
-def _laid_out(layout: QLayout | None) -> Iterator[QWidget]:
+def in_order(layout: QLayout | None) -> Iterator[QWidget]:
+    """The widgets on show, each before those that it holds."""
     for item in filter(None, map(layout.itemAt, range(layout.count()))) if layout else ():
         widget = item.widget()
         if widget is None:
-            yield from _laid_out(item.layout())
+            yield from in_order(item.layout())
         elif widget.isVisible():
             yield widget
             inner = widget.widget() if isinstance(widget, QScrollArea) else widget
-            yield from _laid_out(inner.layout() if inner else None)
+            yield from in_order(inner.layout() if inner else None)
 
 
 def order_tabs(root: QWidget) -> None:
     """Make Tab follow the layout. Qt's own order is that of creation, which a refreshed page has lost."""
-    stops = (each for each in _laid_out(root.layout()) if not each.focusProxy())
+    stops = (each for each in in_order(root.layout()) if not each.focusProxy())
     for first, second in pairwise(each for each in stops if each.focusPolicy() != Qt.FocusPolicy.NoFocus):
         QWidget.setTabOrder(first, second)
 

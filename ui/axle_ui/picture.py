@@ -20,6 +20,7 @@ class _Canvas(QWidget):
         super().__init__()
         self._image, self._most, self._align = image, most, align
         self.setAccessibleName(name)
+        self.setProperty("aloud", name)
         policy = QSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         policy.setHeightForWidth(True)
         self.setSizePolicy(policy)

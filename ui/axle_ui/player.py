@@ -7,10 +7,11 @@ from PySide6.QtWidgets import QProgressBar
 from axle_desktop.errors import AxleError
 from axle_desktop.study.wording import Items
 from axle_desktop.workflows.showing import Playback
+from axle_ui import floor
 from axle_ui.widgets import Panel, button, label, message, row, say
 
 
-def _clock(seconds: float) -> str:
+def clock(seconds: float) -> str:
     return "{}:{:02}".format(*divmod(round(seconds), 60))
 
 
@@ -25,6 +26,7 @@ class Player(Panel):
             button(words.replay, self._replay),
         )
         self._time, self._problem = label("", "quiet", wrap=False), message("warning")
+        self._time.setProperty("aloud", "")
         self._bar = QProgressBar(maximum=1_000)
         self._bar.setAccessibleName(words.play)
         super().__init__(row(self._toggle, self._again, self._time), self._bar, self._problem, role="plain")
@@ -38,6 +40,7 @@ class Player(Panel):
         if self._playback.playing:
             self._pause()
             return
+        floor.take(self, self._pause)
         at_start = not self._playback.position
         try:
             self._playback.play()
@@ -65,7 +68,7 @@ class Player(Panel):
         if not playback.playing:
             self._ticks.stop()
         self._toggle.setText(self._words.pause if playback.playing else self._words.play)
-        self._time.setText(f"{_clock(playback.position)} / {_clock(playback.seconds)}")
+        self._time.setText(f"{clock(playback.position)} / {clock(playback.seconds)}")
         self._bar.setValue(round(1_000 * playback.position / playback.seconds))
 
     def hideEvent(self, event: QHideEvent) -> None:

@@ -67,6 +67,7 @@ PLACES: dict[tuple[str, str], dict[str, Entry]] = {
     ("Analyse", "chart-column"): {
         "Results": Entry("researcher.results.page:ResultsPage", _RESEARCHERS),
         "Exclusions": Entry("researcher.results.exclusions:ExclusionsPage", _RESEARCHERS),
+        "Recordings": Entry("researcher.recordings:RecordingsPage", _RESEARCHERS),
         "Coding": Entry("researcher.coding.page:CodingPage", [*_RESEARCHERS, _CODER]),
     },
     ("Share", "share-2"): {

@@ -80,15 +80,17 @@ def walk(value: Any, place: Place = (), key: tuple[str, ...] = ()) -> Iterator[S
             )
 
 
-def _unused(study: Study) -> list[Place]:
-    """The app's words that no page of this study has."""
+def unused(study: Study, code: str = "") -> list[Place]:
+    """The app's words that no page of this study has: in one language, or in any."""
     design, items = study.design, study.items
     asked = [*design.form_questions().values(), *design.labelling.questions, *design.demographics]
     kinds, talks = {type(each) for each in asked}, design.has(InterviewStage)
     several = [each for each in asked if isinstance(each, Several)]
     numbers = [each for each in asked if isinstance(each, Number)]
     speech = design.speech
-    speaks = speech.dictation or speech.record_only
+    codes = [code] if code else study.language_codes
+    speaks = any(speech.dictates(each) or speech.only_records(each) for each in codes)
+    sounds = speaks or any(map(speech.reads, codes))
     used = {
         _FOR_THE_HOST: False,
         "vignette interview narrative": talks,
@@ -104,9 +106,9 @@ def _unused(study: Study) -> list[Place]:
         "items.content_warning items.reveal": any(item.content_warning for item in items),
         "items.picture items.enlarge items.shrink": any(item.image for item in items),
         "items.play items.pause items.replay": any(item.sound for item in items),
-        "items.no_speaker": any(item.sound for item in items) or speaks or speech.read_aloud,
+        "items.no_speaker": any(item.sound for item in items) or sounds,
         "speech.speak speech.done speech.again speech.unheard": speaks,
-        "speech.listen": speaks or speech.read_aloud,
+        "speech.listen": sounds,
         "speech.keep": speaks and speech.keep_recordings,
         "speech.witness": speech.witnessed_consent,
         "debrief.corrections": any(item.correction for item in items),
@@ -136,9 +138,9 @@ def sources(study: Study) -> list[Source]:
         "design": design.model_dump(exclude={"plan"} | ({"topic"} if design.scenarios else set())),
         "items": tuple(item.model_dump(exclude={"columns"}) for item in study.items),
     }
-    unused = _unused(study)
+    idle = unused(study)
     return [
         each
         for each in walk(values)
-        if each.place[0] != "text" or not any(within(each.place, outer) for outer in unused)
+        if each.place[0] != "text" or not any(within(each.place, outer) for outer in idle)
     ]

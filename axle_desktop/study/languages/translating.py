@@ -1,7 +1,7 @@
 """A study in one of its languages, and what that language still lacks."""
 
 from collections import deque
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cache, cached_property
 from typing import Any
@@ -11,7 +11,7 @@ from axle_desktop.errors import BadInput
 from axle_desktop.study import format1
 from axle_desktop.study.defaults import default_interview
 from axle_desktop.study.languages.language import Translated
-from axle_desktop.study.languages.sources import Sort, Source, sources, walk
+from axle_desktop.study.languages.sources import Sort, Source, sources, unused, walk
 from axle_desktop.study.schema import Study
 from axle_desktop.study.wording import app_words
 from axle_desktop.text import PLACEHOLDER, Numbered
@@ -34,12 +34,14 @@ class Entry:
     source: Source
     text: str
     state: State
+    met: bool = True
+    """False for words about speech, in a language that has none."""
 
     @property
     def lacking(self) -> bool:
         """Whether it keeps the language from being offered."""
         needed = self.source.sort in (Sort.TEXT, Sort.LINES)
-        return needed and self.state not in (State.DONE, State.APPS)
+        return needed and self.met and self.state not in (State.DONE, State.APPS)
 
 
 @cache
@@ -85,7 +87,8 @@ class Translation:
                 found.append(Entry(source, source.text, State.DONE))
             else:
                 found.append(Entry(source, held.text if held else "", State.STALE if held else State.MISSING))
-        return found
+        idle = set(unused(self.base, self.code))
+        return [replace(each, met=False) if each.source.place in idle else each for each in found]
 
     @staticmethod
     def _as_shipped(source: Source) -> str:

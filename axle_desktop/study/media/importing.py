@@ -56,6 +56,13 @@ class Library:
         self.taken[digest(data)] = data
         return stem + ending
 
+    def take_recorded(self, wav: bytes) -> str:
+        """Returns the name of a sound that was recorded in the editor."""
+        data, ending = sounds.cleaned(wav, LARGEST)
+        self.hashes[name := f"clip-{digest(data)[:12]}{ending}"] = digest(data)
+        self.taken[digest(data)] = data
+        return name
+
     def size_of(self, item: Item) -> int:
         """How many bytes were taken in for an item."""
         return sum(len(self.taken.get(self.hashes[name], b"")) for name in item.media.values())

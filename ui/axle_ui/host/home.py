@@ -18,7 +18,7 @@ from axle_desktop.vault.vault import Vault
 from axle_desktop.workflows import desk, hosting, vaults
 from axle_desktop.workflows.overview import Overview, overview
 from axle_ui import dates, dialogs, theme
-from axle_ui.choices import Choice
+from axle_ui.choices import Choice, Tick
 from axle_ui.host.history import end_session
 from axle_ui.layouts import clear
 from axle_ui.page import Page
@@ -121,6 +121,7 @@ class HomePage(Page):
         )
         self._language = _picker(tr("The participant chooses"), form.languages)
         self._number, self._problem = line(tr("Participant number")), message()
+        self._helped = Tick(tr("I will read or type for them"))
         hint = tr("Only if recruitment already settled it. Never ask at the door.")
         buttons = [button(tr("Start a session"), partial(self._start, False), "start", "play")]
         buttons.append(button(tr("Start a practice session"), partial(self._start, True), "link"))
@@ -133,6 +134,7 @@ class HomePage(Page):
             field(
                 tr("Participant number"), self._number, tr("From the researcher’s list.")
             ): form.takes_numbers,
+            self._helped: form.offers_help,
             self._problem: False,
             row(*buttons): True,
         }
@@ -155,7 +157,12 @@ class HomePage(Page):
             return
         language = self._language.currentData()
         setup = Setup(
-            self._scenario.value, self._stratum.currentData(), practice, language=language, number=number
+            self._scenario.value,
+            self._stratum.currentData(),
+            practice,
+            language=language,
+            number=number,
+            helped=self._helped.isChecked(),
         )
         self._request(lambda station: station.begin(self.vault, setup))
 

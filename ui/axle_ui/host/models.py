@@ -56,14 +56,17 @@ class ModelsPage(Page):
     def _panel(self, offer: models.Offer) -> Panel:
         entry = offer.entry
         title = entry.pin.title if entry.pin else entry.name
+        heading = tr("{title} (this study’s model)", title=title) if offer.is_the_studys else title
+        about = [label(heading, "strong"), label(offer.facts, "quiet")]
+        if entry.installed and offer.hears:
+            return Panel(*about)
         if entry.installed:
             action = button(tr("Try it on this laptop"), partial(self._try, entry.installed))
         else:
             caption = tr("Resume download") if entry.downloaded else tr("Download")
             action = button(caption, partial(self._get, entry), "primary" if offer.is_the_studys else "")
         action.setAccessibleName(f"{action.text()}: {title}")
-        heading = tr("{title} (this study’s model)", title=title) if offer.is_the_studys else title
-        return Panel(label(heading, "strong"), label(offer.facts, "quiet"), row(action))
+        return Panel(*about, row(action))
 
     def _run(self, title: str, work: Callable[[Progress], str]) -> None:
         tasks.run(self, title, work, self._report, self._failed)
@@ -75,7 +78,7 @@ class ModelsPage(Page):
         )
 
     def _add(self) -> None:
-        if path := dialogs.open_file(self, tr("Choose a model"), "GGUF models (*.gguf)"):
+        if path := dialogs.open_file(self, tr("Choose a model"), "Models (*.gguf model.bin)"):
             self._run(
                 tr("Adding the model"),
                 lambda progress: tr("{name} is ready.", name=models.add(path, progress).name),

@@ -9,6 +9,7 @@ from PySide6.QtGui import QHideEvent, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QVBoxLayout, QWidget
 
 from axle_desktop.records import events as ev
+from axle_desktop.session.speaking import Said, Speaking
 from axle_desktop.session.state import State
 from axle_desktop.stopwatch import Stopwatch
 from axle_desktop.study.forms import Gap
@@ -17,7 +18,9 @@ from axle_desktop.study.wording import Wording
 from axle_ui import languages, printing, theme
 from axle_ui.choices import Choice, Tick
 from axle_ui.layouts import Column
+from axle_ui.participant.dictation import Dictation
 from axle_ui.participant.questions.base import Field
+from axle_ui.participant.reader import Reader
 from axle_ui.participant.textbox import Answer
 from axle_ui.widgets import Button, Panel, button, label, message, row
 
@@ -35,6 +38,7 @@ def receipt_panel(wording: Wording, receipt: str) -> Panel:
     words, support = wording.receipt, wording.support
     code = label(receipt, "code", wrap=False)
     code.setAccessibleName(" ".join(receipt.replace("-", "")))
+    code.setProperty("aloud", ", ".join(receipt.replace("-", "")))
     paper = [words.title, receipt, words.note, support.title, support.contacts]
     buttons = (
         [button(words.print, partial(printing.print_text, paper), icon="printer")]
@@ -51,6 +55,7 @@ class Fold(Panel):
         self.toggle = button(title, self._update, "link")
         super().__init__(self.toggle, content, role="plain")
         self._title, self._content = title, content
+        content.setProperty("aside", True)
         self.toggle.setAccessibleName(title)
         self.toggle.setCheckable(True)
         self.toggle.setChecked(shown)
@@ -68,12 +73,17 @@ class SessionPage(QWidget):
     declined = Signal(object)
     """An event that passes over whatever has been typed."""
     edited = Signal()
+    renewed = Signal()
+    """It shows something that it had held back."""
+    led_to = Signal(object)
+    """The next button has led to this field, which is still to be done."""
 
     def __init__(self, study: Study, title: str) -> None:
         super().__init__()
         self.study, self.words = study, study.text
         self.stopwatch = Stopwatch()
         self.fields: dict[str, Choice | Answer | Tick | Field] = {}
+        self.dictations: list[Dictation] = []
         self.problem = message()
         self.next: Button | None = None
         self.aside = 0
@@ -118,6 +128,31 @@ class SessionPage(QWidget):
         self._outer.addWidget(self._footer)
         self._show_gap()
 
+    def let_speak(self, speaking: Speaking, reader: Reader) -> None:
+        """Give each text box its button to speak, where this person can."""
+        for answer in self.findChildren(Answer):
+            if speaking.dictates or (speaking.only_records and not answer.needs_words):
+                self.dictations.append(dictation := Dictation(answer, speaking, self.words, reader))
+                dictation.changed.connect(self._changed)
+                dictation.waiting.connect(self._wait_for_words)
+
+    def _wait_for_words(self, waiting: bool) -> None:
+        """The laptop's time isn't the person's."""
+        self.stopwatch.run(self.isVisible() and not waiting)
+
+    @property
+    def speaking(self) -> bool:
+        return any(each.busy for each in self.dictations)
+
+    def stop_speaking(self) -> None:
+        for each in self.dictations:
+            each.microphone.stop()
+
+    @property
+    def takes(self) -> dict[str, list[Said]]:
+        """By key, those of the answers that aren't declined."""
+        return {each.answer.key: each.takes for each in self.dictations if not each.answer.declined}
+
     def recaption(self, caption: str) -> None:
         self._caption = caption
         self._show_gap()
@@ -139,7 +174,7 @@ class SessionPage(QWidget):
 
     def _show_gap(self) -> None:
         if self.next:
-            gap = self.gap()
+            gap = Gap("", self.words.speech.done) if self.speaking else self.gap()
             self.next.setText(gap.words if gap else self._caption)
             if self.next.property("waiting") != bool(gap):
                 self.next.setProperty("waiting", bool(gap))
@@ -147,7 +182,10 @@ class SessionPage(QWidget):
 
     def _go_on(self) -> None:
         """The button is never disabled: while something is missing, it leads there."""
-        if gap := self.gap():
+        if self.speaking:
+            self.stop_speaking()
+        elif gap := self.gap():
+            self.led_to.emit(self.field_for(gap.field))
             self.column.ensureWidgetVisible(self.field_for(gap.field))
             self.field_for(gap.field).setFocus()
         else:
@@ -155,11 +193,13 @@ class SessionPage(QWidget):
 
     @property
     def has_typing(self) -> bool:
-        return any(answer.typed.strip() for answer in self.findChildren(Answer))
+        typed = any(answer.typed.strip() for answer in self.findChildren(Answer))
+        return typed or any(self.takes.values())
 
     def draft(self) -> dict[str, Any]:
         values = {name: _draft_of(field) for name, field in self.fields.items()}
-        return {"fields": values, "seconds": self.stopwatch.read()}
+        takes = {own.answer.key: [each.model_dump() for each in own.takes] for own in self.dictations}
+        return {"fields": values, "takes": takes, "seconds": self.stopwatch.read()}
 
     def restore(self, draft: dict[str, Any]) -> None:
         self.stopwatch = Stopwatch(draft.get("seconds", 0.0))
@@ -171,6 +211,8 @@ class SessionPage(QWidget):
                     choice.choose(value)
                 case Tick() as tick:
                     tick.setChecked(value)
+        for dictation in self.dictations:
+            dictation.restore(draft.get("takes", {}).get(dictation.answer.key, ()))
 
     def time(self, running: bool) -> None:
         self._timing = running

@@ -39,7 +39,7 @@ class DraftKeeper(QObject):
             return
         draft, name = self._page.draft(), self._name
         self._ticks += 1
-        typed = draft["fields"] != self._saved.get("fields")
+        typed = any(draft[part] != self._saved.get(part) for part in ("fields", "takes"))
         if name and not self._saving and (typed or (self._ticks >= _IDLE_TICKS and draft != self._saved)):
             self._saving, self._ticks = True, 0
             Task(

@@ -10,6 +10,7 @@ from axle_desktop.study.stages import StepKind
 from axle_desktop.text import fill
 from axle_ui.participant.base import Fold, StepPage
 from axle_ui.participant.textbox import Answer
+from axle_ui.player import clock
 from axle_ui.widgets import Panel, label
 
 
@@ -25,9 +26,12 @@ def _bubble(role: str, *parts: QWidget) -> QWidget:
 
 
 def _talk(state: State) -> Iterator[QWidget]:
-    for turn in state.session.turns:
-        yield _bubble("asked", label(turn.question.text))
-        yield _bubble("said", label(turn.answer or state.study.text.interview.declined))
+    for turn, answered in zip(state.session.turns, state.session.all(ev.Answered), strict=True):
+        recorded = "".join(f"🎤 {clock(each.seconds)}" for each in answered.spoken)
+        said = turn.answer or recorded or state.study.text.interview.declined
+        for bubble in (_bubble("asked", label(turn.question.text)), _bubble("said", label(said))):
+            bubble.setProperty("aside", True)
+            yield bubble
 
 
 def _keep_at_the_end(page: StepPage) -> None:

@@ -28,6 +28,7 @@ class ItemPage(QuestionsPage):
         self._plays, self._item = 0, ItemPanel(state.item, state.study)
         self._item.played.connect(self._played)
         self._item.revealed.connect(self._revealed)
+        self._item.revealed.connect(self.renewed)
         self._top = Column(WIDTH, margin=12)
         self._top.setAccessibleName(state.item.reminder)
         self.heading.setProperty("role", "strong")

@@ -30,7 +30,7 @@ class NarrativePage(StepPage):
             self.sentences, Panel(self._source_title, self._source, role="tinted"), role="plain"
         )
         self.column.add(label(words.body), self._reading)
-        self._editor = self.ask("text", Answer(self.words.common, words.edit, lines=12))
+        self._editor = self.ask("text", Answer(self.words.common, words.edit, lines=12, needs_words=True))
         self._editor.hide()
         self._editor.restore([draft.text, False])
         self._offers = [self._offer(number, each.text) for number, each in enumerate(draft.left_out)]
@@ -93,7 +93,7 @@ class NarrativePage(StepPage):
 
     @property
     def has_typing(self) -> bool:
-        return self._editor.typed != self._shown.text
+        return self._editor.typed != self._shown.text or self.speaking
 
     def answer(self) -> ev.Event:
         if self._editor.typed != self._drafted.text:

@@ -25,6 +25,11 @@ class ConsentPage(SessionPage):
             code: Tick(language.name(code)) for code in others if study.design.has(ReflexivityStage)
         }
         self._ticks = {name: self.ask(name, Tick(getattr(words, name))) for name in ("agree", "own_words")}
+        speech, own = study.design.speech, study.text.speech
+        if speech.records(study.design.language):
+            self.ask("keep", Tick(own.keep))
+        if speech.witnessed_consent:
+            self.ask("witness", Tick(own.witness))
         if self._reads:
             self.column.add(label(words.also_reads, "quiet"), row(*self._reads.values()))
         self.finish(words.accept, (words.refuse, self.refused.emit))
@@ -33,7 +38,13 @@ class ConsentPage(SessionPage):
     def reads(self) -> list[str]:
         return [code for code, tick in self._reads.items() if tick.isChecked()]
 
+    def ticked(self, name: str) -> bool:
+        tick = self.fields.get(name)
+        return isinstance(tick, Tick) and tick.isChecked()
+
     def gap(self) -> Gap | None:
+        if self.ticked("witness"):
+            return None
         unticked = (name for name, tick in self._ticks.items() if not tick.isChecked())
         return next((Gap(name, self.words.consent.needs_ticks) for name in unticked), None)
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QApplication, QVBoxLayout, QWidget
 
@@ -15,10 +15,12 @@ from axle_desktop.language import tr
 from axle_desktop.records import events as ev
 from axle_desktop.records.session import Status
 from axle_desktop.session.engine import Engine
+from axle_desktop.session.speaking import Said
 from axle_desktop.study.item import Item
 from axle_desktop.study.schema import Study
 from axle_desktop.study.wording import Wording
 from axle_desktop.text import fill
+from axle_desktop.workflows.aloud import Aloud
 from axle_ui.dialogs import describe
 from axle_ui.participant.base import SessionPage, direction, receipt_panel
 from axle_ui.participant.closing import DebriefPage, corrections
@@ -28,6 +30,7 @@ from axle_ui.participant.language import language_page
 from axle_ui.participant.notices import Gate, GateWords, Notice, contacts
 from axle_ui.participant.opening import ConsentPage
 from axle_ui.participant.pages import page_for
+from axle_ui.participant.reader import Reader
 from axle_ui.tasks import Task
 from axle_ui.widgets import Button, Panel, beside, button, label, meter, row, say, size_buttons
 
@@ -69,12 +72,15 @@ class SessionScreen(QWidget):
     def _add_bar(self) -> None:
         """Until a language is chosen, it has only the host's way out."""
         words, engine = self._words, self.engine
+        self.reader = Reader(self, Aloud(engine.study))
+        self.reader.failed.connect(self._no_speaker)
         self.setLayoutDirection(direction(engine.study))
         self._break = button(words.pause.take_break, self._pause, "link", "coffee")
         self._stop = button(words.stop.button, self._ask_to_stop, "link", "circle-stop")
         support = button(words.support.button, self._support, "link", "heart-handshake")
         bar = Panel(role="plain")
-        tools = row(
+        self._tools = tools = row(
+            *self._listen_button(),
             self._break,
             support,
             self._stop,
@@ -105,6 +111,26 @@ class SessionScreen(QWidget):
         self._bar = bar
         self._layout.insertWidget(0, bar)
 
+    def _listen_button(self) -> list[Button]:
+        if not self.reader.aloud.reads_pages:
+            return []
+        listen = button(self._words.speech.listen, self._switch_reading, "link", "volume-2")
+        listen.setCheckable(True)
+        return [listen]
+
+    def _switch_reading(self) -> None:
+        self.reader.on = not self.reader.on
+        self._read_front(self._tools)
+
+    def _read_front(self, *after: QWidget) -> None:
+        self.reader.stop()
+        if front := self.notice or self.page:
+            QTimer.singleShot(0, front, lambda: self.reader.read_page(front, *after))
+
+    def _no_speaker(self) -> None:
+        if front := self.notice or self.page:
+            say(front.problem, self._words.items.no_speaker)
+
     def _choose_language(self, code: str) -> None:
         self.engine.choose_language(code)
         self._add_bar()
@@ -119,7 +145,7 @@ class SessionScreen(QWidget):
         state = self.engine.state
         page = page_for(state, self.engine.comparisons) if state else ConsentPage(self.engine.study)
         self._replace_page(page)
-        page.submitted.connect(self._submit)
+        page.submitted.connect(self._send)
         page.declined.connect(self._decline)
         if isinstance(page, ConsentPage):
             page.refused.connect(self._refuse)
@@ -127,6 +153,10 @@ class SessionScreen(QWidget):
             page.erase_requested.connect(self._ask_to_erase)
         elif isinstance(page, QuestionPage):
             page.edited.connect(self._typing)
+        page.renewed.connect(self._read_front)
+        page.led_to.connect(lambda field: self.reader.read_from(field, *filter(None, [page.next])))
+        if state:
+            page.let_speak(self.engine.speaking, self.reader)
         self._drafts.watch(page)
         self._stop.setVisible(state is not None)
         if state:
@@ -136,6 +166,8 @@ class SessionScreen(QWidget):
             self._meter.setValue(round(done * self._meter.maximum()))
         page.setVisible(self.notice is None)
         (self.notice or page).setFocus()
+        if self.notice is None:
+            self._read_front()
         if state and state.waiting and not self._working:
             self._working = True
             job = self.engine.next_job()
@@ -153,6 +185,7 @@ class SessionScreen(QWidget):
             self.page.setVisible(notice is None)
         if front := notice or self.page:
             front.setFocus(Qt.FocusReason.OtherFocusReason)
+        self._read_front()
 
     def _back(self) -> None:
         if self._ending:
@@ -195,16 +228,29 @@ class SessionScreen(QWidget):
     def _timed(self, event: Any) -> Any:
         return event.model_copy(update={"seconds": self.page.stopwatch.read() if self.page else 0.0})
 
-    def _submit(self, event: ev.Event | None) -> None:
+    def _send(self, event: ev.Event | None) -> None:
+        """Nothing is sent while words are still on their way into the page."""
+        assert self.page is not None
+        if self.page.speaking:
+            self.page.stop_speaking()
+        else:
+            self._submit(event, self.page.takes)
+
+    def _submit(self, event: ev.Event | None, takes: dict[str, list[Said]] | None = None) -> None:
+        page = self.page
         if event is None:
-            assert isinstance(self.page, ConsentPage)
-            stored = self._stored(partial(self.engine.consent, self.page.stopwatch.read(), self.page.reads))
+            assert isinstance(page, ConsentPage)
+            given = {"witnessed": page.ticked("witness"), "may_record": page.ticked("keep")}
+            stored = self._stored(partial(self.engine.consent, page.stopwatch.read(), page.reads, **given))
         elif isinstance(
             event, ev.SittingEnded
         ):  # The item's draft waits for the next sitting, time included.
             stored = self._stored(self._drafts.flush) and self._stored(lambda: self.engine.submit(event))
         else:
-            stored = self._stored(lambda: self.engine.submit(self._timed(event)))
+            stored = self._stored(lambda: self.engine.submit(self._timed(event), takes))
+            for dictation in page.dictations if page and stored else ():
+                dictation.close_take()
+                self.engine.speaking.discard(dictation.takes)
         if not stored:
             return
         words = self._words.ending
@@ -326,6 +372,7 @@ class SessionScreen(QWidget):
         with suppress(AxleError):  # A full disk mustn't shut the host out: they are the one who can mend it.
             self._drafts.flush()
         self._leaving = True
+        self.reader.stop()
         self.setEnabled(False)
         if self._warnings is not None:
             self.left.emit(self._warnings)

@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QMouseEvent, QResizeE
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QTextEdit, QVBoxLayout, QWidget
 
 from axle_desktop.display import right_to_left
+from axle_desktop.records.spoken import OWN_TEXT
 from axle_desktop.study.wording import Common
 from axle_desktop.text import count_words, fill
 from axle_ui import theme
@@ -92,13 +93,21 @@ class Answer(QWidget):
         decline: str = "",
         note: str = "",
         unit: str = "",
+        key: str = OWN_TEXT,
+        digits: bool = False,
+        needs_words: bool = False,
     ) -> None:
+        """`key` is the answer's in its event. With `digits` or `needs_words`, a recording alone won't do."""
         super().__init__()
+        self.key, self.digits, self.needs_words = key, digits, needs_words or digits
+        self.recorded = False
+        """Whether a recording stands for the answer, so that its box may be empty."""
         self._words, self._minimum = words, minimum
         self.box = PrivateText(question, lines, 12)
         self._count = label("", "quiet", wrap=False)
         self._declined = Tick(decline)
-        layout = QVBoxLayout(self)
+        self._count.setProperty("aloud", "")
+        self._layout = layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(label(question, "strong"))
         if note:
@@ -115,6 +124,10 @@ class Answer(QWidget):
         self.box.paste_refused.connect(self._explain_paste)
         self._declined.toggled.connect(self._recount)
         self._recount()
+
+    def add_under(self, widget: QWidget) -> None:
+        """Between the box and its count."""
+        self._layout.insertWidget(self._layout.count() - 1, widget)
 
     def _explain_paste(self) -> None:
         self._count.setText(self._words.no_paste)
@@ -133,8 +146,12 @@ class Answer(QWidget):
         return raw.encode(errors="replace").decode()
 
     @property
+    def declined(self) -> bool:
+        return self._declined.isChecked()
+
+    @property
     def value(self) -> str | None:
-        return None if self._declined.isChecked() else self.typed
+        return None if self.declined or (self.recorded and not self.typed.strip()) else self.typed
 
     @property
     def draft(self) -> object:

@@ -59,7 +59,13 @@ class _Other(Answer):
     """The box for an "other" in the person's own words, shown while that option is chosen."""
 
     def __init__(self, question: ChoiceQuestion, asking: Asking, field: Field) -> None:
-        super().__init__(asking.words.common, asking.words.questions.other, lines=1)
+        super().__init__(
+            asking.words.common,
+            asking.words.questions.other,
+            lines=1,
+            key=question.keys[-1],
+            needs_words=True,
+        )
         self._question, self._field = question, field
         field.body.addWidget(self)
         self.hide()

@@ -40,6 +40,7 @@ class TextField(_Typed):
             lines=question.lines,
             decline=asking.decline,
             note=asking.note,
+            key=question.id,
         )
         super().__init__(question.id, answer)
 
@@ -53,6 +54,8 @@ class NumberField(_Typed):
             decline=asking.decline,
             note=asking.note,
             unit=question.unit,
+            key=question.id,
+            digits=True,
         )
         answer.box.setMaximumWidth(theme.px(200))
         super().__init__(question.id, answer)

@@ -10,8 +10,8 @@ from axle_desktop.study.checks.questions import DEMOGRAPHICS, ITEM_FORM
 from axle_desktop.study.edits import ARMS, ITEMS, SCENARIOS, TOPIC
 from axle_desktop.study.references import DERIVED_LISTS, FORMS
 from axle_desktop.study.terms import Place
-from axle_desktop.workflows.editing import nearest
-from axle_ui.researcher.editor import arms, items, languages
+from axle_desktop.workflows.editing import SPEECH, nearest
+from axle_ui.researcher.editor import arms, items, languages, speech
 from axle_ui.researcher.editor.forms import Entries, Field, Group, more, widgets_for
 from axle_ui.researcher.editor.parts import Editing, Fold, panel
 from axle_ui.widgets import label
@@ -109,6 +109,7 @@ SECTIONS = {
     "Items": Section((ITEMS, items.LABELLING), items.section),
     "Arms": Section((ARMS, arms.REFLEXIVITY), arms.section),
     "Languages": Section((languages.LANGUAGES,), languages.section),
+    "Speech": Section((SPEECH,), speech.section),
     "Plan": Section((_PLAN,), _plan),
 }
 _HOMES = {place: name for name, section in SECTIONS.items() for place in section.places}
