@@ -23,7 +23,7 @@ def blocks(analysis: Analysis) -> Iterator[Block]:
             "a researcher's transcript. Their words are in the export, and not in this report's counts."
         )
     if witnessed := sessions.consent_witnessed.sum():
-        told.append(f"{f.counted(witnessed, 'person', 'people')} gave consent aloud, before a witness.")
+        told.append(f"{f.counted(witnessed, 'participant')} gave consent aloud, before a witness.")
     yield Paragraph(" ".join(told))
     if (frame := analysis.found.frames["modes"]).empty:
         return

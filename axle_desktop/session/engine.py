@@ -212,7 +212,8 @@ class Engine:
                 may_record=may_record and speech.records(self.study.design.language),
                 seconds=seconds,
             )
-            session = Session(tuple(map(stamped, [start, *[ev.Flagged(flag=ev.Flag.HELPED)] * setup.helped])))
+            helped = [stamped(ev.Flagged(flag=ev.Flag.HELPED))] * setup.helped
+            session = Session((stamped(start), *helped))
             self.vault.merge_session(session, local=True)
             # A sealed session no longer tells which group the host entered, and targets are counted by that.
             entered = Enrolled(number=setup.number, stratum=setup.stratum or "")

@@ -101,7 +101,7 @@ class _Clips(Part):
         microphone.news.connect(self._take_in)
         microphone.refused.connect(partial(say, self._problem))
         about = (
-            "Each is played in place of the offline voice, for as long as its paragraph’s words stay the same. "
+            "Each is played in place of the offline voice, until its paragraph’s words change. "
             "Read a {placeholder} so that it fits any number."
         )
         self.add(
