@@ -9,13 +9,19 @@ processor time: dictation is given the sound that would have arrived by then, so
 
 import gzip
 import resource
+import shutil
 import sys
+import tempfile
 import time
 from pathlib import Path
 from statistics import mean
 
 import numpy as np
 
+from axle_desktop.llm import transfer
+from axle_desktop.llm.manifest import Pin
+from axle_desktop.progress import silent
+from axle_desktop.study import speech
 from axle_desktop.speech.sound import SECOND
 from axle_desktop.speech.transcriber import Transcriber
 from axle_desktop.workflows import speech_models, transcribing
@@ -52,6 +58,17 @@ def dictate(transcriber, sound, code):
     return words, now - len(sound) / SECOND
 
 
+def their_model(name, folder):
+    """The same weights, with the tokeniser that faster-whisper also needs."""
+    from faster_whisper import WhisperModel
+
+    pin = Pin(**speech.pinned()[name])
+    with tempfile.TemporaryDirectory() as copy:
+        shutil.copytree(folder, copy, dirs_exist_ok=True)
+        transfer.download(pin, next(each for each in pin.files if "token" in each.name), Path(copy), silent)
+        return WhisperModel(copy, compute_type="int8", cpu_threads=1)
+
+
 def in_one_go(model, sound, code):
     began = time.process_time()
     segments, _ = model.transcribe(np.frombuffer(sound, np.int16).astype(np.float32) / 32_768, language=code)
@@ -64,9 +81,7 @@ def main(name="whisper-small", count="2"):
     transcriber = Transcriber(folder, 1)
     ours = [dictate(transcriber, sound, code) for code, sound, _ in cases]
     print(f"{name}: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB at most, on Linux")
-    from faster_whisper import WhisperModel
-
-    model = WhisperModel(str(folder), compute_type="int8", cpu_threads=1)
+    model = their_model(name, folder)
     ratios, errors = [], np.zeros(3)
     for (code, sound, said), (heard, wait) in zip(cases, ours, strict=True):
         theirs, whole = in_one_go(model, sound, code)

@@ -11,6 +11,7 @@ import tempfile
 from pathlib import Path
 
 from axle_desktop.records import events as ev
+from axle_desktop.records.receipt import from_bytes
 from axle_desktop.records.session import Session
 from axle_desktop.signatures import RECORDING_HEADER
 from axle_desktop.study.speech import Speech
@@ -37,7 +38,7 @@ def add_session(vault, seed):
 
 
 def run(hours):
-    print(f"{hours} hours: backup, a second backup, bundle and merge")
+    print(f"{hours} hours: two withdrawals, each of which backs up; then bundle and merge")
     with tempfile.TemporaryDirectory() as folder:
         study = scripted_study(speech=Speech(dictation=("en",), keep_recordings=True))
         kit, bundle = Path(folder, "study.axlekit"), Path(folder, "site.axlebundle")
@@ -47,7 +48,8 @@ def run(hours):
             with site.transaction():
                 for seed in range(hours * 60 // _TAKES_A_SESSION):
                     add_session(site, seed)
-        commands = [("backup", site.path)] * 2 + [("bundle", site.path, "--out", bundle), ("merge", lead.path, bundle)]
+        commands = [("withdraw", site.path, from_bytes(os.urandom(12))) for _ in range(2)]
+        commands += [("bundle", site.path, "--out", bundle), ("merge", lead.path, bundle)]
         peak = max(measure(hours, *each)[2] for each in commands)
         with Vault.open(lead.path, PASSPHRASE) as merged:
             assert len(merged.shelf.sizes()) == hours * 60

@@ -2,6 +2,7 @@
 
 import os
 import re
+import secrets
 import shutil
 import subprocess
 import tempfile
@@ -15,9 +16,13 @@ from rapidfuzz.distance import Levenshtein
 
 from axle_desktop import text
 from axle_desktop.errors import AxleError
+from axle_desktop.records import events as ev
+from axle_desktop.session.speaking import Said
 from axle_desktop.speech.sound import RATE, SECOND
+from axle_desktop.speech.tape import Tape
 from axle_desktop.workflows import speech_models, transcribing
 from tests.support.models import CACHE
+from tests.support.vaults import scripted_template
 
 LIBRIVOX = Path("/usr/share/pocketsphinx/test/data/librivox")
 """Five sentences of Sense and Sensibility, from Debian's pocketsphinx-testdata."""
@@ -156,3 +161,17 @@ def room(monkeypatch):
     with tempfile.TemporaryDirectory() as folder, closing(Room(folder)) as own:
         monkeypatch.setenv("PULSE_SERVER", own.address)
         yield own
+
+
+def speaking_study(name="axle", **speech):
+    """A template with scripted interviews, in which English is dictated with Whisper tiny."""
+    return scripted_template(name, speech={"model": "whisper-tiny", "dictation": ["en"]} | speech)
+
+
+def recorded(engine, words="", sound=None):
+    """A take whose recording is on the shelf, made without a microphone. Without words, it only recorded."""
+    recording = ev.Recording(name=secrets.token_hex(16), key=secrets.token_hex(32))
+    tape = Tape(engine.vault.shelf.path(engine.here.session.id, recording.name), recording.key)
+    tape.add(sound or noises()["music"][:SECOND])
+    tape.close()
+    return Said(words=words, seconds=1, model="whisper-tiny" * bool(words), recording=recording)
