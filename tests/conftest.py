@@ -31,9 +31,9 @@ pytest_plugins = [
     "tests.support.models",
     "tests.support.hub",
     "tests.support.computers",
-    "tests.support.speech",
     "tests.support.studies",
     "tests.support.vaults",
+    "tests.support.speech",
     "tests.support.window",
 ]
 

@@ -2,9 +2,9 @@
 
     python -m tests.bench.dictation [MODEL] [ANSWERS IN EACH LANGUAGE]
 
-It needs `pip install faster-whisper`, and Debian's asterisk-core-sounds-en, -en-wav, -es and -es-wav. An
-answer is a minute of their voicemail prompts, one after another. Both sides use one thread, and the clock is
-processor time: dictation is given the sound that would have arrived by then, so falling behind counts.
+It needs faster-whisper with tokenizers<0.23, and Debian's asterisk-core-sounds-en, -en-wav, -es and -es-wav.
+An answer is a minute of their voicemail prompts, one after another. Both sides use one thread, and the clock
+is processor time: dictation is given the sound that would have arrived by then, so falling behind counts.
 """
 
 import gzip
@@ -21,9 +21,9 @@ import numpy as np
 from axle_desktop.llm import transfer
 from axle_desktop.llm.manifest import Pin
 from axle_desktop.progress import silent
-from axle_desktop.study import speech
 from axle_desktop.speech.sound import SECOND
 from axle_desktop.speech.transcriber import Transcriber
+from axle_desktop.study import speech
 from axle_desktop.workflows import speech_models, transcribing
 from tests.support.speech import silence, word_errors
 

@@ -45,9 +45,8 @@ def run(hours):
         with make_lead(Path(folder, "lead.axle"), study) as lead:
             exchange.write_kit(lead, kit)
         with vaults.create_from_kit(Path(folder, "site.axle"), kit, "Site", PASSPHRASE) as site:
-            with site.transaction():
-                for seed in range(hours * 60 // _TAKES_A_SESSION):
-                    add_session(site, seed)
+            for seed in range(hours * 60 // _TAKES_A_SESSION):
+                add_session(site, seed)
         commands = [("withdraw", site.path, from_bytes(os.urandom(12))) for _ in range(2)]
         commands += [("bundle", site.path, "--out", bundle), ("merge", lead.path, bundle)]
         peak = max(measure(hours, *each)[2] for each in commands)

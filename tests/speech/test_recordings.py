@@ -58,7 +58,12 @@ def voices(folder):
 
 @pytest.mark.parametrize(
     ("answer", "mode"),
-    [("they asked for my papers", "spoken"), (f"{WORDS} Twice.", "both"), ("Nothing", "typed"), ("", "typed")],
+    [
+        ("they asked for my papers", "spoken"),
+        (f"{WORDS} Twice.", "both"),
+        ("Nothing", "typed"),
+        ("", "typed"),
+    ],
 )
 def test_the_mode_follows_from_what_is_left_of_the_spoken_words(answer, mode):
     assert mode_of(answer, [Said(words=WORDS, model="whisper-tiny")]) == mode
@@ -99,7 +104,9 @@ def test_the_recording_of_an_answer_that_was_cleared_or_declined_is_deleted(lead
 
 
 @pytest.mark.parametrize("seal", [False, True])
-def test_a_recording_travels_in_the_bundle_and_a_withdrawal_erases_it_everywhere(lead, laptop, tmp_path, seal):
+def test_a_recording_travels_in_the_bundle_and_a_withdrawal_erases_it_everywhere(
+    lead, laptop, tmp_path, seal
+):
     site = laptop("north")
     site.change(seal=seal)
     session = spoken_session(site)
@@ -172,7 +179,10 @@ def test_quick_speech_is_not_very_fast_and_the_report_compares_the_modes(lead):
         engine.submit(label, {"rationale": [take] * speaks})
     playing.play(engine)
     tables = tabulate(lead.dataset())
-    assert tables.annotations[["input_mode", "fast"]][:2].values.tolist() == [["spoken", False], ["typed", True]]
+    assert tables.annotations[["input_mode", "fast"]][:2].values.tolist() == [
+        ["spoken", False],
+        ["typed", True],
+    ]
     assert tables.sessions.input_mode.dropna().tolist() == ["both"]
     report = analyse.report_on(analyse.read(lead.dataset())).report
     assert "Typed and spoken answers" in [each.title for each in report.sections]
