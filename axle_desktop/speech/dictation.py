@@ -14,7 +14,7 @@ from axle_desktop.speech.process import SpeechFailed
 LONGEST_SECONDS = 600
 """A take that was left running ends by itself."""
 _READ_SECONDS = 0.05
-_MUTED_SECONDS = 3
+_MUTED_SECONDS, _MUTED_AFTER_SOUND = 3, 10
 _GONE_READS = 80
 
 
@@ -84,7 +84,8 @@ class Take:
         microphone = self._microphone
         words = "".join([self._words.popleft() for _ in range(len(self._words))])
         # A headset's noise gate also gives zeros, so this warns and goes on recording.
-        muted = recording and microphone.dead_seconds >= _MUTED_SECONDS
+        dead = microphone.dead_seconds
+        muted = recording and dead >= (_MUTED_AFTER_SOUND if dead < microphone.seconds else _MUTED_SECONDS)
         doubt = Fault.UNHEARD if muted or (over and not self.heard) else None
         return News(
             words, microphone.level * recording, microphone.seconds, recording, over, self._fault or doubt

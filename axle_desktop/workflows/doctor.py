@@ -109,8 +109,8 @@ def _sound(study: Study, progress: Progress) -> Iterator[Check]:
     if speech.dictation or speech.record_only:
         yield check(tr("Microphone"), sound_check.microphone(), tr("It picks up sound."))
     if speech.is_on or any(item.sound for item in study.items):
-        played = tr("A tone was played. If you didn’t hear it, turn the volume up.")
-        yield check(tr("Speaker"), sound_check.speaker(), played)
+        played = tr("A sound was played. If you didn’t hear it, turn the volume up.")
+        yield check(tr("Speaker"), sound_check.speaker(study), played)
 
 
 def _memory(model_size: int) -> Check:

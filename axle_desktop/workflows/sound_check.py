@@ -10,8 +10,10 @@ from axle_desktop.progress import Progress
 from axle_desktop.speech.microphone import Microphone
 from axle_desktop.speech.sound import RATE, SECOND
 from axle_desktop.speech.speaker import Playback
+from axle_desktop.study.languages.translating import in_language
 from axle_desktop.study.schema import Study
 from axle_desktop.workflows import speech_models, transcribing
+from axle_desktop.workflows.aloud import Aloud
 
 _LISTENING_SECONDS, _TONE_SECONDS, _PITCH = 1.5, 0.6, 440
 
@@ -26,20 +28,26 @@ def microphone() -> str:
     return muted * (own.dead_seconds >= own.seconds)
 
 
-def speaker() -> str:
-    """It plays a tone. Only a person can tell whether that came out."""
+def _tone() -> Playback:
     import numpy as np
 
     at = np.arange(round(_TONE_SECONDS * RATE))
-    tone = Playback(
+    return Playback(
         (6_000 * np.sin(2 * np.pi * _PITCH * at / RATE) * np.hanning(len(at))).astype(np.int16), RATE
     )
+
+
+def speaker(study: Study) -> str:
+    """It counts in the offline voice, or else plays a tone. Only a person can tell whether that came out."""
+    code = next(filter(study.design.speech.reads, study.language_codes), "")
     try:
-        tone.play()
+        with closing(Aloud(in_language(study, code))) as aloud:
+            sound = aloud.sound("1, 2, 3") or _tone()
+        sound.play()
     except AxleError as error:
         return str(error)
-    time.sleep(2 * _TONE_SECONDS)
-    tone.pause()
+    time.sleep(sound.seconds + _TONE_SECONDS)
+    sound.pause()
     return ""
 
 

@@ -11,11 +11,16 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import closing
 from pathlib import Path
 
+import numpy as np
+import soundfile
 import xlsxwriter
 
 from axle_desktop.llm import catalogue
+from axle_desktop.speech.process import Apart
+from axle_desktop.workflows import speech_models
 from tests.support.models import write_gguf
 from tests.support.recordings import write_recording
 from tests.support.vaults import PASSPHRASE
@@ -131,6 +136,18 @@ def check_any_study(app):
         app.run(f"export rumours.axle --practice --format {kind} --out {kind}")
 
 
+def check_speech(app):
+    """Whisper, the voice detector and the offline voice each load a library in a process of their own."""
+    shutil.copytree(speech_models.get("whisper-tiny").path.parent, app.work / "whisper")
+    app.run("models add whisper")
+    with closing(Apart("axle_desktop.speech.espeak.Espeak")) as voice:
+        sound, rate = voice.call("say", "You are invited to take part in a study.", "en")
+    soundfile.write(app.work / "said.wav", np.frombuffer(sound, np.int16), rate)
+    assert "take part" in app.run("transcribe said.wav --language en")
+    report = app.run("doctor rumours.axle")
+    assert "Speaker" in report and "stopped working" not in report
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--root", type=Path, help="run inside this root folder, with no network; needs root")
@@ -147,6 +164,7 @@ def main():
             check_model(app, model := catalogue.get("smollm2-360m"))
             check_study(app, model)
             check_any_study(app)
+            check_speech(app)
     print("The packaged app works.")
 
 

@@ -20,7 +20,7 @@ from tests.support.sitting import type_into
 from tests.support.speech import librivox, speaking_study, word_errors
 from tests.support.vaults import make_lead
 
-PATIENCE = 120_000
+PATIENCE = 60_000
 
 
 @pytest.fixture
@@ -155,7 +155,7 @@ def test_a_scale_is_answered_by_listening_and_pressing(person, room, no_models, 
 
     with room.overheard() as heard:
         person.click(screen, "Listen")
-        hears("Number 1 of 10")
+        hears("1 of 10")
         screen.page.fields["harm"].buttons[2].click()
         hears(asked["harm"].points[1].label)
         person.look(screen, "speech-reading")

@@ -68,7 +68,7 @@ class Microphone(Panel):
         self.button.setText(self._captions[self.take is not None])
         self.button.setProperty("live", recording)
         self.button.style().polish(self.button)
-        icons.adorn(self.button, "square" if self.take else "mic")
+        icons.adorn(self.button, "check" if self.take else "mic")
         self._meter.setMaximum(1_000 * recording)
         self._meter.setVisible(self.take is not None)
 

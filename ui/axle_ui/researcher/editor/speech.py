@@ -85,7 +85,7 @@ class _Trial(Panel):
 
 class _Clips(Part):
     def __init__(self, editing: Editing, study: Study) -> None:
-        super().__init__(editing)
+        super().__init__(editing, CLIPS)
         self._study, self._code = study, study.design.language
         self._table = Table("Paragraphs", ("Number", "Heard in", "Paragraph"), most_rows=6)
         self._words, self._count, self._problem = label("", "large"), label("", "quiet"), message("warning")
@@ -108,6 +108,7 @@ class _Clips(Part):
             label(about, "quiet"),
             field("Language of the recordings", _language_picker(study, self._choose)),
             self._count,
+            self.problems,
             self._table,
             Panel(self._words, microphone, self._problem),
             row(
