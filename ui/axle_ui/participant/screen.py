@@ -116,6 +116,7 @@ class SessionScreen(QWidget):
             return []
         listen = button(self._words.speech.listen, self._switch_reading, "link", "volume-2")
         listen.setCheckable(True)
+        listen.setObjectName("listen")
         return [listen]
 
     def _switch_reading(self) -> None:
