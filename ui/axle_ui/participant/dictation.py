@@ -54,6 +54,7 @@ class Dictation(Panel):
 
     def _begin(self) -> Take:
         take, said = self._speaking.begin(digits=self.answer.digits)
+        self._replacing |= self.answer.digits and bool(self.takes)
         self.takes.append(said)
         self._take: Take = take
         self._listen.hide()

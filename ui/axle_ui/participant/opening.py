@@ -10,7 +10,7 @@ from axle_desktop.study.schema import Study
 from axle_desktop.study.stages import ReflexivityStage
 from axle_ui.choices import Tick
 from axle_ui.participant.base import SessionPage, StepPage, receipt_panel
-from axle_ui.widgets import label, row
+from axle_ui.widgets import Panel, label, row
 
 
 class ConsentPage(SessionPage):
@@ -26,10 +26,9 @@ class ConsentPage(SessionPage):
         }
         self._ticks = {name: self.ask(name, Tick(getattr(words, name))) for name in ("agree", "own_words")}
         speech, own = study.design.speech, study.text.speech
-        if speech.records(study.design.language):
-            self.ask("keep", Tick(own.keep))
-        if speech.witnessed_consent:
-            self.ask("witness", Tick(own.witness))
+        further = {"keep": speech.records(study.design.language), "witness": speech.witnessed_consent}
+        for name in filter(further.get, further):  # Each in a box, so that neither seems to be required.
+            self.column.add(Panel(self.ask(name, Tick(getattr(own, name)))))
         if self._reads:
             self.column.add(label(words.also_reads, "quiet"), row(*self._reads.values()))
         self.finish(words.accept, (words.refuse, self.refused.emit))
