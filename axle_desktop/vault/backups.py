@@ -13,7 +13,7 @@ from pathlib import Path
 from axle_desktop import clock, files, logbook
 from axle_desktop.errors import AxleError, DiskFull
 from axle_desktop.language import tr
-from axle_desktop.records.session import Tombstone
+from axle_desktop.records.session import Status, Tombstone
 from axle_desktop.signatures import Signature
 from axle_desktop.vault import contents, drives, keys, merging, places, rekeying, sealing, tombstones
 from axle_desktop.vault.contents import Origin
@@ -287,7 +287,8 @@ def warnings(store: Store) -> list[str]:
             tr("{folder} still holds withdrawn recordings. {remedy}", folder=shelf.folder, remedy=remedy)
         )
     for shelf in shelves(store)[1:]:
-        if shelf.lacking(store.shelf, store.tombstones.ids()):
+        lacking = {session for session, _ in shelf.lacking(store.shelf, store.tombstones.ids())}
+        if lacking and any(each.id in lacking and each.status is not Status.OPEN for each in store.summaries()):
             told.append(
                 tr(
                     "Some recordings aren't backed up in {folder}. {remedy}",
