@@ -11,6 +11,7 @@ from axle_desktop.language import marked
 AGE_HEADER = b"age-encryption.org/"
 ZIP_HEADER = b"PK\x03\x04"
 WITHDRAWALS_HEADER = b"# axle withdrawals"
+RECORDING_HEADER = b"axle recording 1\n"
 PAGE_SIZE = 4096
 _HEAD = 16 * PAGE_SIZE
 _LARGEST_RECOVERY = 600
@@ -34,6 +35,7 @@ class Signature(StrEnum):
     VAULT = marked("a vault or a backup")
     WITHDRAWALS = marked("a vault's list of withdrawals")
     SEALED = marked("a bundle or an update")
+    RECORDING = marked("a participant's recording")
     KIT = "a kit"
     """Or a bundle or update that someone has decrypted."""
 
@@ -51,6 +53,8 @@ def signature(path: Path) -> Signature | None:
         return Signature.RECOVERY if small else Signature.SEALED
     if head.startswith(WITHDRAWALS_HEADER):
         return Signature.WITHDRAWALS
+    if head.startswith(RECORDING_HEADER):
+        return Signature.RECORDING
     if head.startswith(ZIP_HEADER):
         return Signature.KIT if _has_manifest(path) else None
     if b"AGE-SECRET-KEY-1" in head.replace(b"\0", b"").upper():

@@ -33,6 +33,7 @@ pytest_plugins = [
     "tests.support.computers",
     "tests.support.studies",
     "tests.support.vaults",
+    "tests.support.speech",
     "tests.support.window",
 ]
 

@@ -35,5 +35,6 @@ def size() -> QSize:
 
 def adorn(widget: QAbstractButton, name: str) -> None:
     """Put an icon before a button's words."""
-    widget.setIcon(icon(name, "white" * (widget.property("role") in ("primary", "start"))))
+    filled = widget.property("role") in ("primary", "start") or bool(widget.property("live"))
+    widget.setIcon(icon(name, "white" * filled))
     widget.setIconSize(size())

@@ -18,7 +18,7 @@ from axle_desktop.vault.vault import Vault
 from axle_desktop.workflows import desk, hosting, vaults
 from axle_desktop.workflows.overview import Overview, overview
 from axle_ui import dates, dialogs, theme
-from axle_ui.choices import Choice
+from axle_ui.choices import Choice, Tick
 from axle_ui.host.history import end_session
 from axle_ui.layouts import clear
 from axle_ui.page import Page
@@ -117,6 +117,7 @@ class HomePage(Page):
         )
         self._language = _picker(tr("The participant chooses"), form.languages)
         self._number, self._problem = line(tr("Participant number")), message()
+        self._helped = Tick(tr("I will read or type for them"))
         hint = tr("Only if recruitment already settled it. Never ask at the door.")
         buttons = [button(tr("Start a session"), partial(self._start, False), "start", "play")]
         buttons.append(button(tr("Start a practice session"), partial(self._start, True), "link"))
@@ -131,6 +132,7 @@ class HomePage(Page):
         wanted: dict[QWidget, object] = {
             self._scenario: current[0].scenario,
             columns(*fields, most=2): fields,
+            self._helped: form.offers_help,
             self._problem: False,
             row(*buttons): True,
         }
@@ -153,7 +155,12 @@ class HomePage(Page):
             return
         language = self._language.currentData()
         setup = Setup(
-            self._scenario.value, self._stratum.currentData(), practice, language=language, number=number
+            self._scenario.value,
+            self._stratum.currentData(),
+            practice,
+            language=language,
+            number=number,
+            helped=self._helped.isChecked(),
         )
         self._request(lambda station: station.begin(self.vault, setup))
 

@@ -10,7 +10,7 @@ from axle_desktop.study.schema import Study
 from axle_desktop.study.stages import ReflexivityStage
 from axle_ui.choices import Tick
 from axle_ui.participant.base import SessionPage, StepPage, receipt_panel
-from axle_ui.widgets import label, row
+from axle_ui.widgets import Panel, label, row
 
 
 class ConsentPage(SessionPage):
@@ -25,6 +25,10 @@ class ConsentPage(SessionPage):
             code: Tick(language.name(code)) for code in others if study.design.has(ReflexivityStage)
         }
         self._ticks = {name: self.ask(name, Tick(getattr(words, name))) for name in ("agree", "own_words")}
+        speech, own = study.design.speech, study.text.speech
+        further = {"keep": speech.records(study.design.language), "witness": speech.witnessed_consent}
+        for name in filter(further.get, further):  # Each in a box, so that neither seems to be required.
+            self.column.add(Panel(self.ask(name, Tick(getattr(own, name)))))
         if self._reads:
             self.column.add(label(words.also_reads, "quiet"), row(*self._reads.values()))
         self.finish(words.accept, (words.refuse, self.refused.emit))
@@ -33,7 +37,13 @@ class ConsentPage(SessionPage):
     def reads(self) -> list[str]:
         return [code for code, tick in self._reads.items() if tick.isChecked()]
 
+    def ticked(self, name: str) -> bool:
+        tick = self.fields.get(name)
+        return isinstance(tick, Tick) and tick.isChecked()
+
     def gap(self) -> Gap | None:
+        if self.ticked("witness"):
+            return None
         unticked = (name for name, tick in self._ticks.items() if not tick.isChecked())
         return next((Gap(name, self.words.consent.needs_ticks) for name in unticked), None)
 
