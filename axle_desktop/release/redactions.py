@@ -25,6 +25,7 @@ _TOKEN = regex.compile(
     regex.V1,
 )
 _UNSEEN = regex.compile(rf"[{_SILENT}]")
+_SIGNS = bytes(each for each in range(128) if not chr(each).isalnum())
 _PLAIN_LETTERS = str.maketrans("ıłøđħىیکة", "ilodhييكه")
 
 
@@ -64,6 +65,8 @@ def tokens(text: str) -> list[Token]:
 
 def key_of(phrase: str) -> str:
     """The phrase without case, accents, spaces or punctuation, by which its spellings are matched."""
+    if phrase.isascii():
+        return phrase.lower().encode().translate(None, _SIGNS).decode()
     return "".join(token.folded for token in tokens(phrase))
 
 
@@ -76,6 +79,12 @@ class Redaction(Ruling):
     capitalised: bool = False
     """It is also an everyday word, such as Will, so only its spellings with a capital are redacted."""
     active: bool = True
+    own: bool = False
+    """It holds only in the session that it is filed under."""
+    passage: str = ""
+    """The key of the one passage that it holds in, if it is limited to one."""
+    part_of: str = ""
+    """The key of the full name that it is a part of, whose pseudonym it shares."""
 
     @property
     def privacy(self) -> int:
@@ -88,6 +97,8 @@ class Match:
     end: int
     key: str
     category: Category
+    whole: str
+    """The key of the full name, or else its own."""
 
 
 class Redactor:
@@ -117,15 +128,20 @@ class Redactor:
             for key in {read, read.removesuffix("s") if len(read) > 3 else read} & self._phrases.keys():
                 redaction, allowed = self._phrases[key]
                 if gaps <= allowed and not (redaction.capitalised and text[start].islower()):
-                    yield Match(start, word.end, key, redaction.category)
+                    yield Match(start, word.end, key, redaction.category, redaction.part_of or key)
             if read not in self._beginnings:
                 return
 
-    def apply(self, text: str) -> str:
-        """The text with a placeholder, such as `[name]`, for each run of redacted words."""
-        parts, done = [], 0
+    def apply(self, text: str, people: dict[str, int] | None = None) -> str:
+        """The text with a placeholder, such as `[place]`, for each run of redacted words.
+
+        The first person named is `[name]`, the next `[name 2]`. Pass one `people` for all of an author's text.
+        """
+        parts, done, people = [], 0, {} if people is None else people
         for match in sorted(self.matches(text), key=lambda each: (each.start, -each.end)):
             if match.start >= done:
-                parts += [text[done : match.start], f"[{match.category}]"]
+                named = match.category is Category.NAME
+                number = people.setdefault(match.whole, len(people) + 1) if named else 1
+                parts += [text[done : match.start], f"[{match.category}{f' {number}' * (number > 1)}]"]
             done = max(done, match.end)
         return "".join([*parts, text[done:]])
