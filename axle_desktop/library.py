@@ -1,16 +1,20 @@
 """What `import axle_desktop` offers. It is imported on first use, since it brings pandas and SciPy."""
 
 import os
+import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 
 import pandas as pd
 
 from axle_desktop.export.sheets import sheets
-from axle_desktop.release.identifiers import Mark, identifying_details
+from axle_desktop.release.marking.finder import Finder
+from axle_desktop.release.marking.marks import Mark
+from axle_desktop.study import templates
 from axle_desktop.workflows import analyse as analysis
-from axle_desktop.workflows import sources
+from axle_desktop.workflows import marking, sources
 
 __all__ = ["Data", "Mark", "Results", "analyse", "identifying_details", "load"]
 
@@ -82,3 +86,18 @@ def analyse(data: Data, *, where: Mapping[str, object] | None = None, by: str | 
     analysed = analysis.report_on(data._read, where=wanted, by=by)
     findings = analysed.report.findings
     return Results(findings.numbers(), findings.reasons(), findings.table(), analysed)
+
+
+@lru_cache(maxsize=1)
+def _finder(data: Data | None) -> Finder:
+    return Finder(data._read.rest.study, set(data.sessions.site.dropna())) if data else Finder(templates.study())
+
+
+def identifying_details(text: str, data: Data | None = None) -> list[Mark]:
+    """The marks that the release review would show in a text, before any is dismissed.
+
+    They are those of `data`'s study, or else of the default template. It warns if the models are missing.
+    """
+    if not marking.installed():
+        warnings.warn(f"{marking.weaker()} Get them with `axle models get {marking.NAME}`.", stacklevel=2)
+    return marking.marks(_finder(data), text)

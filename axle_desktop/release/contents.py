@@ -58,7 +58,7 @@ def gather(dataset: Dataset, progress: Progress = silent) -> Release:
     for session in quotable:
         study = dataset.versions[session.start.study_version]
         pieces = to_review(session, study)
-        texts = {each.key: review.released(session.id, each) for each in pieces}
+        texts = review.released(session.id, pieces)
         given.update(verdicts := [review.verdict(session.id, each) for each in pieces])
         if any(texts.values()) or not pieces:
             people.append(Person(session, study, texts))

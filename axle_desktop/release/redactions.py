@@ -12,6 +12,7 @@ import regex
 from pydantic import Field
 
 from axle_desktop.records.entries import Ruling
+from axle_desktop.records.log import digest
 
 MOST_PHRASE = 2_000
 # These scripts join a name to its neighbours, without a space or by an affix, so it may begin anywhere.
@@ -84,7 +85,12 @@ class Redaction(Ruling):
     passage: str = ""
     """The key of the one passage that it holds in, if it is limited to one."""
     part_of: str = ""
-    """The key of the full name that it is a part of, whose pseudonym it shares."""
+    """The `person` of the full name that it is a part of, whose pseudonym it shares."""
+
+    @property
+    def person(self) -> str:
+        """Equal for the names of one person. It is a hash, since a part may outlive its full name's author."""
+        return self.part_of or digest([key_of(self.phrase)])[:12]
 
     @property
     def privacy(self) -> int:
@@ -97,8 +103,7 @@ class Match:
     end: int
     key: str
     category: Category
-    whole: str
-    """The key of the full name, or else its own."""
+    person: str
 
 
 class Redactor:
@@ -106,7 +111,7 @@ class Redactor:
 
     def __init__(self, redactions: Iterable[Redaction]) -> None:
         self._phrases: dict[str, tuple[Redaction, int]] = {}
-        for each in redactions:
+        for each in sorted(redactions, key=lambda each: (each.privacy, each.part_of)):
             words = tokens(each.phrase)
             gaps = sum(one.end < other.start for one, other in pairwise(words))
             if each.active and (key := key_of(each.phrase)):
@@ -128,7 +133,7 @@ class Redactor:
             for key in {read, read.removesuffix("s") if len(read) > 3 else read} & self._phrases.keys():
                 redaction, allowed = self._phrases[key]
                 if gaps <= allowed and not (redaction.capitalised and text[start].islower()):
-                    yield Match(start, word.end, key, redaction.category, redaction.part_of or key)
+                    yield Match(start, word.end, key, redaction.category, redaction.person)
             if read not in self._beginnings:
                 return
 
@@ -141,7 +146,7 @@ class Redactor:
         for match in sorted(self.matches(text), key=lambda each: (each.start, -each.end)):
             if match.start >= done:
                 named = match.category is Category.NAME
-                number = people.setdefault(match.whole, len(people) + 1) if named else 1
+                number = people.setdefault(match.person, len(people) + 1) if named else 1
                 parts += [text[done : match.start], f"[{match.category}{f' {number}' * (number > 1)}]"]
             done = max(done, match.end)
         return "".join([*parts, text[done:]])

@@ -1,6 +1,6 @@
 """Stepping through the text that could be released, redacting it, and giving each passage a verdict."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from axle_desktop.analysis import exclusions
@@ -9,9 +9,15 @@ from axle_desktop.progress import Progress, silent
 from axle_desktop.records.entries import Rulings
 from axle_desktop.records.log import digest
 from axle_desktop.records.passages import Passage
-from axle_desktop.release.identifiers import Finder, Mark
+from axle_desktop.release import spreading
+from axle_desktop.release.marking import weights
+from axle_desktop.release.marking.finder import Finder
+from axle_desktop.release.marking.marks import Mark
+from axle_desktop.release.marking.remembering import Findings
+from axle_desktop.release.spreading import Reach
+from axle_desktop.language import tr
 from axle_desktop.release.redactions import MOST_PHRASE, Category, Match, Redaction, Redactor, key_of, tokens
-from axle_desktop.release.verdicts import Review, Reviewed, Scope, Verdict, has_begun, scope_of, to_review
+from axle_desktop.release.verdicts import Dismissal, Review, Reviewed, Scope, Verdict, has_begun, scope_of, to_review
 from axle_desktop.vault.journal import record
 from axle_desktop.vault.vault import Vault
 
@@ -27,12 +33,31 @@ class Candidate:
 
 
 @dataclass(frozen=True)
-class Redacted:
-    """What one redaction did."""
+class Change:
+    """Words in another passage that a redaction would replace if it spread."""
 
+    candidate: Candidate
+    start: int
+    end: int
+    reach: Reach
+    """The least reach that takes it in."""
+
+    @property
+    def excerpt(self) -> str:
+        text = self.candidate.passage.text
+        before, after = text[max(self.start - 40, 0) : self.start], text[self.end : self.end + 40]
+        return " ".join(f"{before}⟦{text[self.start : self.end]}⟧{after}".split())
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """A redaction in the present passage that hasn't been made yet."""
+
+    phrase: str
     kind: Category
-    passages: int
-    """How many passages hold the words."""
+    widest: Reach
+    """A common word stays in its passage, and a date or an age in its person's text."""
+    changes: tuple[Change, ...]
 
 
 class Reviewer:
@@ -47,6 +72,7 @@ class Reviewer:
         self.vault = vault
         self.candidates: list[Candidate] = []
         self.people = self.others = 0
+        self._theirs: dict[str, range] = {}
         sites = {}
         for done, session in enumerate(dataset.sessions()):
             progress("Reading sessions", done, 0)
@@ -56,12 +82,15 @@ class Reviewer:
                 continue
             self.people += 1
             pieces = to_review(session, dataset.versions[session.start.study_version])
+            self._theirs[session.id] = range(len(self.candidates), len(self.candidates) + len(pieces))
             self.candidates += [Candidate(session.id, self.people, each) for each in pieces]
         self.review = Review(dataset.ledgers, sites.keys())
         self.verdicts = [
             self.review.verdict(candidate.session, candidate.passage) for candidate in self.candidates
         ]
         self._finder = Finder(dataset.study, set(sites.values()))
+        self._findings = Findings(vault)
+        self.has_models = weights.installed()
         self._letters = [key_of(candidate.passage.text) for candidate in self.candidates]
         self._history: list[tuple[int, Callable[[], object]]] = []
         self.at = -1
@@ -83,13 +112,19 @@ class Reviewer:
         places = [place for place, verdict in enumerate(self.verdicts) if verdict is Verdict.OPEN]
         self.at = next((place for place in places if place > self.at), places[0] if places else self.at)
 
+    @property
+    def together(self) -> range:
+        """The places of all of the present person's passages, since details identify in combination."""
+        return self._theirs[self.candidate.session]
+
     def hidden(self, candidate: Candidate) -> list[Match]:
         """Where the candidate's text is redacted."""
-        return self.review.redactor(candidate.session).matches(candidate.passage.text)
+        return self.review.redactor(candidate.session, candidate.passage.key).matches(candidate.passage.text)
 
     def preview(self) -> str:
         """The present passage as it would be released."""
-        return self.review.redactor(self.candidate.session).apply(self.candidate.passage.text)
+        pieces = (self.candidates[place].passage for place in self.together)
+        return self.review.redacted(self.candidate.session, pieces)[0][self.candidate.passage.key]
 
     def redactions(self) -> list[tuple[Scope, Redaction]]:
         """The redactions in force, in alphabetical order."""
@@ -102,14 +137,67 @@ class Reviewer:
         wrote = {each.person for each in self.candidates}
         return has_begun(self.verdicts) and (Verdict.RELEASE in self.verdicts or len(wrote) < self.people)
 
-    def marks(self) -> list[Mark]:
-        """The likely identifiers in this passage that aren't wholly redacted yet."""
-        text = self.candidate.passage.text
-        covered = {place for each in self.hidden(self.candidate) for place in range(each.start, each.end)}
+    def is_read(self, candidate: Candidate) -> bool:
+        """Whether the models have read it. Until then its marks are the weaker ones."""
+        return self._findings.of(candidate.session, candidate.passage.text) is not None
+
+    def read_ahead(self, progress: Progress = silent) -> None:
+        """Have the models read everyone, always from the present passage on. It may run on another thread."""
+        left = dict(self._theirs) if self.has_models else {}
+        while left:
+            at = self.at
+            session = next((each for each, places in left.items() if places.stop > at), next(iter(left)))
+
+            def texts(places: range) -> Iterator[str]:
+                for place in sorted(places, key=lambda each: each < self.at):
+                    progress(tr("Marking"), self.people - len(left) - 1, self.people)
+                    yield self.candidates[place].passage.text
+
+            self._findings.read(session, texts(left.pop(session)))
+
+    def marks(self, candidate: Candidate) -> list[Mark]:
+        """The likely identifiers in a passage that are neither dismissed nor wholly redacted.
+
+        Words that were redacted in another of the person's passages, and didn't spread, are among them.
+        """
+        session, text = candidate.session, candidate.passage.text
+        covered = {place for each in self.hidden(candidate) for place in range(each.start, each.end)}
         showing = [token.start for token in tokens(text) if token.start not in covered]
+        elsewhere = Redactor(each for scope, each in self.review.redactions.items() if scope.session == session)
         return [
-            mark for mark in self._finder.marks(text) if any(mark.start <= at < mark.end for at in showing)
+            mark
+            for mark in self._finder.marks(text, self._findings.of(session, text), elsewhere)
+            if any(mark.start <= at < mark.end for at in showing)
+            and not self.review.is_dismissed(text[mark.start : mark.end])
         ]
+
+    def _mark_at(self, start: int, end: int) -> Mark | None:
+        return next((each for each in self.marks(self.candidate) if each.touches(start, end)), None)
+
+    def dismiss(self, start: int, end: int) -> str:
+        """Stop marking, in everyone's text, the phrase of the mark that a selection touches. Returns it."""
+        mark = self._mark_at(start, end)
+        if mark is None or mark.end - mark.start > MOST_PHRASE:
+            raise BadInput(tr("Go to the mark that you want to dismiss."))
+        phrase = self.candidate.passage.text[mark.start : mark.end]
+        self.review.dismissed_under[key_of(phrase)] = self.candidate.session
+        self._dismiss(phrase, active=True)
+        self._history.append((self.at, lambda: self.mark_again(phrase)))
+        return phrase
+
+    def dismissed(self) -> list[str]:
+        """The phrases that aren't marked, in alphabetical order."""
+        in_force = (each.in_force for each in self.review.dismissals.values())
+        return sorted((each.phrase for each in in_force if each.active), key=str.casefold)
+
+    def mark_again(self, phrase: str) -> None:
+        self._dismiss(phrase, active=False)
+
+    def _dismiss(self, phrase: str, *, active: bool) -> None:
+        key = key_of(phrase)
+        entry = Dismissal(phrase=phrase, active=active).following(self.review.dismissals.get(key))
+        record(self.vault, entry, self.review.dismissed_under[key])
+        self.review.dismissals[key] = Rulings((entry,))
 
     def decide(self, verdict: Verdict) -> None:
         place, before = self.at, self.verdicts[self.at]
@@ -129,25 +217,51 @@ class Reviewer:
         record(self.vault, entry, candidate.session)
         self.review.verdicts[key], self.verdicts[place] = Rulings((entry,)), verdict
 
-    def redact(self, start: int, end: int, category: Category | None = None) -> Redacted:
-        """Redact the words that a selection touches, or the mark that an empty one stands in.
+    def propose(self, start: int, end: int, category: Category | None = None) -> Proposal:
+        """The redaction of the words that a selection touches, or of the mark that an empty one stands in.
 
-        Without a category they are redacted as the mark suggests, or else as a name.
+        Without a category they are redacted as the mark suggests, or else as a name. Nothing is stored.
         """
-        text = self.candidate.passage.text
-        mark = next((each for each in self.marks() if each.touches(start, end)), None)
+        text, mark = self.candidate.passage.text, self._mark_at(start, end)
         if start == end and mark:
             start, end = mark.start, mark.end
         category = category or (mark.kind if mark else Category.NAME)
         touched = [token for token in tokens(text) if token.start < end and token.end > start]
         phrase = text[touched[0].start : touched[-1].end] if touched else ""
         if not key_of(phrase):
-            raise BadInput("Select the words to redact, or go to a mark.")
+            raise BadInput(tr("Select the words to redact, or go to a mark."))
         if len(phrase) > MOST_PHRASE:
-            raise BadInput("That is too long to redact as a phrase. Withhold the passage instead.")
-        made = self._finder.redactions(phrase, category)
-        passages = self._change({scope_of(self.candidate.session, each): each for each in made})
-        return Redacted(category, passages)
+            raise BadInput(tr("That is too long to redact as a phrase. Withhold the passage instead."))
+        made = self._redactions(phrase, category, Reach.EVERYONE)
+        whole = next(iter(made))
+        widest = Reach.PASSAGE if whole.passage else Reach.PERSON if whole.session else Reach.EVERYONE
+        return Proposal(phrase, category, widest, tuple(self._changes(made)))
+
+    def _redactions(self, phrase: str, category: Category, reach: Reach) -> dict[Scope, Redaction]:
+        here = self.candidate
+        made = spreading.redactions(phrase, category, reach, here.passage.key, self._finder.is_common)
+        by_scope = {scope_of(here.session, each): each for each in made}
+        for scope, each in by_scope.items():
+            held = self.review.redactions.get(scope)
+            if held and held.active and held.part_of and held.part_of != each.part_of:
+                # A surname that two people share is neither one's.
+                by_scope[scope] = each.model_copy(update={"part_of": "" if each.part_of else held.part_of})
+        return by_scope
+
+    def _changes(self, redactions: dict[Scope, Redaction]) -> Iterator[Change]:
+        redactor = Redactor(each for scope, each in redactions.items() if not scope.passage)
+        places = {place for each in redactions.items() for place in self._holding(*each)} - {self.at}
+        for place in sorted(places, key=lambda each: (each not in self.together, each)):
+            candidate, reach = self.candidates[place], Reach.PERSON if place in self.together else Reach.EVERYONE
+            hidden, done = self.hidden(candidate), 0
+            for new in sorted(redactor.matches(candidate.passage.text), key=lambda each: (each.start, -each.end)):
+                if new.start >= done and not any(old.start <= new.start < new.end <= old.end for old in hidden):
+                    yield Change(candidate, new.start, new.end, reach)
+                done = max(done, new.end)
+
+    def redact(self, proposal: Proposal, reach: Reach) -> int:
+        """Make a redaction, as far as `reach` and its words allow. Returns how many passages hold them."""
+        return self._change(self._redactions(proposal.phrase, proposal.kind, reach))
 
     def put_back(self, scope: Scope) -> None:
         """End a redaction. The passages that were passed with it need review again."""
@@ -169,14 +283,13 @@ class Reviewer:
         return touched
 
     def _holding(self, scope: Scope, redaction: Redaction) -> list[int]:
-        owner, key = scope
         redactor = Redactor([redaction.model_copy(update={"active": True, "capitalised": False})])
         return [
             place
-            for place, candidate in enumerate(self.candidates)
-            if key in self._letters[place]
-            and owner in ("", candidate.session)
-            and redactor.matches(candidate.passage.text)
+            for place in self._theirs.get(scope.session, range(0 if scope.session else len(self.candidates)))
+            if scope.key in self._letters[place]
+            and scope.passage in ("", self.candidates[place].passage.key)
+            and redactor.matches(self.candidates[place].passage.text)
         ]
 
     def _store(self, redactions: dict[Scope, Redaction]) -> int:

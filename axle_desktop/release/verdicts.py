@@ -1,20 +1,31 @@
 """Where the release review stands: whose text may be released, and in what form."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from enum import StrEnum
+from typing import Annotated, NamedTuple
+
+from pydantic import Field
 
 from axle_desktop.records.entries import Ruling, Rulings, read, rulings
 from axle_desktop.records.ledger import Ledger
 from axle_desktop.records.log import digest
 from axle_desktop.records.passages import Passage, Source, passages, text_fields
 from axle_desktop.records.session import Session
-from axle_desktop.release.redactions import Redaction, Redactor, key_of
+from axle_desktop.release.redactions import MOST_PHRASE, Redaction, Redactor, key_of
 from axle_desktop.study.kinds import Number
 from axle_desktop.study.kinds.base import Question
 from axle_desktop.study.schema import Study
 
-Scope = tuple[str, str]
-"""The session that a redaction is limited to, or `""` for all, and its phrase's key."""
+
+class Scope(NamedTuple):
+    """Which redaction is meant."""
+
+    session: str
+    """The session that it is limited to, if any."""
+    passage: str
+    """The key of the passage that it is limited to, if any."""
+    key: str
+    """Its phrase's."""
 
 
 class Verdict(StrEnum):
@@ -37,8 +48,21 @@ class Reviewed(Ruling):
         return (Verdict.RELEASE, Verdict.OPEN, Verdict.WITHHOLD).index(self.verdict)
 
 
+class Dismissal(Ruling):
+    """A phrase that identifies nobody, and is no longer marked in anyone's text."""
+
+    topic = "dismissal"
+    phrase: Annotated[str, Field(max_length=MOST_PHRASE)]
+    active: bool = True
+
+    @property
+    def privacy(self) -> int:
+        return not self.active
+
+
 def scope_of(session: str, redaction: Redaction) -> Scope:
-    return session if redaction.category.personal else "", key_of(redaction.phrase)
+    limited = redaction.category.personal or redaction.own or redaction.passage
+    return Scope(session if limited else "", redaction.passage, key_of(redaction.phrase))
 
 
 def has_begun(verdicts: Collection[Verdict]) -> bool:
@@ -74,20 +98,28 @@ class Review:
         for session, each in read(filed, Redaction):
             self.holders.setdefault(scope_of(session, each), set()).add(session)
         self.verdicts = rulings(filed, Reviewed, lambda session, each: (session, each.passage))
-        self._redactors: dict[str, Redactor] = {}
+        self.dismissals = rulings(filed, Dismissal, lambda _, each: key_of(each.phrase))
+        self.dismissed_under = {key_of(each.phrase): session for session, each in read(filed, Dismissal)}
+        self._redactors: dict[tuple[str, str], Redactor] = {}
+        self._limits = {scope[:2] for scope in self.redactions}
 
     def put(self, scope: Scope, redaction: Redaction, sessions: set[str]) -> None:
         """Take account of a redaction that has just been stored under these sessions."""
         self.redactions[scope], self.holders[scope] = redaction, sessions
         self.on_phrases[scope] = Rulings((redaction,))
         self._redactors.clear()
+        self._limits.add(scope[:2])
 
-    def redactor(self, session: str) -> Redactor:
-        whose = session if any(owner == session for owner, _ in self.redactions) else ""
-        if whose not in self._redactors:
-            own = (each for (owner, _), each in self.redactions.items() if owner in ("", whose))
-            self._redactors[whose] = Redactor(own)
-        return self._redactors[whose]
+    def is_dismissed(self, phrase: str) -> bool:
+        return (made := self.dismissals.get(key_of(phrase))) is not None and made.in_force.active
+
+    def redactor(self, session: str, passage: str) -> Redactor:
+        """Of all the redactions that hold in the passage with this key."""
+        limits = [("", ""), *(each for each in ((session, ""), (session, passage)) if each in self._limits)]
+        if limits[-1] not in self._redactors:
+            own = (each for scope, each in self.redactions.items() if scope[:2] in limits)
+            self._redactors[limits[-1]] = Redactor(own)
+        return self._redactors[limits[-1]]
 
     def verdict(self, session: str, passage: Passage) -> Verdict:
         made = self.verdicts.get((session, passage.key))
@@ -95,11 +127,17 @@ class Review:
         if entry is None or entry.digest != digest([passage.text]):
             return Verdict.OPEN
         if entry.verdict is Verdict.RELEASE and entry.hidden:
-            still = {match.key for match in self.redactor(session).matches(passage.text)}
+            still = {match.key for match in self.redactor(session, passage.key).matches(passage.text)}
             return Verdict.RELEASE if still.issuperset(entry.hidden) else Verdict.OPEN
         return entry.verdict
 
-    def released(self, session: str, passage: Passage) -> str | None:
-        """The passage with its redactions made, or `None` unless it is passed for release."""
-        approved = self.verdict(session, passage) is Verdict.RELEASE
-        return self.redactor(session).apply(passage.text) if approved else None
+    def redacted(self, session: str, pieces: Iterable[Passage]) -> tuple[dict[str, str], dict[str, int]]:
+        """By key, all of a person's passages with their redactions made; and the numbers of those they name."""
+        people: dict[str, int] = {}
+        return {each.key: self.redactor(session, each.key).apply(each.text, people) for each in pieces}, people
+
+    def released(self, session: str, pieces: Sequence[Passage]) -> dict[str, str | None]:
+        """As `redacted`, with `None` for each passage that isn't passed for release."""
+        texts, _ = self.redacted(session, pieces)
+        passed = {each.key for each in pieces if self.verdict(session, each) is Verdict.RELEASE}
+        return {key: text if key in passed else None for key, text in texts.items()}

@@ -14,6 +14,7 @@ from axle_desktop.vault.database import Database, Key
 from axle_desktop.vault.desk import Desk
 from axle_desktop.vault.ledgers import Ledgers
 from axle_desktop.vault.post import Post
+from axle_desktop.vault.readings import Readings
 from axle_desktop.vault.sealed import SealedCopies
 from axle_desktop.vault.sessions import Sessions, Summary
 from axle_desktop.vault.settings import Settings
@@ -35,6 +36,7 @@ class Store:
         self.sealed = SealedCopies(database, self.cards)
         self.tombstones = Tombstones(database, self.versions, self.sessions, self.sealed)
         self.ledgers = Ledgers(database)
+        self.readings = Readings(database)
         self.desk = Desk(database)
         self.post = Post(database)
 

@@ -88,6 +88,7 @@ ledgers = Table(
     Column("rank", Integer, primary_key=True),
     _text("lines"),
 )
+readings = Table("readings", metadata, _key("session"), _text("edition"), _text("content"))
 
 laptops = Table(
     "laptops",

@@ -6,12 +6,11 @@ from axle_desktop.export.zips import write_zip
 from axle_desktop.progress import Progress, silent
 from axle_desktop.records.dataset import Dataset
 from axle_desktop.release import contents
-from axle_desktop.release.identifiers import identifying_details
 from axle_desktop.release.reviewing import Reviewer
 from axle_desktop.release.statement import statement
 from axle_desktop.vault.vault import Vault
 
-__all__ = ["Reviewer", "begin_review", "dataset", "has_practice", "identifying_details", "write_release"]
+__all__ = ["Reviewer", "begin_review", "dataset", "has_practice", "write_release"]
 
 
 def begin_review(vault: Vault, progress: Progress = silent, *, practice: bool = False) -> Reviewer:

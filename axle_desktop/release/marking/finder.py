@@ -29,13 +29,18 @@ class Finder:
         small = words.plain(word)
         return words.is_everyday(small) or small in self._function or self._shown.issuperset(folded(word))
 
-    def marks(self, text: str, read: Sequence[Mark] | None = None) -> list[Mark]:
-        """The likely identifiers, in order, and none overlapping. `read` is what the models found, if they ran."""
+    def marks(self, text: str, read: Sequence[Mark] | None, *known: Redactor) -> list[Mark]:
+        """The likely identifiers, in order, and none overlapping.
+
+        `read` is what the models found, if they ran. Whatever the `known` redactors match is marked too.
+        """
         named = [*self._proper_nouns(text, with_models=read is not None), *(read or ())]
         named = _joined(each for each in named if self._singles_out(text, each))
-        sites = [Mark(each.start, each.end, each.category) for each in self._sites.matches(text)]
+        sites = [Mark(each.start, each.end, each.category) for own in (self._sites, *known) for each in own.matches(text)]
         kept: list[Mark] = []
-        for mark in (*patterns.shaped(text, self._languages), *named, *sites):
+        shaped = patterns.shaped(text, self._languages)
+        exact = [each for each in shaped if each.kind is not Category.DETAIL or self._singles_out(text, each)]
+        for mark in (*exact, *named, *sites):
             kept += _uncovered(text, mark, kept)
         return sorted(kept)
 
@@ -45,7 +50,8 @@ class Finder:
             phrase = text[mark.start : mark.end]
             own = next((each for each in sentences(text) if phrase in each), text)
             announced = nouns.cue(text, mark.start) and text[mark.start].isupper()
-            if not with_models or announced or not words.is_english(own):
+            slip = words.is_slip(words.plain(phrase)) and own.startswith(phrase)
+            if announced or not (slip or (with_models and words.is_english(own))):
                 yield mark
 
     def _singles_out(self, text: str, mark: Mark) -> bool:
@@ -54,7 +60,7 @@ class Finder:
         if mark.kind is Category.NAME and nouns.cue(text, mark.start) is Category.NAME:
             return bool(own or phrase[0].isupper()) and not words.is_broad(phrase)
         if mark.kind is Category.DETAIL:
-            return not all(map(words.is_broad, own))
+            return not all(map(words.is_broad, own or [phrase]))
         return not (words.is_broad(phrase) or all(each in self._shown or words.is_broad(each) for each in own))
 
 

@@ -3,15 +3,20 @@
 import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 from pathlib import Path
 
 import numpy as np
 import regex
+from safetensors import SafetensorError
+from safetensors.numpy import load, save
 from sentencepiece import SentencePieceProcessor
 
-from axle_desktop import assets
+from axle_desktop import files
+from axle_desktop.errors import AxleError
+from axle_desktop.release.marking import weights
 from axle_desktop.release.marking.encoder import Encoder, softmax
 
 KINDS = ("", "name", "place", "employer", "job", "status")
@@ -118,15 +123,28 @@ class MeaningReader(_Reader):
         self._pieces = SentencePieceProcessor(model_proto=(folder / "sentencepiece.bpe.model").read_bytes())
         self._space = self._pieces.piece_to_id("▁")
         self._encoder, self._ends = Encoder(folder, max(self._LAYERS) + 1), (0, 2)
+        kept = folder / f"fitted-{weights.edition()}.safetensors"
+        try:
+            fitted = load(kept.read_bytes())
+        except (OSError, SafetensorError):
+            fitted = self._fit()
+            with suppress(AxleError):  # The folder may be read-only.
+                files.write_bytes(kept, save(fitted))
+        self._slopes, self._intercepts = fitted["slopes"], fitted["intercepts"]
+
+    def _fit(self) -> dict[str, np.ndarray]:
         features, kinds = [], []
         for text, by_character in _examples():
             for words, rows, layers in self._read(text):
                 features.append(self._features(rows, layers))
                 kinds += [by_character[start] for start, _ in words]
         stacked = np.vstack(features)
-        self._mean, self._spread = stacked.mean(0), stacked.std(0)
-        wanted = np.eye(len(KINDS), dtype=np.float32)[kinds]
-        self._weights = _regress(self._scaled(stacked), wanted, self._PENALTY)
+        mean, spread = stacked.mean(0), stacked.std(0)
+        # The last column is for the intercept, and large so that it is hardly penalised.
+        scaled = np.pad((stacked - mean) / spread, ((0, 0), (0, 1)), constant_values=10)
+        found = _regress(scaled, np.eye(len(KINDS), dtype=np.float32)[kinds], self._PENALTY)
+        slopes = found[:-1] / spread[:, None]
+        return {"slopes": slopes, "intercepts": 10 * found[-1] - mean @ slopes}
 
     def _tokens(self, piece: str, *, spaced: bool) -> list[int]:
         """The model's ids are SentencePiece's plus one, and its unknown token is 3."""
@@ -140,12 +158,8 @@ class MeaningReader(_Reader):
         states = np.hstack([layers[each] for each in self._LAYERS])
         return np.vstack([states[own].mean(0) for own in rows])
 
-    def _scaled(self, features: np.ndarray) -> np.ndarray:
-        """Standardised, with a last column for the intercept, large so that it is hardly penalised."""
-        return np.pad((features - self._mean) / self._spread, ((0, 0), (0, 1)), constant_values=10)
-
     def _chances(self, rows: Sequence[slice], layers: Sequence[np.ndarray]) -> np.ndarray:
-        return softmax(self._scaled(self._features(rows, layers)) @ self._weights)
+        return softmax(self._features(rows, layers) @ self._slopes + self._intercepts)
 
 
 def planted(line: str) -> tuple[str, list[tuple[int, int, str]]]:
@@ -160,7 +174,7 @@ def planted(line: str) -> tuple[str, list[tuple[int, int, str]]]:
 
 def _examples() -> Iterator[tuple[str, list[int]]]:
     """Each example's text, and for each of its characters, its kind's place in `KINDS`."""
-    for line in (assets.RESOURCES / "marking" / "examples.txt").read_text(encoding="utf-8").splitlines():
+    for line in (weights.RESOURCES / "examples.txt").read_text(encoding="utf-8").splitlines():
         if not line.startswith("#"):
             text, details = planted(line)
             kinds = {at: KINDS.index(kind) for start, end, kind in details for at in range(start, end)}

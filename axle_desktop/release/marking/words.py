@@ -2,6 +2,7 @@
 
 import tomllib
 from functools import cache, lru_cache
+from string import ascii_lowercase
 
 import regex
 from babel import Locale
@@ -50,6 +51,19 @@ def is_everyday(word: str) -> bool:
     return not is_proper(word) and not _dictionary().isdisjoint(each for each in forms if len(each) > 2)
 
 
+@lru_cache(maxsize=100_000)
+def is_slip(word: str) -> bool:
+    """Whether a plain word looks like an everyday one mistyped. A short one is as likely to be a name."""
+    if is_proper(word) or not word.isascii():
+        return False
+    cuts = [(word[:place], word[place:]) for place in range(len(word) + 1)]
+    near = {left + right[1] + right[0] + right[2:] for left, right in cuts[:-2]}
+    if len(word) > 5:
+        near |= {left + right[1:] for left, right in cuts}
+        near |= {left + new + right[drop:] for left, right in cuts for new in ascii_lowercase for drop in (0, 1)}
+    return not _dictionary().isdisjoint(near | {each.removesuffix("s") for each in near if len(each) > 6})
+
+
 def is_english(sentence: str) -> bool:
     found = [plain(each) for each in WORD.findall(sentence)]
     long = [each for each in found if len(each) > 2]
@@ -64,6 +78,7 @@ def _broad() -> frozenset[str]:
     return frozenset(" ".join(text.folded(name)) for name in [*names, *lists()["broad"]])
 
 
+@lru_cache(maxsize=100_000)
 def is_broad(phrase: str) -> bool:
     """Whether a phrase names only a group, a country, a faith or the like, and so singles nobody out."""
     parts = [each for each in text.folded(regex.sub(r"['’]s\b", "", phrase)) if each not in lists()["linking"]]

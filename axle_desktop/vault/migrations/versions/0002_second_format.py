@@ -13,6 +13,7 @@ _STATEMENTS = (
     "sealings INTEGER NOT NULL)",
     "CREATE TABLE sealed (session TEXT NOT NULL, mark TEXT NOT NULL, cover TEXT NOT NULL, "
     "content BLOB NOT NULL, drafts BLOB NOT NULL, PRIMARY KEY (session, mark))",
+    "CREATE TABLE readings (session TEXT NOT NULL PRIMARY KEY, edition TEXT NOT NULL, content TEXT NOT NULL)",
     "CREATE TABLE superseded (session TEXT NOT NULL, mark TEXT NOT NULL, PRIMARY KEY (session, mark))",
     "CREATE TABLE unreadable (session TEXT NOT NULL, digest TEXT NOT NULL, lines TEXT NOT NULL, "
     "PRIMARY KEY (session, digest))",
