@@ -29,7 +29,8 @@ class _Languages(Part):
         self.body.setSpacing(14)
         self.stop = action("+ Add a language…", "add language", self._add, "small", "Add a language")
         lead_in = (
-            "Each participant chooses a language, and results pool across them. Send translators one sheet, and "
+            "Each participant chooses a language, and results pool across them. Send translators one "
+            "sheet, and "
             "read it back here. A language is offered once nothing in it is missing or stale."
         )
         sheet = row(
@@ -99,7 +100,7 @@ class _Languages(Part):
         self._take(taken.study)
 
     def _try(self, own: languages.Standing) -> None:
-        text = "Make up as many as four answers in that language, as participants might type them, with | between them."
+        text = "Make up one to four answers in that language, as people might type them, with | between them."
         if typed := dialogs.ask_text(self, f"Try the model: {own.name}", text, "Answers", "Try it"):
             answers = [each.strip() for each in typed.split("|") if each.strip()]
             work = partial(languages.try_model, self._study, own.code, answers)
