@@ -88,7 +88,7 @@ def _is_personal(sentence: str, guess: Guess) -> bool:
     lists = words.lists()
     near = not lists["personal"].isdisjoint([*before[-4:], *own])
     if not lists["status"].isdisjoint(own):
-        return near
+        return near or (guess.confidence > SURE and not lists["personal"].isdisjoint(before))
     pairs = {" ".join(each) for each in pairwise(before[-5:])} | set(before[-3:])
     if lists["not_age"].issuperset(own):
         return False

@@ -16,7 +16,7 @@ LOCALES = ("en", "es", "sw", "fr", "pt", "ar", "zh", "hi", "ru")
 """The languages whose months and countries are known in every study."""
 _ENDINGS = regex.compile(r"(?:e?s|e?d|ing|ly|e?r|ies|ied|ness|ful|able|ment|al)$")
 _PREFIXES = regex.compile(r"^(?:un|non|re|mis|dis|over|under|de|micro)")
-_IDEAS = regex.compile(r"(?:phobi(?:a|c)|isms?|ists?|i[sz](?:e[sd]?|ing|ations?))$|^2?s?lgb")
+_IDEAS = regex.compile(r"(?:phobi(?:a|c)|isms?|(?:rac|sex|femin|islam|zion|left|terror)ists?|i[sz](?:e[sd]?|ing|ations?))$|^2?s?lgb")
 
 
 @cache
@@ -67,7 +67,8 @@ def is_slip(word: str) -> bool:
 def is_english(sentence: str) -> bool:
     found = [plain(each) for each in WORD.findall(sentence)]
     long = [each for each in found if len(each) > 2]
-    return not lists()["english"].isdisjoint(found) and 5 * sum(map(is_everyday, long)) >= 2 * len(long)
+    least = 1 if lists()["english"].isdisjoint(found) else 0.4
+    return bool(long) and sum(map(is_everyday, long)) >= least * len(long)
 
 
 @cache
