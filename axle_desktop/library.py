@@ -90,7 +90,9 @@ def analyse(data: Data, *, where: Mapping[str, object] | None = None, by: str | 
 
 @lru_cache(maxsize=1)
 def _finder(data: Data | None) -> Finder:
-    return Finder(data._read.rest.study, set(data.sessions.site.dropna())) if data else Finder(templates.study())
+    return (
+        Finder(data._read.rest.study, set(data.sessions.site.dropna())) if data else Finder(templates.study())
+    )
 
 
 def identifying_details(text: str, data: Data | None = None) -> list[Mark]:

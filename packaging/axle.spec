@@ -24,7 +24,7 @@ UNUSED = re.compile(
     r"Qt6?(Qml|Quick|Network|Pdf|VirtualKeyboard|EglF|OpenGLWidgets)|Qt/translations|opengl32sw"
     r"|plugins/(egldevice|generic|networkinformation|tls|xcbglintegrations|wayland-graphics)"
     r"|q(eglfs|linuxfb|minimal|vkkhrdisplay|vnc|gtk3|pdf|tiff|webp|tga|wbmp|icns|gif)\w*\.(so|dll|dylib)"
-    r"|mpl-data/(sample_data|images|fonts/(afm|pdfcorefonts))|xkcdpass/static/(?!eff-long)"
+    r"|mpl-data/(sample_data|images|fonts/(afm|pdfcorefonts))|xkcdpass/static/(?!eff-long|legacy)"
     # A graphics driver loads into this process, and needs the system's own copies of these.
     r"|^lib(stdc\+\+|gcc_s|vulkan)\.so"
 )
@@ -56,6 +56,7 @@ found = Analysis(
         (str(folder_of("axle_desktop") / "vault" / "migrations"), "axle_desktop/vault/migrations"),
         *collect_data_files("docx"),
         *collect_data_files("lucide"),
+        *collect_data_files("unicode_rbnf"),
         *collect_data_files("xkcdpass"),
         *(each for name in ("pandas", "scipy") for each in copy_metadata(name)),
     ],

@@ -24,6 +24,7 @@ settings.load_profile("quick")
 
 pytest_plugins = [
     "tests.support.models",
+    "tests.support.marking",
     "tests.support.hub",
     "tests.support.computers",
     "tests.support.studies",

@@ -1,11 +1,15 @@
 """`axle models`: the models on this computer."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import click
 
 from axle_desktop.cli.common import PATH, progress_bar
 from axle_desktop.llm import catalogue, devices
+from axle_desktop.progress import Progress
+from axle_desktop.workflows import marking
 
 _AUTOMATIC = "auto"
 
@@ -23,12 +27,16 @@ def list_models() -> None:
     for entry in entries:
         size = catalogue.size_in_words(entry.size)
         click.echo(f"{entry.name:{width}}  {size:>7}  {entry.state:17}  {entry.note}")
+    state = "installed" if marking.installed() else "not installed"
+    click.echo(f"{marking.NAME:{width}}  {marking.size():>7}  {state:17}  {marking.note()}")
 
 
 @models.command()
 @click.argument("name")
 def get(name: str) -> None:
     """Download a model. A download that was interrupted goes on where it stopped."""
+    if name == marking.NAME:
+        return _get_marking(marking.download)
     with progress_bar() as progress:
         model = catalogue.get(name, progress)
     _announce(model)
@@ -38,6 +46,8 @@ def get(name: str) -> None:
 @click.argument("file", type=PATH)
 def add(file: Path) -> None:
     """Copy in a GGUF model from a file, or from the folder or stick that holds it."""
+    if marking.are_in(file):
+        return _get_marking(partial(marking.add, file))
     with progress_bar() as progress:
         model = catalogue.add(file, progress)
     _announce(model)
@@ -58,3 +68,9 @@ def device(name: str | None) -> None:
 
 def _announce(model: catalogue.ModelFile) -> None:
     click.echo(f"{model.name} is ready: {model.path} (identity {model.sha256})")
+
+
+def _get_marking(work: Callable[[Progress], None]) -> None:
+    with progress_bar() as progress:
+        work(progress)
+    click.echo(f"{marking.NAME} is ready: {marking.home()}")

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from axle_desktop.analysis import exclusions
 from axle_desktop.errors import BadInput
+from axle_desktop.language import tr
 from axle_desktop.progress import Progress, silent
 from axle_desktop.records.entries import Rulings
 from axle_desktop.records.log import digest
@@ -14,10 +15,18 @@ from axle_desktop.release.marking import weights
 from axle_desktop.release.marking.finder import Finder
 from axle_desktop.release.marking.marks import Mark
 from axle_desktop.release.marking.remembering import Findings
-from axle_desktop.release.spreading import Reach
-from axle_desktop.language import tr
 from axle_desktop.release.redactions import MOST_PHRASE, Category, Match, Redaction, Redactor, key_of, tokens
-from axle_desktop.release.verdicts import Dismissal, Review, Reviewed, Scope, Verdict, has_begun, scope_of, to_review
+from axle_desktop.release.spreading import Reach
+from axle_desktop.release.verdicts import (
+    Dismissal,
+    Review,
+    Reviewed,
+    Scope,
+    Verdict,
+    has_begun,
+    scope_of,
+    to_review,
+)
 from axle_desktop.vault.journal import record
 from axle_desktop.vault.vault import Vault
 
@@ -163,7 +172,9 @@ class Reviewer:
         session, text = candidate.session, candidate.passage.text
         covered = {place for each in self.hidden(candidate) for place in range(each.start, each.end)}
         showing = [token.start for token in tokens(text) if token.start not in covered]
-        elsewhere = Redactor(each for scope, each in self.review.redactions.items() if scope.session == session)
+        elsewhere = Redactor(
+            each for scope, each in self.review.redactions.items() if scope.session == session
+        )
         return [
             mark
             for mark in self._finder.marks(text, self._findings.of(session, text), elsewhere)
@@ -252,10 +263,17 @@ class Reviewer:
         redactor = Redactor(each for scope, each in redactions.items() if not scope.passage)
         places = {place for each in redactions.items() for place in self._holding(*each)} - {self.at}
         for place in sorted(places, key=lambda each: (each not in self.together, each)):
-            candidate, reach = self.candidates[place], Reach.PERSON if place in self.together else Reach.EVERYONE
+            candidate, reach = (
+                self.candidates[place],
+                Reach.PERSON if place in self.together else Reach.EVERYONE,
+            )
             hidden, done = self.hidden(candidate), 0
-            for new in sorted(redactor.matches(candidate.passage.text), key=lambda each: (each.start, -each.end)):
-                if new.start >= done and not any(old.start <= new.start < new.end <= old.end for old in hidden):
+            for new in sorted(
+                redactor.matches(candidate.passage.text), key=lambda each: (each.start, -each.end)
+            ):
+                if new.start >= done and not any(
+                    old.start <= new.start < new.end <= old.end for old in hidden
+                ):
                     yield Change(candidate, new.start, new.end, reach)
                 done = max(done, new.end)
 

@@ -37,5 +37,7 @@ def redactions(
 def _parts(name: str, is_common: Callable[[str], bool]) -> list[str]:
     """The words of a name that people also use alone."""
     passed_over = words.lists()["titles"] | words.lists()["particles"] | {"my", "the", "and"}
-    parts = [each for each in words.WORD.findall(name) if len(each) > 1 and words.plain(each) not in passed_over]
+    parts = [
+        each for each in words.WORD.findall(name) if len(each) > 1 and words.plain(each) not in passed_over
+    ]
     return [each for each in parts if each[0].isupper() or not is_common(each)]

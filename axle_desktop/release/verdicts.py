@@ -134,7 +134,9 @@ class Review:
     def redacted(self, session: str, pieces: Iterable[Passage]) -> tuple[dict[str, str], dict[str, int]]:
         """By key, all of a person's passages with their redactions made; and the numbers of those they name."""
         people: dict[str, int] = {}
-        return {each.key: self.redactor(session, each.key).apply(each.text, people) for each in pieces}, people
+        return {
+            each.key: self.redactor(session, each.key).apply(each.text, people) for each in pieces
+        }, people
 
     def released(self, session: str, pieces: Sequence[Passage]) -> dict[str, str | None]:
         """As `redacted`, with `None` for each passage that isn't passed for release."""

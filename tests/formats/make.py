@@ -9,6 +9,7 @@ from axle_desktop.coding import sampling
 from axle_desktop.records.events import Flag
 from axle_desktop.release.redactions import Category
 from axle_desktop.release.reviewing import Reviewer
+from axle_desktop.release.spreading import Reach
 from axle_desktop.release.verdicts import Verdict
 from axle_desktop.study import folder
 from axle_desktop.study.stages import StepKind
@@ -56,7 +57,7 @@ def make(work):
             for coder in ("Ada", "Bo"):
                 code_all(lead, coder)
             reconcile_all(lead)
-            (reviewer := Reviewer(lead)).redact(0, 1, Category.DETAIL)
+            (reviewer := Reviewer(lead)).redact(reviewer.propose(0, 1, Category.DETAIL), Reach.EVERYONE)
             reviewer.decide(Verdict.RELEASE)
             exchange.write_update(lead, work / "1.axleupdate")
             return {"lead": contents(lead), "site": contents(site), "unfinished": engine.here.session.id}

@@ -135,7 +135,7 @@ def test_the_axle_template_keeps_its_columns_and_a_practice_redaction_stays_in_p
     rehearsal = begin_review(lead, practice=True)
     rehearsal.move(1)
     end = len(rehearsal.candidate.passage.text)
-    assert rehearsal.redact(end - 1, end, Category.NAME).passages
+    assert rehearsal.redact(rehearsal.propose(end - 1, end, Category.NAME), Reach.EVERYONE)
     judge(begin_review(lead), lambda _: Verdict.RELEASE)
     files = files_of(lead, tmp_path, practice=False)
     assert "Okonjo" in files["annotations.csv"]

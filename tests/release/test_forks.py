@@ -7,6 +7,7 @@ import pytest
 from axle_desktop.analysis.exclusions import left_out
 from axle_desktop.release.redactions import Category
 from axle_desktop.release.reviewing import Reviewer
+from axle_desktop.release.spreading import Reach
 from axle_desktop.release.verdicts import Verdict
 from axle_desktop.vault.vault import Vault
 from axle_desktop.workflows import exchange, exclusions
@@ -48,7 +49,9 @@ def test_a_withholding_outlasts_a_busier_copy_until_a_person_decides(lead, twin)
 def test_a_redaction_outlasts_a_copy_that_made_and_undid_it(lead, twin):
     for vault in (lead, twin):
         (reviewer := Reviewer(vault)).at = 0
-        reviewer.redact(0, 1, Category.NAME if vault is lead else Category.DETAIL)
+        reviewer.redact(
+            reviewer.propose(0, 1, Category.NAME if vault is lead else Category.DETAIL), Reach.EVERYONE
+        )
     reviewer.undo()
     meet(lead, twin)
     reviewer = Reviewer(twin)

@@ -1,6 +1,7 @@
 import csv
 import io
 import zipfile
+from collections import Counter
 
 import pytest
 from hypothesis import given
@@ -8,9 +9,11 @@ from hypothesis import strategies as st
 
 from axle_desktop.errors import BadInput
 from axle_desktop.records import events as ev
-from axle_desktop.release.identifiers import Finder
+from axle_desktop.release import spreading
+from axle_desktop.release.marking.finder import Finder
 from axle_desktop.release.redactions import Category, Redactor
 from axle_desktop.release.reviewing import Reviewer
+from axle_desktop.release.spreading import Reach
 from axle_desktop.release.verdicts import Verdict
 from axle_desktop.study import templates
 from axle_desktop.workflows import exchange
@@ -22,15 +25,21 @@ FINDER = Finder(templates.study(), ["Northgate"])
 
 
 def redacted(phrase, text, category=Category.NAME):
-    return Redactor(FINDER.redactions(phrase, category)).apply(text)
+    return Redactor(spreading.redactions(phrase, category, Reach.EVERYONE, "here", FINDER.is_common)).apply(
+        text
+    )
 
 
-def redact(reviewer, phrase, category=Category.NAME):
+def propose(reviewer, phrase, category=Category.NAME):
     reviewer.at = next(
         place for place, candidate in enumerate(reviewer.candidates) if phrase in candidate.passage.text
     )
     start = reviewer.candidate.passage.text.index(phrase)
-    return reviewer.redact(start, start + len(phrase), category).passages
+    return reviewer.propose(start, start + len(phrase), category)
+
+
+def redact(reviewer, phrase, category=Category.NAME, reach=Reach.EVERYONE):
+    return reviewer.redact(propose(reviewer, phrase, category), reach)
 
 
 def pass_all(reviewer):
@@ -49,41 +58,6 @@ def release(vault, folder):
 
 def rows(files, name):
     return list(csv.DictReader(io.StringIO(files[f"{name}.csv"], newline="")))
-
-
-@pytest.mark.parametrize(
-    ("text", "phrase", "category"),
-    [
-        ("My sister Amina Yusuf-Khan left.", "Amina Yusuf-Khan", "name"),
-        ("Oyelaran’s shop closed.", "Oyelaran", "name"),
-        ("We met Maria de la Cruz there.", "Maria de la Cruz", "name"),
-        ("then my friend priya rang", "priya", "name"),
-        ("We saw Dr. Okafor twice.", "Okafor", "name"),
-        ("She grew up in Leeds with us.", "Leeds", "place"),
-        ("we left toronto behind", "toronto", "place"),
-        ("It is at 14 Elm Road now.", "14 Elm Road", "place"),
-        ("The code is LS6 2AB there.", "LS6 2AB", "place"),
-        ("I work at Tesco most nights.", "Tesco", "employer"),
-        ("It was the Riverside Clinic again.", "Riverside Clinic", "employer"),
-        ("Write to a.yusuf@example.org today.", "a.yusuf@example.org", "contact"),
-        ("Ring +44 7700 900123 after six.", "+44 7700 900123", "contact"),
-        ("Find @amina_88 there.", "@amina_88", "contact"),
-        ("We landed on 3 March 2019 at night.", "3 March 2019", "date"),
-        ("We landed on 03/04/2019 at night.", "03/04/2019", "date"),
-        ("He is a 34-year-old nurse.", "34-year-old", "age"),
-        ("I’m twenty-nine now.", "twenty-nine", "age"),
-        ("😀 我今年34岁", "34岁", "age"),
-    ],
-)
-def test_likely_identifiers_are_marked(text, phrase, category):
-    assert [(text[mark.start : mark.end], mark.kind) for mark in FINDER.marks(text)] == [(phrase, category)]
-
-
-def test_everyday_prose_has_no_marks():
-    text = (
-        "Honestly, I think it is unfair. People say so, and I was one of them. It may hurt Muslims. REALLY."
-    )
-    assert FINDER.marks(text) == []
 
 
 @pytest.mark.parametrize(
@@ -200,3 +174,61 @@ def test_a_verdict_does_not_pass_to_other_words(lead):
 def test_an_age_is_redacted_only_in_its_own_persons_text(lead):
     add_sessions(lead, [1, 2], arm="control", mark="I am 34")
     assert redact(Reviewer(lead), "34", Category.AGE) == 12
+
+
+def test_a_redaction_shows_what_else_it_would_change_and_goes_only_as_far_as_chosen(lead):
+    add_sessions(lead, [1, 2], arm="control", mark="Okonjo came")
+    reviewer = Reviewer(lead)
+    proposal = propose(reviewer, "Okonjo")
+    assert Counter(each.reach for each in proposal.changes) == {Reach.PERSON: 11, Reach.EVERYONE: 12}
+    assert all(each.excerpt.endswith("⟦Okonjo⟧ came") for each in proposal.changes)
+    assert not lead.ledgers.all()
+    for reach, count in ((Reach.PASSAGE, 1), (Reach.PERSON, 12), (Reach.EVERYONE, 24)):
+        reviewer.redact(proposal, reach)
+        again = Reviewer(lead)
+        assert sum(bool(again.hidden(each)) for each in again.candidates) == count
+        assert len(propose(again, "Okonjo").changes) == 24 - count
+
+
+def test_a_common_word_never_spreads_but_is_marked_in_its_authors_other_text(lead):
+    add_sessions(lead, [1], arm="control", mark="at Home Depot, with hope")
+    add_sessions(lead, [2], arm="control", mark="Home is a depot of hope")
+    reviewer = Reviewer(lead)
+    assert redact(reviewer, "Home Depot") == 12
+    assert propose(reviewer, "with hope").widest is Reach.EVERYONE
+    end = len(reviewer.candidate.passage.text)
+    proposal = reviewer.propose(end - 1, end)
+    assert (proposal.widest, proposal.changes, reviewer.redact(proposal, Reach.EVERYONE)) == (
+        Reach.PASSAGE,
+        (),
+        1,
+    )
+    for candidate in reviewer.candidates:
+        text, theirs = candidate.passage.text, candidate.person == reviewer.candidate.person
+        marked = {text[each.start : each.end] for each in reviewer.marks(candidate)}
+        assert theirs or not reviewer.hidden(candidate)
+        if "hope" in text and candidate is not reviewer.candidate:
+            assert ("hope" in marked) == theirs
+
+
+def test_a_person_keeps_one_pseudonym_within_an_authors_text(lead, tmp_path):
+    def ending(event):
+        return isinstance(event, ev.Reflected) and {"text": "Wanjiru left, then Okonjo. Zephyrine rang."}
+
+    reworded(lead, 1, ending, arm="control", mark="Zephyrine Okonjo met Wanjiru")
+    reviewer = Reviewer(lead)
+    for name in ("Zephyrine Okonjo", "Wanjiru"):
+        redact(reviewer, name)
+    pass_all(reviewer)
+    files = release(lead, tmp_path)
+    assert all(row["rationale"].endswith("[name] met [name 2]") for row in rows(files, "annotations"))
+    assert rows(files, "participants")[0]["reflection"] == "[name 2] left, then [name]. [name] rang."
+
+
+def test_a_withdrawal_leaves_no_part_of_a_name_that_only_that_person_wrote(lead):
+    [gone] = add_sessions(lead, [1], arm="control", mark="Zephyrine Okonjo")
+    add_sessions(lead, [2], arm="control", mark="okonjo")
+    redact(Reviewer(lead), "Zephyrine Okonjo")
+    exchange.withdraw(lead, gone.start.receipt)
+    left = "".join(line for ledger in lead.ledgers.all() for line in ledger.lines).casefold()
+    assert "okonjo" in left and "zephyrine" not in left

@@ -11,6 +11,7 @@ from axle_desktop.coding.codebook import KEYS
 from axle_desktop.vault.vault import Vault
 from axle_desktop.workflows import exchange
 from axle_desktop.workflows.analyse import analyse
+from axle_ui import dialogs
 from axle_ui.researcher.coding.page import CodingPage
 from axle_ui.researcher.release.page import ReleasePage
 from axle_ui.table import Table
@@ -170,10 +171,15 @@ def test_the_codebook_is_revised_in_the_app(person, lead, coding):
     assert "Revision 2" in person.reads(coding)
 
 
-def test_marks_and_selections_are_redacted_from_the_keyboard(person, lead, tmp_path):
+def test_marks_and_selections_are_redacted_from_the_keyboard(person, lead, tmp_path, monkeypatch):
+    def accept(parent, title, parts, action):
+        person.told.append(parts[0].rows)
+        return True
+
+    monkeypatch.setattr(dialogs, "fill_in", accept)
     add_sessions(lead, [2], arm="control", mark="😀😀\r\nwe saw Okonjo at the quarry")
     page = show(person, ReleasePage(lead))
-    assert "they miss things" in person.reads(page)
+    assert "they miss things" in person.reads(page) and "marking is much weaker" in person.reads(page)
     person.click(page, "Review the text")
     press(person, page, Key.Key_Return)
     assert page.work.text.textCursor().selectedText() == "Okonjo"
@@ -182,6 +188,8 @@ def test_marks_and_selections_are_redacted_from_the_keyboard(person, lead, tmp_p
     assert QApplication.clipboard().text() == "before"
     press(person, page, "r", Key.Key_End)
     person.qtbot.keyClick(page.focusWidget(), Key.Key_Left, Qt.KeyboardModifier.ShiftModifier)
+    assert len(person.told[-1]) == 11 and "⟦Okonjo⟧ at the quarry" in person.told[-1][0][1]
+    assert page.work.together.toPlainText().count("Okonjo") == 12
     press(person, page, "2")
     assert page.work.preview.toPlainText().endswith("we saw [name] at the [place]")
     press(person, page, Key.Key_Backspace)
@@ -208,3 +216,16 @@ def test_practice_sessions_of_another_study_are_reviewed_and_released(person, tm
         person.replies = [True, tmp_path / "release.zip"]
         person.click(page, "Write the release…")
         assert (tmp_path / "release.zip").is_file()
+
+
+def test_the_models_marks_arrive_in_the_background_and_one_is_dismissed(person, lead, marking_models):
+    add_sessions(lead, [2], arm="control", mark="and my visa expired")
+    page = show(person, ReleasePage(lead))
+    person.click(page, "Review the text")
+    assert "weaker" not in person.reads(page) and "more marks may come" not in person.reads(page)
+    press(person, page, Key.Key_Return, "k")
+    person.look(page, "release-review")
+    assert page.work.text.textCursor().selectedText() == "visa expired"
+    press(person, page, "d", Key.Key_Escape)
+    person.settle()
+    assert person.find(page, "Dismissed marks", Table).rows == [("visa expired",)]

@@ -22,7 +22,9 @@ class Encoder:
         # Most of a multilingual model is its vocabulary, so those rows are read from the disk as needed.
         self._vocabulary = self._file.get_slice(names.pop(_EMBEDDINGS))
         self._weights = {
-            short: self._file.get_tensor(name) for short, name in names.items() if not short.startswith(unused)
+            short: self._file.get_tensor(name)
+            for short, name in names.items()
+            if not short.startswith(unused)
         }
 
     def linear(self, name: str, values: np.ndarray) -> np.ndarray:
@@ -37,9 +39,13 @@ class Encoder:
         """Each layer's states, with a row for each token."""
         states = np.vstack([self._vocabulary[token : token + 1] for token in tokens])
         states = states + self._weights["embeddings.position_embeddings.weight"][: len(tokens)]
-        states = self._normalised("embeddings", states + self._weights["embeddings.token_type_embeddings.weight"][0])
+        states = self._normalised(
+            "embeddings", states + self._weights["embeddings.token_type_embeddings.weight"][0]
+        )
         for layer in (f"encoder.layer.{number}" for number in range(self._depth)):
-            parts = (self.linear(f"{layer}.attention.self.{part}", states) for part in ("query", "key", "value"))
+            parts = (
+                self.linear(f"{layer}.attention.self.{part}", states) for part in ("query", "key", "value")
+            )
             mixed = self._attend(*parts)
             output = f"{layer}.attention.output"
             states = self._normalised(output, states + self.linear(f"{output}.dense", mixed))

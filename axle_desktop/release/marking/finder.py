@@ -36,7 +36,11 @@ class Finder:
         """
         named = [*self._proper_nouns(text, with_models=read is not None), *(read or ())]
         named = _joined(each for each in named if self._singles_out(text, each))
-        sites = [Mark(each.start, each.end, each.category) for own in (self._sites, *known) for each in own.matches(text)]
+        sites = [
+            Mark(each.start, each.end, each.category)
+            for own in (self._sites, *known)
+            for each in own.matches(text)
+        ]
         kept: list[Mark] = []
         shaped = patterns.shaped(text, self._languages)
         exact = [each for each in shaped if each.kind is not Category.DETAIL or self._singles_out(text, each)]
@@ -61,7 +65,9 @@ class Finder:
             return bool(own or phrase[0].isupper()) and not words.is_broad(phrase)
         if mark.kind is Category.DETAIL:
             return not all(map(words.is_broad, own or [phrase]))
-        return not (words.is_broad(phrase) or all(each in self._shown or words.is_broad(each) for each in own))
+        return not (
+            words.is_broad(phrase) or all(each in self._shown or words.is_broad(each) for each in own)
+        )
 
 
 def _joined(marks: Iterable[Mark]) -> list[Mark]:
@@ -82,4 +88,6 @@ def _uncovered(text: str, mark: Mark, kept: Sequence[Mark]) -> list[Mark]:
         return [mark]
     starts, ends = [mark.start, *(each.end for each in over)], [*(each.start for each in over), mark.end]
     parts = (list(words.WORD.finditer(text, *span)) for span in zip(starts, ends, strict=True))
-    return [Mark(own[0].start(), own[-1].end(), mark.kind) for own in parts if any(len(w[0]) > 3 for w in own)]
+    return [
+        Mark(own[0].start(), own[-1].end(), mark.kind) for own in parts if any(len(w[0]) > 3 for w in own)
+    ]

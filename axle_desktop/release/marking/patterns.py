@@ -17,7 +17,7 @@ from axle_desktop.release.redactions import Category
 _ENGLISH, _NUMBER = r"(?:\d{1,3}|\L<english_numbers>)", r"(?:\d{1,3}|\L<numbers>)"
 _DAY = r"(?:\d\d?(?:st|nd|rd|th|er)?|\L<ordinals>|(?<=\b(?:el|le|tarehe) )\L<numbers>)"
 _MONTH, _YEAR = r"\L<months>\.?", r"(?:19|20)\d\d"
-_SPOKEN_YEAR = rf"(?:nineteen|twenty|two thousand(?: and)?|dos mil|elfu mbili(?: na)?) (?:oh )?\L<numbers>"
+_SPOKEN_YEAR = r"(?:nineteen|twenty|two thousand(?: and)?|dos mil|elfu mbili(?: na)?) (?:oh )?\L<numbers>"
 _OF_YEAR = rf"(?:,? (?:del? |mwaka )?(?:\d{{4}}|{_SPOKEN_YEAR}))?"
 _AT, _DOT = r" ?[\[(]?\b(?:at|arroba)\b[\])]? ?", r"(?: ?[\[(]?\b(?:dot|punto)\b[\])]? ?|\.)"
 _NOT_AGE = r"\b(?![%/:-]| \L<not_age>\b)"
@@ -25,15 +25,24 @@ _ROLE = r"(?!\L<after_role>\b)[\p{L}-]+(?: (?!\L<after_role>\b)[\p{L}-]+){0,2}"
 _PATTERNS = (
     (Category.CONTACT, r"(?<!\w)(?:@|u/)\w[\w.]{0,60}\w"),
     (Category.CONTACT, rf"\b\w{{1,40}}(?:{_DOT}\w+){{0,3}}{_AT}\w+(?:{_DOT}\w+)?{_DOT}\L<domains>\b"),
-    (Category.DATE, rf"\b(?:\d\d?[./-]\d\d?[./-]\d{{2,4}}|{_YEAR}[./-]\d\d?[./-]\d\d?|{_YEAR} ?[-–] ?{_YEAR})\b"),
+    (
+        Category.DATE,
+        rf"\b(?:\d\d?[./-]\d\d?[./-]\d{{2,4}}|{_YEAR}[./-]\d\d?[./-]\d\d?|{_YEAR} ?[-–] ?{_YEAR})\b",
+    ),
     (Category.DATE, rf"\b(?:{_DAY} (?:of |de |ya |mwezi wa )?{_MONTH}|{_MONTH} (?:the )?{_DAY}){_OF_YEAR}\b"),
     (Category.DATE, rf"\b{_MONTH} (?:of |de )?{_YEAR}\b|\b\L<numbers> de {_MONTH}{_OF_YEAR}\b"),
-    (Category.DATE, rf"\btarehe {_NUMBER} mwezi wa \w+|(?:\d{{4}}年)?\d\d?月\d\d?[日号]|\d{{4}}年(?:\d\d?月)?"),
+    (
+        Category.DATE,
+        rf"\btarehe {_NUMBER} mwezi wa \w+|(?:\d{{4}}年)?\d\d?月\d\d?[日号]|\d{{4}}年(?:\d\d?月)?",
+    ),
     (Category.CONTACT, r"(?<![\w,])\+?\(?\d(?:[ ().-]{0,2}\d){6,}"),
-    (Category.CONTACT, r"\b(?>\L<numbers>\b|\L<in_digits>\b)(?:[ ,-]{1,2}(?>\L<numbers>\b|\L<in_digits>\b|\d+)){4,}"),
+    (
+        Category.CONTACT,
+        r"\b(?>\L<numbers>\b|\L<in_digits>\b)(?:[ ,-]{1,2}(?>\L<numbers>\b|\L<in_digits>\b|\d+)){4,}",
+    ),
     (Category.PLACE, rf"\b(?:\d{{1,5}}\w?|(?!one\b){_ENGLISH}),? (?:\p{{L}}+ ){{1,2}}\L<streets>\b"),
     (Category.PLACE, r"\b\L<streets_first> (?:[\p{L}\d]+ ){1,3}(?:n[úu]mero |no\. |#)?\d+\b"),
-    (Category.PLACE, rf"\b\L<dwellings> (?:number |no\. |#)?(?:\d{{1,5}}\w?|(?!one\b)\L<english_numbers>)\b"),
+    (Category.PLACE, r"\b\L<dwellings> (?:number |no\. |#)?(?:\d{1,5}\w?|(?!one\b)\L<english_numbers>)\b"),
     (Category.PLACE, r"\b(?:[a-z]{1,2}\d[a-z\d]? ?\d[a-z]{2}|[a-z]\d[a-z] ?\d[a-z]\d)\b"),
     (Category.AGE, rf"\b{_ENGLISH}(?:[- ](?:years?|yrs?)[- ]old| years of age| ?y/?o)\b"),
     (Category.AGE, rf"(?<=\b\L<before_age> (?:only |just |now )?)(?!one\b)(?>{_ENGLISH}\b){_NOT_AGE}"),

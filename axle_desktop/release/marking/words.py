@@ -16,7 +16,9 @@ LOCALES = ("en", "es", "sw", "fr", "pt", "ar", "zh", "hi", "ru")
 """The languages whose months and countries are known in every study."""
 _ENDINGS = regex.compile(r"(?:e?s|e?d|ing|ly|e?r|ies|ied|ness|ful|able|ment|al)$")
 _PREFIXES = regex.compile(r"^(?:un|non|re|mis|dis|over|under|de|micro)")
-_IDEAS = regex.compile(r"(?:phobi(?:a|c)|isms?|(?:rac|sex|femin|islam|zion|left|terror)ists?|i[sz](?:e[sd]?|ing|ations?))$|^2?s?lgb")
+_IDEAS = regex.compile(
+    r"(?:phobi(?:a|c)|isms?|(?:rac|sex|femin|islam|zion|left|terror)ists?|i[sz](?:e[sd]?|ing|ations?))$|^2?s?lgb"
+)
 
 
 @cache
@@ -47,7 +49,9 @@ def is_everyday(word: str) -> bool:
         return True
     stems = {word, _ENDINGS.sub("", word)}
     stems |= {bare for each in stems if len(bare := _PREFIXES.sub("", each)) > 4}
-    forms = {form for s in stems for form in (s, f"{s}e", f"{s}y", regex.sub(r"(.)\1$", r"\1", s))} - {f"{word}e"}
+    forms = {form for s in stems for form in (s, f"{s}e", f"{s}y", regex.sub(r"(.)\1$", r"\1", s))} - {
+        f"{word}e"
+    }
     return not is_proper(word) and not _dictionary().isdisjoint(each for each in forms if len(each) > 2)
 
 
@@ -60,7 +64,9 @@ def is_slip(word: str) -> bool:
     near = {left + right[1] + right[0] + right[2:] for left, right in cuts[:-2]}
     if len(word) > 5:
         near |= {left + right[1:] for left, right in cuts}
-        near |= {left + new + right[drop:] for left, right in cuts for new in ascii_lowercase for drop in (0, 1)}
+        near |= {
+            left + new + right[drop:] for left, right in cuts for new in ascii_lowercase for drop in (0, 1)
+        }
     return not _dictionary().isdisjoint(near | {each.removesuffix("s") for each in near if len(each) > 6})
 
 
@@ -75,18 +81,24 @@ def is_english(sentence: str) -> bool:
 def _broad() -> frozenset[str]:
     """Countries, regions and languages from Unicode's CLDR, and the listed groups."""
     names = [name for code in LOCALES for name in Locale(code).territories.values()]
-    names += [name for name in Locale("en").languages.values() if name.endswith(("an", "ese", "ish", "ic", "ch"))]
+    names += [
+        name for name in Locale("en").languages.values() if name.endswith(("an", "ese", "ish", "ic", "ch"))
+    ]
     return frozenset(" ".join(text.folded(name)) for name in [*names, *lists()["broad"]])
 
 
 @lru_cache(maxsize=100_000)
 def is_broad(phrase: str) -> bool:
     """Whether a phrase names only a group, a country, a faith or the like, and so singles nobody out."""
-    parts = [each for each in text.folded(regex.sub(r"['’]s\b", "", phrase)) if each not in lists()["linking"]]
+    parts = [
+        each for each in text.folded(regex.sub(r"['’]s\b", "", phrase)) if each not in lists()["linking"]
+    ]
 
     def known(name: str) -> bool:
         stem = regex.sub(r"(?:ians?|ans?|ese|is?|ns?)$", "", name)
         nationality = {stem, f"{stem}a", f"{stem}ia"} if len(stem) > 3 else set()
-        return bool(_IDEAS.search(name)) or not _broad().isdisjoint({name, name.removesuffix("s"), *nationality})
+        return bool(_IDEAS.search(name)) or not _broad().isdisjoint(
+            {name, name.removesuffix("s"), *nationality}
+        )
 
     return known(" ".join(parts)) or all(map(known, parts))

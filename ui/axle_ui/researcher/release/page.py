@@ -4,16 +4,21 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
+from axle_desktop.language import tr
 from axle_desktop.progress import Progress
 from axle_desktop.release.verdicts import Scope, Verdict
 from axle_desktop.vault.vault import Vault
-from axle_desktop.workflows import releasing
+from axle_desktop.workflows import marking, releasing
 from axle_ui import dialogs, tasks
 from axle_ui.layouts import clear
 from axle_ui.researcher.coding.screens import ScreensPage
 from axle_ui.researcher.release.review import MARKS_MISS, ReviewScreen
 from axle_ui.table import Table
 from axle_ui.widgets import Panel, button, label, row
+
+
+def _where(scope: Scope) -> str:
+    return tr("One passage") if scope.passage else tr("One person") if scope.session else tr("Everyone")
 
 
 class ReleasePage(ScreensPage):
@@ -60,9 +65,13 @@ class ReleasePage(ScreensPage):
                 "Review the text", lambda: self.open(ReviewScreen(reviewer)), "primary" if left else ""
             )
             counts = label(f"Passages: {passed} passed for release, {withheld} withheld, {left} to review.")
-            for widget in (counts, label(MARKS_MISS, "warning"), start):
+            for widget in (counts, label(tr(MARKS_MISS), "warning"), start):
                 first.body.addWidget(widget)
+            if not reviewer.has_models:
+                self._panels.body.insertWidget(0, self._models())
             self._panels.body.addWidget(self._redactions())
+            if dismissed := reviewer.dismissed():
+                self._panels.body.addWidget(self._dismissed(dismissed))
         else:
             first.body.addWidget(label("There is no text to review.", "notice"))
         if not reviewer.people:
@@ -76,6 +85,31 @@ class ReleasePage(ScreensPage):
         )
         title = f"{3 if reviewer.candidates else 2}. Release"
         self._panels.body.addWidget(Panel(label(title, "heading"), label(holds, "quiet"), write))
+
+    def _models(self) -> Panel:
+        download = tr("Download the marking models ({size})", size=marking.size())
+        actions = row(
+            button(download, lambda: self._get_models(marking.download)),
+            button(tr("Add them from a folder…"), self._add_models, "link"),
+        )
+        return Panel(label(marking.weaker(), "warning"), actions)
+
+    def _add_models(self) -> None:
+        if folder := dialogs.choose_folder(self, tr("Choose the folder called {name}", name=marking.NAME)):
+            self._get_models(lambda progress: marking.add(folder, progress))
+
+    def _get_models(self, work: Callable[[Progress], None]) -> None:
+        tasks.run(self, tr("Getting the marking models"), work, lambda _: self.refresh())
+
+    def _dismissed(self, phrases: list[str]) -> Panel:
+        def mark_again() -> None:
+            self._reviewer.mark_again(phrases[table.current or 0])
+            self._show(self._reviewer)
+
+        table, again = Table(tr("Dismissed marks"), (tr("Words"),)), button(tr("Mark again"), mark_again)
+        table.chosen.connect(lambda: again.setEnabled(table.current is not None))
+        table.fill([(each,) for each in phrases])
+        return Panel(label(tr("Dismissed marks"), "strong"), table, again)
 
     def _redactions(self) -> Panel:
         about = label(
@@ -97,10 +131,10 @@ class ReleasePage(ScreensPage):
             [
                 (
                     f"[{each.category}]",
-                    ("One person" if owner else "Everyone") + ", if capitalised" * each.capitalised,
+                    _where(scope) + ", if capitalised" * each.capitalised,
                     " ".join(each.phrase.split()),
                 )
-                for (owner, _), each in self._listed
+                for scope, each in self._listed
             ]
         )
         return Panel(label("2. Redactions", "heading"), about, table, actions)

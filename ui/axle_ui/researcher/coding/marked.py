@@ -1,4 +1,4 @@
-"""A passage with its marks and redactions shown, in which words can be selected."""
+"""A text with stretches of it shaded, in which words can be selected."""
 
 from collections.abc import Callable, Sequence
 
@@ -6,20 +6,19 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QTextEdit
 
-from axle_desktop.release.identifiers import Mark
-from axle_desktop.release.redactions import Match
 from axle_ui import theme
 from axle_ui.researcher.coding.reader import Reader
+
+Span = tuple[int, int]
 
 
 class MarkedText(Reader):
     """Places are counted in characters outside, and in UTF-16 units, as Qt counts, inside."""
 
-    def __init__(self, is_command: Callable[[QKeyEvent], object]) -> None:
-        super().__init__("Passage")
+    def __init__(self, name: str, is_command: Callable[[QKeyEvent], object] = lambda _: False) -> None:
+        super().__init__(name)
         flags = Qt.TextInteractionFlag
         self.setTextInteractionFlags(flags.TextSelectableByMouse | flags.TextSelectableByKeyboard)
-        self.setProperty("role", "large")
         self.setTabChangesFocus(True)
         self._is_command, self._text = is_command, ""
 
@@ -47,19 +46,26 @@ class MarkedText(Reader):
     def select(self, start: int, end: int) -> None:
         self.setTextCursor(self._cursor(start, end))
 
-    def show_text(self, text: str, marks: Sequence[Mark], hidden: Sequence[Match]) -> None:
+    def show_text(self, text: str, **shaded: Sequence[Span]) -> None:
+        """Show a text with stretches of it `marked`, `struck` out, `titled` as headings or `tinted`."""
         if text != self._text:
             self._text = text
             self.setPlainText(text)
         shades = theme.colours()
-        marked, struck = QTextCharFormat(), QTextCharFormat()
-        marked.setBackground(QColor(shades.amber))
-        marked.setFontUnderline(True)
-        struck.setBackground(QColor(shades.rule))
-        struck.setFontStrikeOut(True)
+        looks = {name: QTextCharFormat() for name in ("tinted", "titled", "marked", "struck")}
+        looks["tinted"].setBackground(QColor(shades.tint))
+        looks["titled"].setForeground(QColor(shades.link))
+        looks["marked"].setBackground(QColor(shades.amber))
+        looks["marked"].setFontUnderline(True)
+        looks["struck"].setBackground(QColor(shades.rule))
+        looks["struck"].setFontStrikeOut(True)
         selections = []
-        for spans, look in ((marks, marked), (hidden, struck)):
-            for span in spans:
+        for name, look in looks.items():
+            for span in shaded.get(name, ()):
                 selections.append(selection := QTextEdit.ExtraSelection())
-                selection.cursor, selection.format = self._cursor(span.start, span.end), look
+                selection.cursor, selection.format = self._cursor(*span), look
         self.setExtraSelections(selections)
+
+    def bring_into_view(self, start: int, end: int) -> None:
+        for place in (end, start):
+            self.select(place, place)
