@@ -46,6 +46,10 @@ class Draw(Entry):
     seed: int
     per_cell: int
     cells: tuple[Cell, ...]
+    per_person: int = 0
+    """The most units of a kind that one person gives, as in a pilot; or 0, for all."""
+    fresh: bool = False
+    """Whether it passed over the people of earlier rounds."""
 
 
 class Unit(Entry):
@@ -96,6 +100,8 @@ class Coded(Revised):
     unit: str
     dimension: str
     codes: Codes
+    codebook_revision: int = 0
+    """The revision that the coder had before them. Format 1 didn't record it."""
 
 
 class Memo(Revised):
@@ -113,6 +119,7 @@ class Reconciling(Entry):
     batch: Annotated[int, Field(ge=1, le=10**6)]
     coders: tuple[Name, Name]
     codebook: Codebook
+    codebook_revision: int = 0
 
 
 class Frozen(Entry):
@@ -123,6 +130,8 @@ class Frozen(Entry):
     batch: int
     unit: str
     pairs: dict[str, tuple[Codes, Codes]]
+    others: dict[str, dict[str, Codes]] = Field(default_factory=dict)
+    """By dimension, and then by coder, the codes of any further coders."""
 
 
 class Settled(Revised):
@@ -132,3 +141,4 @@ class Settled(Revised):
     unit: str
     dimension: str
     codes: Codes
+    codebook_revision: int = 0

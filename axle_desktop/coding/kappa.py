@@ -1,6 +1,6 @@
-"""Cohen's κ between two coders, with an interval from resampling participants."""
+"""Cohen's κ between two coders, with an interval from resampling participants, and α among all coders."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 
 import numpy as np
@@ -36,14 +36,30 @@ def agreement(pairs: Iterable[Pair]) -> list[Result]:
             [pair.session for pair in own],
             [reading(frozenset(pair.first)) for pair in own],
             [reading(frozenset(pair.second)) for pair in own],
+            alpha=alpha([[reading(frozenset(codes)) for codes in pair.given] for pair in own]),
         )
         for dimension, own in by_dimension.items()
         for key, title, reading in constructs(dimension)
     ]
 
 
+def alpha(units: Sequence[Sequence[Hashable]]) -> float:
+    """Krippendorff's nominal α, given for each unit the categories of the two or more who coded it."""
+
+    def unlike(values: Sequence[Hashable]) -> float:
+        return (len(values) ** 2 - sum(count**2 for count in Counter(values).values())) / (len(values) - 1)
+
+    expected = unlike([value for unit in units for value in unit])
+    return 1 - sum(map(unlike, units)) / expected if expected else MISSING
+
+
 def kappa(
-    key: str, title: str, sessions: Sequence[str], first: Sequence[Hashable], second: Sequence[Hashable]
+    key: str,
+    title: str,
+    sessions: Sequence[str],
+    first: Sequence[Hashable],
+    second: Sequence[Hashable],
+    **beside: float,
 ) -> Result:
     """κ between two coders' categories. Its interval resamples people, since one person's units are alike."""
     numbers = {category: number for number, category in enumerate(dict.fromkeys([*first, *second]))}
@@ -69,7 +85,7 @@ def kappa(
         draws = map(weighted, resampling.resamples([np.arange(len(people))], len(numbers)))
         estimate = resampling.interval(estimate.value, np.hstack(list(draws)))
         reason = "Too few participants’ codes differ to give an interval." * bool(np.isnan(estimate.low))
-    statistics = {"n": len(ours), "observed": alike.sum() / len(ours)}
+    statistics = {"n": len(ours), "observed": alike.sum() / len(ours), **beside}
     return Result(
         key, title, Role.DESCRIPTIVE, statistics=statistics, effects={"kappa": estimate}, reason=reason
     )

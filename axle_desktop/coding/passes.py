@@ -6,6 +6,7 @@ from axle_desktop.coding.state import Coding
 from axle_desktop.coding.units import scramble
 from axle_desktop.coding.walk import Decision, Walk
 from axle_desktop.errors import BadInput
+from axle_desktop.language import tr
 from axle_desktop.records.entries import after
 from axle_desktop.vault.journal import record
 from axle_desktop.vault.vault import Vault
@@ -32,8 +33,7 @@ def progress(coding: Coding, coder: str, *, later: bool) -> tuple[int, int]:
 
 
 def _unblinding(coding: Coding, coder: str) -> Unblinded:
-    revision = coding.revised.revision if coding.revised else 0
-    return Unblinded(coder=coder, sample=coding.sample_id, codebook_revision=revision)
+    return Unblinded(coder=coder, sample=coding.sample_id, codebook_revision=coding.revision)
 
 
 def unblinded(coding: Coding, coder: str) -> bool:
@@ -46,6 +46,31 @@ def later_is_locked(coding: Coding, coder: str) -> bool:
     return done < total
 
 
+def has_coded(coding: Coding, coder: str) -> bool:
+    return any(name == coder and entry.codes for (name, _, _), entry in coding.given.items())
+
+
+def only_looked(coding: Coding, coder: str) -> bool:
+    """Whether they have seen this sample's arms without coding it, and so can't begin its blind pass."""
+    seen = any((each.coder, each.sample) == (coder, coding.sample_id) for each in coding.unblinded)
+    return seen and not has_coded(coding, coder)
+
+
+def is_blind(coding: Coding, coder: str) -> bool:
+    """Whether arms and others' codes must still be kept from them, for the sake of a blind pass."""
+    done, total = progress(coding, coder, later=False)
+    return bool(total) and not only_looked(coding, coder) and (done < total or not unblinded(coding, coder))
+
+
+def unblind(vault: Vault, coding: Coding, coder: str) -> None:
+    """Record that they may see arms. It is refused in the middle of a blind pass."""
+    if has_coded(coding, coder) and later_is_locked(coding, coder):
+        raise BadInput(tr("That would show each person’s arm. Finish your blind pass first."))
+    if not unblinded(coding, coder):
+        record(vault, entry := _unblinding(coding, coder))
+        coding.unblinded.add(entry)
+
+
 class Pass(Walk):
     """One coder's blind or later pass. It reads no other coder's codes or memos."""
 
@@ -53,9 +78,16 @@ class Pass(Walk):
         self.coder, self.later = coder, later
         if later and later_is_locked(coding, coder):
             raise BadInput("The later pass can show a person’s arm. Finish the blind pass first.")
-        if later and not unblinded(coding, coder):
-            record(vault, entry := _unblinding(coding, coder))
-            coding.unblinded.add(entry)
+        if later:
+            unblind(vault, coding, coder)
+        elif only_looked(coding, coder):
+            raise BadInput(
+                tr(
+                    "{coder} has seen this sample’s arms, so can’t code it blind. Draw a fresh sample, or "
+                    "have someone else code it.",
+                    coder=coder,
+                )
+            )
         super().__init__(vault, coding, decisions(coding, coder, later=later))
 
     def chosen(self, unit: Unit, dimension: Dimension) -> Codes:
@@ -78,7 +110,8 @@ class Pass(Walk):
         """The reason why this decision can no longer be changed, or nothing if it can."""
         if not self.chosen(unit, dimension):
             return ""
-        if (unit.id, dimension.id) in self.coding.frozen and self.coder in (self.coding.reconcilers or ()):
+        frozen = self.coding.frozen.get((unit.id, dimension.id))
+        if frozen and self.coder in (*(self.coding.reconcilers or ()), *dict(frozen[-1])):
             return "Reconciling has begun, so this code stands. Change the outcome under Reconcile."
         if not self.later and unblinded(self.coding, self.coder):
             return "You have begun the later pass, so your blind codes stand. You can still write a memo."
@@ -89,7 +122,14 @@ class Pass(Walk):
             raise BadInput(reason)
         key = (self.coder, unit.id, dimension.id)
         revision = after(self.coding.given.get(key))
-        entry = Coded(revision=revision, coder=self.coder, unit=unit.id, dimension=dimension.id, codes=chosen)
+        entry = Coded(
+            revision=revision,
+            coder=self.coder,
+            unit=unit.id,
+            dimension=dimension.id,
+            codes=chosen,
+            codebook_revision=self.coding.revision,
+        )
         record(self.vault, entry, self.coding.session_of[unit.id])
         self.coding.given[key] = entry
 

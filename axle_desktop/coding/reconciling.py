@@ -28,17 +28,32 @@ def begin(vault: Vault, coders: tuple[str, str]) -> None:
         coders = coding.reconcilers or coders
         if coders[0] == coders[1]:
             raise BadInput("Reconciling takes two different coders. Choose another.")
-        units: dict[str, dict[str, tuple[Codes, Codes]]] = defaultdict(dict)
+        units: dict[str, list[Pair]] = defaultdict(list)
         for pair in waiting(coding, coders):
-            units[pair.unit.id][pair.dimension.id] = (pair.first, pair.second)
+            units[pair.unit.id].append(pair)
         if not units:
             raise BadInput(
                 "There is nothing new that both have coded. Merge the second coder’s bundle first."
             )
         sample, batch = coding.sample_id, max(coding.batches, default=0) + 1
-        record(vault, Reconciling(sample=sample, batch=batch, coders=coders, codebook=coding.codebook))
-        for unit, pairs in units.items():
-            record(vault, Frozen(sample=sample, batch=batch, unit=unit, pairs=pairs), coding.session_of[unit])
+        record(
+            vault,
+            Reconciling(
+                sample=sample,
+                batch=batch,
+                coders=coders,
+                codebook=coding.codebook,
+                codebook_revision=coding.revision,
+            ),
+        )
+        for unit, own in units.items():
+            pairs = {each.dimension.id: (each.first, each.second) for each in own}
+            others = {each.dimension.id: dict(each.others) for each in own if each.others}
+            record(
+                vault,
+                Frozen(sample=sample, batch=batch, unit=unit, pairs=pairs, others=others),
+                coding.session_of[unit],
+            )
 
 
 class Settling(Walk):
@@ -59,7 +74,9 @@ class Settling(Walk):
     def sides(self) -> list[tuple[str, Codes, str]]:
         """Each coder's name, independent codes and memo, for the present decision."""
         given = zip(self.coding.reconcilers or (), (self.pair.first, self.pair.second), strict=True)
-        return [(coder, codes, self.coding.memo(coder, self.unit)) for coder, codes in given]
+        return [
+            (coder, codes, self.coding.memo(coder, self.unit)) for coder, codes in (*given, *self.pair.others)
+        ]
 
     def chosen(self, unit: Unit, dimension: Dimension) -> Codes:
         return self.coding.reconciled(self._pairs[unit.id, dimension.id])
@@ -75,6 +92,12 @@ class Settling(Walk):
     def _store(self, unit: Unit, dimension: Dimension, chosen: Codes) -> None:
         key = (unit.id, dimension.id)
         revision = after(self.coding.settled.get(key))
-        entry = Settled(revision=revision, unit=unit.id, dimension=dimension.id, codes=chosen)
+        entry = Settled(
+            revision=revision,
+            unit=unit.id,
+            dimension=dimension.id,
+            codes=chosen,
+            codebook_revision=self.coding.revision,
+        )
         record(self.vault, entry, self.coding.session_of[unit.id])
         self.coding.settled[key] = entry

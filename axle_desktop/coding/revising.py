@@ -67,11 +67,14 @@ def revise(vault: Vault, revised: Codebook) -> None:
         coding = Coding(vault.ledgers.all(), vault.study)
         if coding.revised is None or coding.revised.codebook != revised:
             record(vault, CodebookRevised(revision=after(coding.revised), codebook=revised))
-        add_units(vault, coding.sample_id, set(coding.session_of.values()), kinds_coded(vault, revised))
+        people, most = set(coding.session_of.values()), coding.draw.per_person if coding.draw else 0
+        add_units(vault, coding.sample_id, people, kinds_coded(vault, revised), most)
 
 
-def add_units(vault: Vault, sample: str, sessions: Iterable[str], kinds: Mapping[str, UnitKind]) -> None:
-    """Give each of a sample's sessions its units of those `kinds` that it has none of yet."""
+def add_units(
+    vault: Vault, sample: str, sessions: Iterable[str], kinds: Mapping[str, UnitKind], most: int
+) -> None:
+    """Give each of a sample's sessions its units, or `most` at random, of those `kinds` that it has none of."""
     held = defaultdict(set)
     for session_id, unit in read(
         (each for each in vault.ledgers.all(Unit.topic) if each.author == sample), Unit
@@ -79,7 +82,11 @@ def add_units(vault: Vault, sample: str, sessions: Iterable[str], kinds: Mapping
         held[session_id].add(unit.kind)
     for session in filter(None, map(vault.sessions.get, sessions)):
         missing = {name: kind for name, kind in kinds.items() if name not in held[session.id]}
-        for unit in units_of(session, vault.versions.get(session.start.study_version).study, missing):
+        units = list(units_of(session, vault.versions.get(session.start.study_version).study, missing))
+        if most:
+            by_kind = (sorted((u for u in units if u.kind == kind), key=lambda u: u.id) for kind in missing)
+            units = [unit for own in by_kind for unit in own[:most]]
+        for unit in units:
             vault.ledgers.append(
                 Unit.topic, sample, session.id, unit.model_dump(mode="json", exclude_defaults=True)
             )

@@ -25,22 +25,38 @@ class Pair:
     first: Codes
     second: Codes
     batch: int = 0
+    others: tuple[tuple[str, Codes], ...] = ()
+    """The names and independent codes of any further coders."""
+
+    @property
+    def given(self) -> list[Codes]:
+        return [self.first, self.second, *(codes for _, codes in self.others)]
 
     @property
     def agreed(self) -> bool:
-        return set(self.first) == set(self.second) and self.dimension.accepts(self.first)
+        return len(set(map(frozenset, self.given))) == 1 and self.dimension.accepts(self.first)
 
 
 class Coding:
-    """The latest sample, or the latest of real or of practice sessions, and what is recorded about it."""
+    """A sample, and what is recorded about it.
 
-    def __init__(self, ledgers: Sequence[Ledger], study: Study, practice: bool | None = None) -> None:
+    That is the one given, or else the latest, or the latest of real or of practice sessions.
+    """
+
+    def __init__(
+        self,
+        ledgers: Sequence[Ledger],
+        study: Study,
+        practice: bool | None = None,
+        sample: entries.Sample | None = None,
+    ) -> None:
         self.study = study
         self.revised = standing(read(ledgers, entries.CodebookRevised)).get("")
         book = self.revised.codebook if self.revised else codebook.starting_point(study)
         self.codebook: Codebook = book.coding_by_default(main_kind(study))
         samples = (each for each in read(ledgers, entries.Sample) if practice in (None, each[1].practice))
-        self.sample = standing(samples).get("")
+        self.revision = self.revised.revision if self.revised else 0
+        self.sample = sample or standing(samples).get("")
         self.sample_id = self.sample.id if self.sample else ""
         self.draw = next((d for _, d in read(ledgers, entries.Draw) if d.sample == self.sample_id), None)
 
@@ -59,11 +75,12 @@ class Coding:
 
         begun = (each for _, each in read(ledgers, entries.Reconciling) if each.sample == self.sample_id)
         self.batches = {each.batch: each for each in sorted(begun, key=lambda each: each.batch)}
-        self.frozen: dict[tuple[str, str], tuple[Codes, Codes, int]] = {}
+        self.frozen: dict[tuple[str, str], tuple[Codes, Codes, int, tuple[tuple[str, Codes], ...]]] = {}
         for entry in sorted(self._about(ledgers, entries.Frozen), key=lambda each: each.batch):
             if entry.sample == self.sample_id and entry.batch in self.batches:
                 for dimension, pair in entry.pairs.items():
-                    self.frozen.setdefault((entry.unit, dimension), (*pair, entry.batch))
+                    others = tuple(sorted(entry.others.get(dimension, {}).items()))
+                    self.frozen.setdefault((entry.unit, dimension), (*pair, entry.batch, others))
 
     def _about(self, ledgers: Iterable[Ledger], kind: type[A]) -> Iterator[A]:
         return (entry for session, entry in read(ledgers, kind) if self.session_of.get(entry.unit) == session)
@@ -91,12 +108,15 @@ class Coding:
         return entry.text if entry else ""
 
     def live_pairs(self, coders: Sequence[str]) -> list[Pair]:
-        """The two coders' present codes, for each decision that both have made."""
-        pairs = []
+        """Everyone's present codes, for each decision that both of these two coders have made."""
+        pairs, further = [], [each for each in self.coders if each not in coders]
         for unit, dimension in self.decisions():
             first, second = (self.codes(coder, unit, dimension) for coder in coders)
             if first and second:
-                pairs.append(Pair(self.session_of[unit.id], unit, dimension, first, second))
+                others = tuple(
+                    (each, given) for each in further if (given := self.codes(each, unit, dimension))
+                )
+                pairs.append(Pair(self.session_of[unit.id], unit, dimension, first, second, others=others))
         return pairs
 
     def frozen_pairs(self, decisions: Iterable[tuple[Unit, Dimension]]) -> list[Pair]:

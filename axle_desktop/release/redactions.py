@@ -89,7 +89,7 @@ class Redaction(Ruling):
 
     @property
     def person(self) -> str:
-        """Equal for the names of one person. It is a hash, since a part may outlive its full name's author."""
+        """Equal for the names of one person. It is a hash, since a part may outlive the full name."""
         return self.part_of or digest([key_of(self.phrase)])[:12]
 
     @property
@@ -137,16 +137,19 @@ class Redactor:
             if read not in self._beginnings:
                 return
 
-    def apply(self, text: str, people: dict[str, int] | None = None) -> str:
-        """The text with a placeholder, such as `[place]`, for each run of redacted words.
+    def apply(self, text: str, people: dict[str, int] | None = None, part: slice = slice(None)) -> str:
+        """The text, or a part of it, with a placeholder such as `[place]` for each run of redacted words.
 
-        The first person named is `[name]`, the next `[name 2]`. Pass one `people` for all of an author's text.
+        The first person named is `[name]`, the next `[name 2]`. One `people` serves all of an author's text.
         """
-        parts, done, people = [], 0, {} if people is None else people
+        parts, people, (first, last, _) = [], {} if people is None else people, part.indices(len(text))
+        done = first
         for match in sorted(self.matches(text), key=lambda each: (each.start, -each.end)):
-            if match.start >= done:
+            if match.end <= first or match.start >= last:
+                continue
+            if max(match.start, first) >= done:
                 named = match.category is Category.NAME
                 number = people.setdefault(match.person, len(people) + 1) if named else 1
                 parts += [text[done : match.start], f"[{match.category}{f' {number}' * (number > 1)}]"]
             done = max(done, match.end)
-        return "".join([*parts, text[done:]])
+        return "".join([*parts, text[done:last]])

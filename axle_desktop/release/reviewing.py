@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from axle_desktop.analysis import exclusions
 from axle_desktop.errors import BadInput
@@ -98,7 +99,7 @@ class Reviewer:
             self.review.verdict(candidate.session, candidate.passage) for candidate in self.candidates
         ]
         self._finder = Finder(dataset.study, set(sites.values()))
-        self._findings = Findings(vault)
+        self._findings, self._found = Findings(vault), lru_cache(maxsize=500)(self._find)
         self.has_models = weights.installed()
         self._letters = [key_of(candidate.passage.text) for candidate in self.candidates]
         self._history: list[tuple[int, Callable[[], object]]] = []
@@ -153,16 +154,18 @@ class Reviewer:
     def read_ahead(self, progress: Progress = silent) -> None:
         """Have the models read everyone, always from the present passage on. It may run on another thread."""
         left = dict(self._theirs) if self.has_models else {}
+
+        def texts(places: range) -> Iterator[str]:
+            for place in sorted(places, key=self.at.__gt__):
+                progress(tr("Marking"), self.people - len(left) - 1, self.people)
+                yield self.candidates[place].passage.text
+
         while left:
-            at = self.at
-            session = next((each for each, places in left.items() if places.stop > at), next(iter(left)))
-
-            def texts(places: range) -> Iterator[str]:
-                for place in sorted(places, key=lambda each: each < self.at):
-                    progress(tr("Marking"), self.people - len(left) - 1, self.people)
-                    yield self.candidates[place].passage.text
-
+            session = next((each for each, places in left.items() if places.stop > self.at), next(iter(left)))
             self._findings.read(session, texts(left.pop(session)))
+
+    def _find(self, text: str, read: tuple[Mark, ...] | None, *elsewhere: Redaction) -> list[Mark]:
+        return self._finder.marks(text, read, Redactor(elsewhere))
 
     def marks(self, candidate: Candidate) -> list[Mark]:
         """The likely identifiers in a passage that are neither dismissed nor wholly redacted.
@@ -172,12 +175,11 @@ class Reviewer:
         session, text = candidate.session, candidate.passage.text
         covered = {place for each in self.hidden(candidate) for place in range(each.start, each.end)}
         showing = [token.start for token in tokens(text) if token.start not in covered]
-        elsewhere = Redactor(
-            each for scope, each in self.review.redactions.items() if scope.session == session
-        )
+        elsewhere = (each for scope, each in self.review.redactions.items() if scope.session == session)
+        read = self._findings.of(session, text)
         return [
             mark
-            for mark in self._finder.marks(text, self._findings.of(session, text), elsewhere)
+            for mark in self._found(text, None if read is None else tuple(read), *elsewhere)
             if any(mark.start <= at < mark.end for at in showing)
             and not self.review.is_dismissed(text[mark.start : mark.end])
         ]

@@ -132,7 +132,7 @@ class Review:
         return entry.verdict
 
     def redacted(self, session: str, pieces: Iterable[Passage]) -> tuple[dict[str, str], dict[str, int]]:
-        """By key, all of a person's passages with their redactions made; and the numbers of those they name."""
+        """By key, a person's passages with their redactions made; and the numbers of those they name."""
         people: dict[str, int] = {}
         return {
             each.key: self.redactor(session, each.key).apply(each.text, people) for each in pieces

@@ -1,4 +1,4 @@
-"""What the marking models found in each session, kept so that they read it once. It never leaves the vault."""
+"""What the marking models found in each session, kept so that they read it once. No bundle holds it."""
 
 from sqlalchemy import select
 

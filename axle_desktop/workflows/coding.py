@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from axle_desktop.coding import codebook, coders, passes, qdpx, reconciling, revising
+from axle_desktop.coding import codebook, coders, passes, qdpx, reconciling, revising, rounds
 from axle_desktop.coding.codebook import Codebook
 from axle_desktop.coding.codebook import write as write_codebook
 from axle_desktop.coding.coders import write_vault as write_coders_vault
@@ -17,7 +17,7 @@ from axle_desktop.coding.revising import Draft
 from axle_desktop.coding.revising import revise as revise_codebook
 from axle_desktop.coding.sampling import PER_CELL, SEED, cell_terms
 from axle_desktop.coding.sampling import draw as draw_sample
-from axle_desktop.coding.state import Coding
+from axle_desktop.coding.state import Coding, Pair
 from axle_desktop.coding.units import UnitKind, main_kind
 from axle_desktop.coding.walk import Walk
 from axle_desktop.errors import BadInput
@@ -53,6 +53,11 @@ class SampleSummary:
     withdrawn: int = 0
     """How many people have withdrawn since the draw."""
     short_cells: tuple[Cell, ...] = ()
+    per_person: int = 0
+    frozen: bool = False
+    """Whether its codes are frozen, so that the next sample begins a new round."""
+    rounds: int = 0
+    """How many samples have had their codes frozen."""
 
 
 @dataclass(frozen=True)
@@ -122,18 +127,24 @@ def overview(vault: Vault) -> Overview:
         len(coding.units),
         tuple(coding.coders),
         tuple(coders.at_home(coding)),
-        _sample(coding),
+        _sample(vault, coding),
         _codebook(vault, coding),
     )
 
 
-def _sample(coding: Coding) -> SampleSummary:
+def _sample(vault: Vault, coding: Coding) -> SampleSummary:
     terms, draw, people = cell_terms(coding.study.design), coding.draw, len(set(coding.session_of.values()))
     if not (draw and coding.sample):
         return SampleSummary(terms)
     short = tuple(cell for cell in draw.cells if cell.drawn < draw.per_cell)
     gone = sum(cell.drawn for cell in draw.cells) - people
-    return SampleSummary(terms, draw.per_cell, draw.seed, coding.sample.practice, True, people, gone, short)
+    practice = coding.sample.practice
+    so_far = (
+        draw.per_person,
+        bool(coding.reconcilers),
+        len(rounds.frozen(vault.ledgers.all(), vault.study, practice)),
+    )
+    return SampleSummary(terms, draw.per_cell, draw.seed, practice, True, people, gone, short, *so_far)
 
 
 def _codebook(vault: Vault, coding: Coding) -> CodebookSummary:
@@ -213,26 +224,38 @@ def start_settling(vault: Vault, *, everything: bool = False) -> Settling:
     return Settling(vault, _state(vault), everything=everything)
 
 
-def agreement(vault: Vault, chosen: tuple[str, str]) -> list[tuple[str, str, str, str, str]]:
-    """For each construct, in words: its title, its units, the share coded alike, κ, and κ's interval.
-
-    Once reconciling has begun it is that of the frozen codes, and until then the `chosen` coders'.
-    """
+def _in_words(pairs: list[Pair]) -> list[tuple[str, ...]]:
     from axle_desktop.coding import kappa  # These bring pandas and SciPy, which coding itself never needs.
     from axle_desktop.report import formats as f
 
-    coding = _state(vault)
     return [
         (
             each.title,
             f.whole(each.statistics["n"]),
             f.percent(each.statistics["observed"]),
+            f.number(each.statistics["alpha"]),
             f.number(each.effects["kappa"].value),
             each.reason or f.interval(each.effects["kappa"]),
         )
-        for each in kappa.agreement(
-            coding.independent_pairs() if coding.reconcilers else coding.live_pairs(chosen)
-        )
+        for each in kappa.agreement(pairs)
+    ]
+
+
+def agreement(vault: Vault, chosen: tuple[str, str]) -> list[tuple[str, ...]]:
+    """For each construct, in words: its title, its units, the share coded alike, α, κ, and κ's interval.
+
+    Once reconciling has begun it is that of the frozen codes. Until then κ is the `chosen` coders'.
+    """
+    coding = _state(vault)
+    return _in_words(coding.independent_pairs() if coding.reconcilers else coding.live_pairs(chosen))
+
+
+def agreement_by_round(vault: Vault, *, practice: bool) -> list[tuple[str, ...]]:
+    """The rows of `agreement` for every round, each after the round's number and its codebook's revision."""
+    return [
+        (str(number), str(next(iter(each.batches.values())).codebook_revision or "–"), *row)
+        for number, each in enumerate(rounds.frozen(vault.ledgers.all(), vault.study, practice), 1)
+        for row in _in_words(each.independent_pairs())
     ]
 
 

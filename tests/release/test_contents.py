@@ -12,6 +12,7 @@ import pytest
 from axle_desktop.records import events as ev
 from axle_desktop.records.session import Session
 from axle_desktop.release.redactions import Category
+from axle_desktop.release.spreading import Reach
 from axle_desktop.release.verdicts import Verdict
 from axle_desktop.study import templates
 from axle_desktop.study.versions import StudyVersion

@@ -75,7 +75,7 @@ def test_marks_are_read_once_match_the_librarys_and_go_with_a_withdrawal(lead, m
     last = reviewer.candidates[-1]
     assert not reviewer.is_read(last)
     reviewer.read_ahead()
-    assert phrases(last.passage.text, reviewer.marks(last))[-2:] == ["visa expired", "tariq"]
+    assert phrases(last.passage.text, reviewer.marks(last))[-2:] == ["my visa expired", "tariq"]
     assert axle.identifying_details(last.passage.text, axle.load(lead.path, PASSPHRASE)) == reviewer.marks(
         last
     )

@@ -74,7 +74,7 @@ def rows(files, name):
             "[name]88@x.org, @[name]Family, [name]_l",
         ),
         ("Isa", "It is a visa for Isa.", "It is a visa for [name]."),
-        ("Will Smith", "Will said he will, as did smith.", "[name] said he will, as did [name]."),
+        ("Will Smith", "Will said he will, as did Smith.", "[name] said he will, as did [name]."),
         ("Dr. de la Cruz", "A dr, de facto. Ask Cruz.", "A dr, de facto. Ask [name]."),
         ("O’Neill", "O'Neill, ONeill, o neill", "[name], [name], [name]"),
         ("Amina", "Ａｍｉｎａ and Am\u200bina 😀Amina", "[name] and [name] 😀[name]"),

@@ -225,7 +225,7 @@ def test_the_models_marks_arrive_in_the_background_and_one_is_dismissed(person, 
     assert "weaker" not in person.reads(page) and "more marks may come" not in person.reads(page)
     press(person, page, Key.Key_Return, "k")
     person.look(page, "release-review")
-    assert page.work.text.textCursor().selectedText() == "visa expired"
+    assert page.work.text.textCursor().selectedText() == "my visa expired"
     press(person, page, "d", Key.Key_Escape)
     person.settle()
-    assert person.find(page, "Dismissed marks", Table).rows == [("visa expired",)]
+    assert person.find(page, "Dismissed marks", Table).rows == [("my visa expired",)]

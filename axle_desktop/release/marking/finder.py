@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from axle_desktop.language import ENGLISH, root
 from axle_desktop.release.marking import nouns, patterns, words
 from axle_desktop.release.marking.marks import Mark
 from axle_desktop.release.redactions import Category, Redaction, Redactor
@@ -15,6 +16,7 @@ class Finder:
 
     def __init__(self, study: Study, sites: Iterable[str] = ()) -> None:
         self._languages = study.language_codes
+        self._only_english = {root(code) for code in self._languages} == {ENGLISH}
         seen = [in_language(study, code) for code in self._languages]
         self._function = frozenset(tokens(" ".join(w for each in seen for w in each.interview.common_words)))
         shown = [f"{item.context} {item.text}" for each in seen for item in each.items]
@@ -50,7 +52,10 @@ class Finder:
 
     def _proper_nouns(self, text: str, *, with_models: bool) -> Iterator[Mark]:
         """In English the models judge capitals better, unless the words before announce a name."""
-        for mark in nouns.proper_nouns(text, self._function, english=words.is_english(text)):
+        english = words.is_english(text) or (not with_models and self._only_english)
+        if english and not with_models:
+            yield from nouns.introduced(text)
+        for mark in nouns.proper_nouns(text, self._function, english=english):
             phrase = text[mark.start : mark.end]
             own = next((each for each in sentences(text) if phrase in each), text)
             announced = nouns.cue(text, mark.start) and text[mark.start].isupper()

@@ -63,3 +63,15 @@ def proper_nouns(text: str, function_words: Collection[str], *, english: bool) -
         elif not lists["organisations"].isdisjoint(plain[first:place]):
             kind = Category.EMPLOYER
         yield Mark(found[first].start(), found[place - 1].end(), kind or Category.NAME)
+
+
+def introduced(text: str) -> Iterator[Mark]:
+    """Names that follow a word such as `friend`, and that only look like everyday words, as `jamal` does."""
+    for each in words.WORD.finditer(text):
+        small = words.plain(each[0])
+        if (
+            small.endswith(("al", "er"))
+            and not words.is_listed(small)
+            and cue(text, each.start()) is Category.NAME
+        ):
+            yield Mark(*each.span(), Category.NAME)

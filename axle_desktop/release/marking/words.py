@@ -37,6 +37,11 @@ def plain(word: str) -> str:
     return word.casefold().replace("’", "'")
 
 
+def is_listed(word: str) -> bool:
+    """Whether the dictionary has this plain word just as it is."""
+    return word in _dictionary() or word in lists()["informal"]
+
+
 def is_proper(word: str) -> bool:
     """Whether the dictionary has this plain word as a proper noun."""
     return word.capitalize() in _dictionary()
