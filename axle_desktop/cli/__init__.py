@@ -27,6 +27,7 @@ _MODULES = {
     "export": "analysis",
     "power": "analysis",
     "plan": "analysis",
+    "codes": "codes",
     "rehearse": "rehearse",
     "judge": "judge",
     "models": "models",

@@ -6,7 +6,9 @@ from pathlib import Path
 from axle_desktop.coding import entries
 from axle_desktop.coding.state import Coding
 from axle_desktop.errors import BadInput
-from axle_desktop.records.entries import Entry
+from axle_desktop.records.entries import Entry, read
+from axle_desktop.coding.reading.excerpts import Excerpt
+from axle_desktop.coding.reading.themes import Themes
 from axle_desktop.vault import keys
 from axle_desktop.vault.journal import record
 from axle_desktop.vault.settings import Role, Settings
@@ -54,6 +56,10 @@ def write_vault(vault: Vault, path: Path, typed: str) -> str:
     work: list[entries.Coded | entries.Memo] = [*coding.given.values(), *coding.memos.values()]
     filed = [("", each) for each in study_wide]
     filed += [(coding.session_of[each.unit], each) for each in work if each.coder == name]
+    themes, theirs_too = Themes(ledgers), set(coding.session_of.values())
+    filed += [("", each) for each in themes.all.values()]
+    filed += [("", each) for each in themes.memos.values() if each.coder == name]
+    filed += [each for each in read(ledgers, Excerpt) if each[1].coder == name and each[0] in theirs_too]
 
     passphrase = keys.new_passphrase()
     lead = vault.settings

@@ -74,7 +74,7 @@ def revise(vault: Vault, revised: Codebook) -> None:
 def add_units(
     vault: Vault, sample: str, sessions: Iterable[str], kinds: Mapping[str, UnitKind], most: int
 ) -> None:
-    """Give each of a sample's sessions its units, or `most` at random, of those `kinds` that it has none of."""
+    """Give each session its units, or `most` at random, of those `kinds` that it has none of."""
     held = defaultdict(set)
     for session_id, unit in read(
         (each for each in vault.ledgers.all(Unit.topic) if each.author == sample), Unit

@@ -74,7 +74,7 @@ def draw(
 ) -> None:
     """Draw a sample, which takes the place of any earlier one. Nothing of that one is deleted.
 
-    A pilot takes only `per_person` units of each kind from a person. A `fresh` sample has nobody from a round.
+    A pilot takes only `per_person` units of each kind. A `fresh` sample has nobody from an earlier round.
     """
     vault.require_lead("draw a sample")
     dataset, codebook = vault.dataset(practice), revising.current(vault)

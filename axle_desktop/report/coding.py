@@ -37,13 +37,14 @@ def agreement(results: Sequence[Result]) -> Iterator[Block]:
             "Alike": f.percent(each.statistics["observed"]),
             "κ": f.number(each.effects["kappa"].value),
             "95% interval": f.interval(each.effects["kappa"]),
+            "α": f.number(each.statistics["alpha"]),
         }
         for each in results
     ]
     reasons = dict.fromkeys(each.reason for each in results if each.reason)
     yield Table(
         "coder_agreement",
-        "Cohen's κ, on the independent codes as they stood when reconciling began.",
+        "Cohen's κ, and Krippendorff's α among all coders, on the codes as they stood before reconciling.",
         pd.DataFrame(shown),
         pd.DataFrame(each.row() | dict(each.statistics) for each in results),
         " ".join(["Intervals resample participants.", *reasons]),

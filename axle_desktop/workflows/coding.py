@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from axle_desktop.coding import codebook, coders, passes, qdpx, reconciling, revising, rounds
+from axle_desktop.coding import codebook, coders, passes, reconciling, revising, rounds
 from axle_desktop.coding.codebook import Codebook
 from axle_desktop.coding.codebook import write as write_codebook
 from axle_desktop.coding.coders import write_vault as write_coders_vault
@@ -13,6 +13,7 @@ from axle_desktop.coding.entries import Cell
 from axle_desktop.coding.passes import Pass
 from axle_desktop.coding.reconciling import Settling
 from axle_desktop.coding.reconciling import begin as begin_reconciling
+from axle_desktop.coding.refi.writing import project_files
 from axle_desktop.coding.revising import Draft
 from axle_desktop.coding.revising import revise as revise_codebook
 from axle_desktop.coding.sampling import PER_CELL, SEED, cell_terms
@@ -261,4 +262,4 @@ def agreement_by_round(vault: Vault, *, practice: bool) -> list[tuple[str, ...]]
 
 def write_qdpx(dataset: Dataset, path: Path, progress: Progress = silent) -> None:
     """Write a REFI-QDA project, for other qualitative software."""
-    write_zip(path, qdpx.project_files(dataset, progress))
+    write_zip(path, project_files(dataset, progress))

@@ -7,7 +7,8 @@ from lxml import etree
 
 from axle_desktop.cli import axle
 from axle_desktop.coding import passes, sampling
-from axle_desktop.coding.qdpx import RECONCILED
+from axle_desktop.coding.refi.writing import RECONCILED, code_names
+from axle_desktop.coding.reading.themes import Themes
 from axle_desktop.records import events as ev
 from axle_desktop.workflows.export import export
 from tests.support.coding import code_all, fill_cells, reconcile_all, reworded, state
@@ -76,10 +77,12 @@ def test_every_selection_slices_back_to_the_text_that_was_coded(lead, exported):
             found.add((names[coding.get("creatingUser")], names[coding[0].get("targetGUID")], words))
 
     coding, expected = state(lead), set()
+    unique = code_names(coding, Themes([]))
+    assert len(set(unique.values())) == len(unique)
     for pair in coding.frozen_pairs(coding.decisions()):
         words = re.sub(TITLE, "", pair.unit.text.replace("\x07", "\ufffd"))
         for user, given in (("Ada <&>", pair.first), ("Bo", pair.second), (RECONCILED, pair.first)):
-            expected |= {(user, pair.dimension.spell([code]), words) for code in given}
+            expected |= {(user, unique["code", pair.dimension.id, code], words) for code in given}
     assert found == expected
 
 

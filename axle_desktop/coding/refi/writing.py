@@ -4,12 +4,15 @@ import re
 import uuid
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain, count
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from axle_desktop import __version__
 from axle_desktop.analysis import exclusions
 from axle_desktop.coding.entries import Unit
+from axle_desktop.coding.reading.excerpts import Excerpt, Excerpts
+from axle_desktop.coding.reading.themes import Themes
 from axle_desktop.coding.state import Coding
 from axle_desktop.coding.units import passage_of
 from axle_desktop.progress import Progress, silent
@@ -24,6 +27,8 @@ RECONCILED = "Reconciled (both coders)"
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _NAMESPACE = uuid.UUID("6c1f0b5e-3f0a-4d58-9a53-7f4f1f2f6a10")
 _ORDER = ("Users", "CodeBook", "Variables", "Cases", "Sources", "Notes")
+_NO_TIME = "1980-01-01T00:00:00Z"
+"""Some programs require a time, and the vault keeps none for a code or a memo."""
 Span = tuple[int, int]
 
 
@@ -78,40 +83,73 @@ def _cell(value: object) -> str:
     return SEPARATOR.join(map(str, value)) if isinstance(value, tuple) else str(value)
 
 
+def source_name(session: Session) -> str:
+    imported = session.last(ev.Imported)
+    return f"{imported.source} {session.id[:8]}" if imported else session.id[:8]
+
+
+def code_names(coding: Coding, themes: Themes) -> dict[tuple[str, ...], str]:
+    """A name for each dimension, code and theme that no other has, since QualCoder tells them apart by it."""
+    labels: dict[tuple[str, ...], tuple[str, str]] = {}
+    for dimension in coding.codebook.dimensions:
+        labels["code", dimension.id] = dimension.label, dimension.id
+        labels |= {("code", dimension.id, each.id): (each.label, dimension.label) for each in dimension.codes}
+    labels |= {("theme", each.id): (each.label, "open") for each, _ in themes.under()}
+    names, taken = {}, set()
+    for key, (label, within) in labels.items():
+        choices = chain([label, f"{label} ({within})"], (f"{label} ({number})" for number in count(2)))
+        names[key] = next(each for each in choices if each.casefold() not in taken)
+        taken.add(names[key].casefold())
+    return names
+
+
+def unit_codings(coding: Coding, unit: Unit, coders: list[str]) -> Iterator[tuple[str, str, str]]:
+    """The user, dimension and code of each coding of a unit."""
+    for dimension in coding.codebook.of(unit.kind):
+        given = [(coder, coding.codes(coder, unit, dimension)) for coder in coders]
+        given += [(RECONCILED, coding.reconciled(each)) for each in coding.frozen_pairs([(unit, dimension)])]
+        yield from ((user, dimension.id, code) for user, codes in given for code in codes)
+
+
 class _Project:
-    def __init__(self, coding: Coding) -> None:
-        self.coding, self.coders = coding, coding.coders
+    def __init__(self, coding: Coding, themes: Themes, excerpts: Excerpts) -> None:
+        self.coding, self.coders, self.themes, self.excerpts = coding, coding.coders, themes, excerpts
         self.parts = {name: Element(name) for name in _ORDER}
         self.sources: dict[str, bytes] = {}
         self.variables: set[str] = set()
         self.units: dict[str, list[Unit]] = defaultdict(list)
         for unit in coding.units.values():
             self.units[coding.session_of[unit.id]].append(unit)
-        for name in dict.fromkeys(["axle", *self.coders, *[RECONCILED] * bool(coding.frozen)]):
+        readers = sorted({each.coder for own in excerpts.by_passage.values() for each in own.values()})
+        for name in dict.fromkeys(["axle", *self.coders, *readers, *[RECONCILED] * bool(coding.frozen)]):
             _add(self.parts["Users"], "User", guid=_guid("user", name), name=name)
-        codes = _add(self.parts["CodeBook"], "Codes")
-        for dimension in coding.codebook.dimensions:
-            folder = _add(
-                codes, "Code", guid=_guid("code", dimension.id), name=dimension.label, isCodable="false"
-            )
-            _add(folder, "Description", dimension.question)
+        self._add_codes(_add(self.parts["CodeBook"], "Codes"))
+
+    def _add_codes(self, top: Element) -> None:
+        names = code_names(self.coding, self.themes)
+
+        def add(parent: Element, key: tuple[str, ...], description: str, codable: str = "true") -> Element:
+            _add(made := _add(parent, "Code", guid=_guid(*key), name=names[key], isCodable=codable), "Description", description)
+            return made
+
+        for dimension in self.coding.codebook.dimensions:
+            folder = add(top, ("code", dimension.id), dimension.question, "false")
             for code in dimension.codes:
-                guid = _guid("code", dimension.id, code.id)
-                _add(
-                    _add(folder, "Code", guid=guid, name=code.label, isCodable="true"),
-                    "Description",
-                    code.definition,
-                )
+                add(folder, ("code", dimension.id, code.id), code.definition)
+        path = [top]
+        for theme, depth in self.themes.under():
+            memos = [f"{each.coder}: {each.text}" for each in self.themes.memos_on(theme.id)]
+            description = "\n\n".join(filter(None, [theme.definition, *memos]))
+            path[depth + 1 :] = [add(path[depth], ("theme", theme.id), description)]
 
     def _source(self, part: str, tag: str, guid: str, name: str, text: str, user: str = "axle") -> Element:
         self.sources[f"sources/{guid}.txt"] = text.encode()
         path, creator = f"internal://{guid}.txt", _guid("user", user)
-        return _add(self.parts[part], tag, guid=guid, name=name, plainTextPath=path, creatingUser=creator)
+        return _add(self.parts[part], tag, guid=guid, name=name, plainTextPath=path, creatingUser=creator, creationDateTime=_NO_TIME)
 
     def add(self, session: Session, study: Study, excluded: bool) -> None:
         pieces = passages(session, study)
-        imported = session.last(ev.Imported)
-        name = f"{imported.source} {session.id[:8]}" if imported else session.id[:8]
+        name = source_name(session)
         case = _add(self.parts["Cases"], "Case", guid=_guid("case", session.id), name=name)
         for variable, value in _variables(session, study, excluded).items():
             if value:
@@ -122,8 +160,12 @@ class _Project:
         source = self._source("Sources", "TextSource", _guid("source", session.id), name, text)
         _add(case, "SourceRef", targetGUID=source.get("guid"))
         for key, (span, title) in places.items():
-            units = [unit for unit in self.units[session.id] if passage_of(unit, study) == key]
-            self._select(source, units, span, title)
+            for unit in self.units[session.id]:
+                if passage_of(unit, study) == key:
+                    self._add_unit(source, unit, span, title)
+        for piece in pieces:
+            for excerpt in self.excerpts.on(session.id, piece):
+                self._add_excerpt(source, excerpt, places[piece.key][0][0], piece.title)
 
     def _value(self, case: Element, variable: str, value: str) -> None:
         guid = _guid("variable", variable)
@@ -134,38 +176,31 @@ class _Project:
         _add(holder, "VariableRef", targetGUID=guid)
         _add(holder, "TextValue", value)
 
-    def _codings(self, unit: Unit) -> Iterator[tuple[str, str, str]]:
-        coding = self.coding
-        for dimension in coding.codebook.of(unit.kind):
-            given = [(coder, coding.codes(coder, unit, dimension)) for coder in self.coders]
-            given += [
-                (RECONCILED, coding.reconciled(each)) for each in coding.frozen_pairs([(unit, dimension)])
-            ]
-            yield from ((user, dimension.id, code) for user, codes in given for code in codes)
+    def _selection(self, source: Element, span: Span, title: str, user: str, *names: object, memo: str = "", code: tuple[str, ...] = ()) -> Element:
+        """Each coding and memo has a selection of its own, since some programs take the coder from it."""
+        made = {"creatingUser": _guid("user", user), "creationDateTime": _NO_TIME}
+        selection = _add(source, "PlainTextSelection", "", guid=_guid("selection", user, *names), name=title, startPosition=span[0], endPosition=span[1], **made)
+        if memo:
+            _add(selection, "Description", memo)
+        if code:
+            _add(_add(selection, "Coding", "", guid=_guid("coding", user, *names), **made), "CodeRef", targetGUID=_guid(*code))
+        return selection
 
-    def _select(self, source: Element, units: list[Unit], span: Span, title: str) -> None:
-        """Add a selection for each coding and memo, since some programs take the coder from the selection."""
+    def _add_unit(self, source: Element, unit: Unit, span: Span, title: str) -> None:
+        for user, dimension, code in unit_codings(self.coding, unit, self.coders):
+            self._selection(source, span, title, user, unit.id, dimension, code, code=("code", dimension, code))
+        for coder in self.coders:
+            if memo := self.coding.memo(coder, unit):
+                guid = _guid("memo", coder, unit.id)
+                note = self._source("Notes", "Note", guid, f"{coder} on {source.get('name')}, {title}", memo, coder)
+                _add(note, "Description", memo)
+                _add(self._selection(source, span, title, coder, unit.id, memo=memo), "NoteRef", targetGUID=guid)
 
-        def selection(user: str, *names: str) -> Element:
-            place = {"startPosition": span[0], "endPosition": span[1], "creatingUser": _guid("user", user)}
-            return _add(
-                source, "PlainTextSelection", "", guid=_guid("selection", user, *names), name=title, **place
-            )
-
-        for unit in units:
-            for user, dimension, code in self._codings(unit):
-                guid, creator = _guid("coding", user, unit.id, dimension, code), _guid("user", user)
-                coding = _add(
-                    selection(user, unit.id, dimension, code), "Coding", guid=guid, creatingUser=creator
-                )
-                _add(coding, "CodeRef", targetGUID=_guid("code", dimension, code))
-            for coder in self.coders:
-                if memo := self.coding.memo(coder, unit):
-                    guid = _guid("memo", coder, unit.id)
-                    self._source(
-                        "Notes", "Note", guid, f"{coder} on {source.get('name')}, {title}", memo, coder
-                    )
-                    _add(selection(coder, unit.id), "NoteRef", targetGUID=guid)
+    def _add_excerpt(self, source: Element, excerpt: Excerpt, start: int, title: str) -> None:
+        theme, span = self.themes.resolve(excerpt.theme), (start + excerpt.start, start + excerpt.end)
+        code = ("theme", theme) if theme in self.themes.live else ()
+        names = source.get("guid"), excerpt.passage, *excerpt.identity
+        self._selection(source, span, title, excerpt.coder, *names, memo=excerpt.memo, code=code)
 
     def document(self, name: str) -> bytes:
         about = {"name": name, "origin": f"axle {__version__}", "creatingUserGUID": _guid("user", "axle")}
@@ -177,7 +212,8 @@ class _Project:
 
 def project_files(dataset: Dataset, progress: Progress = silent) -> dict[str, bytes]:
     """The files inside a `.qdpx`, by name."""
-    project = _Project(Coding(dataset.ledgers, dataset.study, dataset.practice))
+    coding = Coding(dataset.ledgers, dataset.study, dataset.practice)
+    project = _Project(coding, Themes(dataset.ledgers), Excerpts(dataset.ledgers))
     excluded = exclusions.left_out(dataset.ledgers)
     for done, session in enumerate(dataset.sessions()):
         progress("Writing sources", done, 0)

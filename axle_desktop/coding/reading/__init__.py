@@ -1,0 +1,1 @@
+"""Open coding: reading and searching all of the text, with codes and memos made on the way."""

@@ -1,0 +1,1 @@
+"""REFI-QDA, the format that qualitative software exchanges, both ways."""
