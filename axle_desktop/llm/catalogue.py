@@ -63,7 +63,7 @@ class Entry:
 
     @property
     def note(self) -> str:
-        return f"{self.pin.licence}. {self.pin.note}" if self.pin else tr("Added from a file.")
+        return f"{self.pin.licence}. {tr(self.pin.note)}" if self.pin else tr("Added from a file.")
 
     @property
     def state(self) -> str:
@@ -227,7 +227,7 @@ def _parts(path: Path) -> list[Path]:
         found = [file for file in path.glob("*.[gG][gG][uU][fF]") if not file.name.startswith(".")]
         models = {_SPLIT.sub("", file.name): file for file in found}
         if len(models) != 1:
-            count = "several models" if models else "no GGUF file"
+            count = tr("several models") if models else tr("no GGUF file")
             raise BadInput(
                 tr("{path} holds {count}. Choose the model's .gguf file itself.", path=path, count=count)
             )
@@ -259,6 +259,12 @@ def _inspect(path: Path, progress: Progress) -> ModelFile:
         raise BadInput(
             tr("{name} isn't a whole GGUF model file. Copy or download it again.", name=paths[0].name)
         ) from error
+    split = first.fields.get(gguf.Keys.Split.LLM_KV_SPLIT_COUNT)
+    if split and (count := split.contents()) > len(paths):
+        raise BadInput(
+            f"{paths[0].name} is one of a model's {count} parts, and has been renamed. Put every part in one "
+            f"folder, with names that end like -00001-of-{count:05}.gguf."
+        )
     if "tokenizer.chat_template" not in first.fields:
         raise BadInput(tr("{name} has no chat template. Use a chat or instruct model.", name=paths[0].name))
     try:

@@ -60,6 +60,8 @@ def _standing(analysis: Analysis) -> Iterator[str]:
         yield "Only one arm has answers. Its figures are described, and nothing is compared between arms."
     elif min(sizes) < _SMALL_ARM:
         yield f"An arm has fewer than {_SMALL_ARM} participants. Read every p value and interval as rough."
+    if tables.primary and tables.sessions.imported.any():
+        yield "The files of imported sessions don't show that these outcomes were made primary in advance."
     if tables.contrasts and not tables.primary:
         yield "The plan names no primary outcome, so every result is secondary."
 
@@ -143,7 +145,8 @@ def _described(analysis: Analysis, measure: Measure) -> Finding:
 
 
 def _answer(analysis: Analysis, measure: Measure, pair: Pair, result: Result) -> Finding:
-    tables, title = analysis.tables, measure.title
+    tables = analysis.tables
+    title = f"“{measure.title}”" if ":" in measure.title else measure.title
     first, second = (tables.names.arms[arm] for arm in pair)
     if not result.tested:
         return Finding(
@@ -176,7 +179,12 @@ def _answer(analysis: Analysis, measure: Measure, pair: Pair, result: Result) ->
     return Finding(
         headline,
         evidence.strip(),
-        f.joined(caveat, _model(analysis, measure, pair), _robustness(analysis, result)),
+        f.joined(
+            caveat,
+            phrases.outlier(measure, tables),
+            _model(analysis, measure, pair),
+            _robustness(analysis, result),
+        ),
     )
 
 
@@ -203,7 +211,7 @@ def _model(analysis: Analysis, measure: Measure, pair: Pair) -> str:
     if not model or not model.tested or "odds_ratio" not in model.effects:
         return ""
     return (
-        f"The {'mixed ' * measure.per_item}model gives an odds ratio of"
+        f"Uncorrected, the {'mixed ' * measure.per_item}model gives an odds ratio of"
         f" {f.with_interval(model.effects['odds_ratio'])}."
     )
 
@@ -252,11 +260,14 @@ def _others(analysis: Analysis, role: Role) -> Finding:
     if not clear:
         return Finding(f"Of {family}, none shows a clear difference after Holm's correction.", "")
     named = [f"{_subject(each, tables)} ({f.p_is(each.p_holm)})" for each in clear[:_MOST_FINDINGS]]
+    within = " A difference that is clear in one group alone doesn't show that the groups differ." * any(
+        ".within." in each.key or each.key.startswith("cells.") for each in clear
+    )
     return Finding(
         f"Of {family}, {len(clear)} {'shows' if len(clear) == 1 else 'show'} a clear difference after Holm's"
         " correction:",
         "; ".join(named) + "; and more" * (len(clear) > len(named)) + ".",
-        "The plan doesn't make these primary, so they are leads for another study.",
+        f"The plan doesn't make these primary, so they are leads for another study.{within}",
     )
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import (
     QFrame,
     QHBoxLayout,
@@ -136,6 +136,7 @@ class Workspace(QWidget):
         bar.setProperty("role", "bar")
         name = label(f"{self.about.study.design.name} · {self.about.site}", "strong", wrap=False)
         name.setMinimumWidth(1)
+        name.setMargin(8)
         across = QHBoxLayout(bar)
         across.setContentsMargins(16, 4, 16, 4)
         across.addWidget(self._home)
@@ -216,7 +217,7 @@ class Workspace(QWidget):
 
     def _fit(self) -> None:
         self.sidebar.setFixedWidth(theme.px(140) + 16)
-        self.sidebar.setIconSize(QSize(theme.px(20), theme.px(20)))
+        self.sidebar.setIconSize(icons.size())
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange:
