@@ -9,7 +9,9 @@ from axle_desktop.coding.reading.room import SPLITS
 from axle_desktop.workflows import coding, reading
 
 _VAULT = click.argument("path", metavar="VAULT", type=PATH)
-_PRACTICE = click.option("--practice", is_flag=True, help="Take the practice sessions instead of the real ones.")
+_PRACTICE = click.option(
+    "--practice", is_flag=True, help="Take the practice sessions instead of the real ones."
+)
 
 
 @click.group()
@@ -38,7 +40,10 @@ def table(path: Path, by: str, practice: bool) -> None:
         made = reading.open_room(vault, "", progress, practice=practice).crosstab(by)
     _print(
         ("Code", *(f"{name} (n = {count})" for name, count in made.people.items())),
-        [("  " * branch.depth + branch.label, *(f"{each.people} ({len(each.places)})" for each in cells)) for branch, cells in made.rows],
+        [
+            ("  " * branch.depth + branch.label, *(f"{each.people} ({len(each.places)})" for each in cells))
+            for branch, cells in made.rows
+        ],
     )
 
 

@@ -4,11 +4,11 @@ import unicodedata
 from pathlib import Path
 
 from axle_desktop.coding import entries
+from axle_desktop.coding.reading.excerpts import Excerpt
+from axle_desktop.coding.reading.themes import Themes
 from axle_desktop.coding.state import Coding
 from axle_desktop.errors import BadInput
 from axle_desktop.records.entries import Entry, read
-from axle_desktop.coding.reading.excerpts import Excerpt
-from axle_desktop.coding.reading.themes import Themes
 from axle_desktop.vault import keys
 from axle_desktop.vault.journal import record
 from axle_desktop.vault.settings import Role, Settings

@@ -22,7 +22,9 @@ def pseudonym(session: str, study_key: str) -> str:
     return "P-" + base64.b32encode(hmac.digest(study_key.encode(), session.encode(), "sha256"))[:7].decode()
 
 
-def quote(review: Review, session: Session, study: Study, passage: str, start: int, end: int) -> str | Unquotable:
+def quote(
+    review: Review, session: Session, study: Study, passage: str, start: int, end: int
+) -> str | Unquotable:
     """A part of the passage with this key, redacted as in a release; or the reason why there is none."""
     pieces = to_review(session, study)
     piece = next((each for each in pieces if each.key == passage), None)

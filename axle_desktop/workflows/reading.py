@@ -52,12 +52,17 @@ def branch_named(room: Room, label: str) -> str:
     return found[0]
 
 
-def quotations(room: Room, places: Sequence[int], branch: str = "", progress: Progress = silent) -> Quotations:
+def quotations(
+    room: Room, places: Sequence[int], branch: str = "", progress: Progress = silent
+) -> Quotations:
     """Of these passages, or of the stretches of them that are under a code."""
     vault = room.vault
     if not (may_quote(room) and (key := vault.settings.study_key)):
         raise BadInput(tr("Quotations come from the lead vault, and never during a blind pass."))
-    review = Review(vault.ledgers.all(), {each.id for each in vault.sessions.summaries() if each.practice == room.practice})
+    review = Review(
+        vault.ledgers.all(),
+        {each.id for each in vault.sessions.summaries() if each.practice == room.practice},
+    )
     made, session = Quotations([], Counter()), None
     for done, place in enumerate(places):
         progress(tr("Quoting"), done, len(places))
@@ -94,6 +99,8 @@ def review_of(room: Room, place: int, progress: Progress = silent) -> Reviewer:
     return reviewer
 
 
-def import_codes(vault: Vault, path: Path, progress: Progress = silent, *, practice: bool = False) -> Imported:
+def import_codes(
+    vault: Vault, path: Path, progress: Progress = silent, *, practice: bool = False
+) -> Imported:
     """Take in a REFI-QDA codebook, or the codes of a project that this vault exported."""
     return importing.take_in(vault, parsing.read(path), progress, practice=practice)

@@ -7,8 +7,8 @@ from lxml import etree
 
 from axle_desktop.cli import axle
 from axle_desktop.coding import passes, sampling
-from axle_desktop.coding.refi.writing import RECONCILED, code_names
 from axle_desktop.coding.reading.themes import Themes
+from axle_desktop.coding.refi.writing import RECONCILED, code_names
 from axle_desktop.records import events as ev
 from axle_desktop.workflows.export import export
 from tests.support.coding import code_all, fill_cells, reconcile_all, reworded, state

@@ -77,3 +77,22 @@ def simulated(path, template, count, seed=1, **design):
     vault = make_lead(path, scripted_template(template, **design))
     list(simulate(vault, count, seed))
     return vault
+
+
+def code_words(room, words, label, nth=0, memo=""):
+    """Code some words in the `nth` passage that has them."""
+    place = [at for at, each in enumerate(room.corpus.texts) if words in each.passage.text][nth]
+    start = room.corpus.texts[place].passage.text.rindex(words)
+    made = room.code_as(place, start, start + len(words), label)
+    if memo:
+        room.note(place, made, memo)
+    return made
+
+
+def coded(room):
+    """The coder, code, words and memo of every excerpt."""
+    return {
+        (each.coder, room.label(each), text.passage.text[each.start : each.end], each.memo)
+        for place, text in enumerate(room.corpus.texts)
+        for each in room.excerpts(place)
+    }

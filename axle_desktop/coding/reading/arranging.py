@@ -25,7 +25,9 @@ def tidy(label: str) -> str:
 def fitting(text: str) -> str:
     """A memo or a definition, if it isn't too long."""
     if len(text := text.strip()) > MOST_MEMO:
-        raise BadInput(tr("A memo or a definition holds up to {most} characters. Shorten this one.", most=MOST_MEMO))
+        raise BadInput(
+            tr("A memo or a definition holds up to {most} characters. Shorten this one.", most=MOST_MEMO)
+        )
     return text
 
 
@@ -40,7 +42,9 @@ def save(vault: Vault, label: str, parent: str = "", definition: str = "", *, re
     if not 0 < len(label) <= MOST_LABEL:
         raise BadInput(tr("A code’s name has 1 to {most} characters.", most=MOST_LABEL))
     if (namesake := themes.named(label)) and namesake.id != replacing:
-        raise BadInput(tr("There is already a code called “{name}”. Choose another name, or merge them.", name=label))
+        raise BadInput(
+            tr("There is already a code called “{name}”. Choose another name, or merge them.", name=label)
+        )
     below = dict((each.id, depth + 1) for each, depth in themes.under(replacing)) if replacing else {}
     if parent and (parent == replacing or parent in below or parent not in themes.live):
         raise BadInput(tr("The code can’t go there. Choose a place outside it."))

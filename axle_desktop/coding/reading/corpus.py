@@ -53,7 +53,9 @@ def of_sessions(dataset: Dataset, progress: Progress = silent) -> Iterator[Text]
             if each.source == Source.QUESTION:
                 asked = each.text
             else:
-                yield Text(session.id, each, author, asked if each.source == Source.ANSWER else _post(each.item))
+                yield Text(
+                    session.id, each, author, asked if each.source == Source.ANSWER else _post(each.item)
+                )
 
 
 def _post(item: Item | None) -> str:
@@ -77,9 +79,13 @@ def _fold(text: str) -> str:
 
 def terms(query: str) -> list[str]:
     """A query's words and quoted phrases, without case, accents or punctuation."""
-    found = list(dict.fromkeys(filter(None, (_fold(phrase or word) for phrase, word in _TERM.findall(query)))))
+    found = list(
+        dict.fromkeys(filter(None, (_fold(phrase or word) for phrase, word in _TERM.findall(query))))
+    )
     if len(found) > MOST_TERMS:
-        raise BadInput(tr("Search for at most {most} words, or put a phrase in quotation marks.", most=MOST_TERMS))
+        raise BadInput(
+            tr("Search for at most {most} words, or put a phrase in quotation marks.", most=MOST_TERMS)
+        )
     return found
 
 

@@ -65,7 +65,11 @@ class Excerpts:
         """Those that stand, in the order of the text."""
         held = self.by_passage.get((session, passage.key), {}).values()
         own = digest_of(passage) if held else ""
-        fit = (each for each in held if each.active and each.digest == own and each.start < each.end <= len(passage.text))
+        fit = (
+            each
+            for each in held
+            if each.active and each.digest == own and each.start < each.end <= len(passage.text)
+        )
         return sorted(fit, key=lambda each: each.span)
 
     def held(self, session: str, excerpt: Excerpt) -> Excerpt | None:

@@ -53,7 +53,9 @@ class Room:
     and nobody else's excerpts or memos.
     """
 
-    def __init__(self, vault: Vault, coder: str = "", progress: Progress = silent, *, practice: bool = False) -> None:
+    def __init__(
+        self, vault: Vault, coder: str = "", progress: Progress = silent, *, practice: bool = False
+    ) -> None:
         self.vault, self.coder, self.practice = vault, coder, practice
         self.has_sessions = vault.settings.role is not Role.CODER
         dataset = vault.dataset(practice)
@@ -61,7 +63,9 @@ class Room:
         self.blind = bool(coder) and passes.is_blind(coding, coder)
         kinds = revising.kinds_in(vault)
         titles = {name: each.title for name, each in kinds.items()}
-        texts = corpus.of_sessions(dataset, progress) if self.has_sessions else corpus.of_units(coding, titles)
+        texts = (
+            corpus.of_sessions(dataset, progress) if self.has_sessions else corpus.of_units(coding, titles)
+        )
         if self.blind:
             shared = {name for name, each in kinds.items() if not each.later}
             shared -= {unit.kind for unit in coding.units.values() if unit.later}
@@ -107,7 +111,9 @@ class Room:
     def under(self, branch: str) -> list[int]:
         """The places of the passages that have this code, or one below it."""
         if "/" in branch:
-            sets = [own for name, own in self._fixed.items() if branch in (name, f"{name.partition('/')[0]}/")]
+            sets = [
+                own for name, own in self._fixed.items() if branch in (name, f"{name.partition('/')[0]}/")
+            ]
         else:
             sets = [self._by_theme.get(each, set()) for each in self._family(branch)]
         return sorted(set().union(*sets))
@@ -178,6 +184,11 @@ class Room:
         )
         return self._put(place, self._keeping_memo(text.session, made))
 
+    def code_as(self, place: int, start: int, end: int, label: str) -> Excerpt:
+        """As `code`, with the theme that has this name. If there is none, it is made."""
+        theme = self.themes.named(arranging.tidy(label)) or self.save_theme(label)
+        return self.code(place, start, end, theme.id)
+
     def _keeping_memo(self, session: str, made: Excerpt) -> Excerpt:
         held = self._excerpts.held(session, made)
         memos = dict.fromkeys(filter(None, (held.memo if held and held.active else "", made.memo)))
@@ -207,14 +218,18 @@ class Room:
             new = arranging.save(self.vault, label, self.themes.parents.get(theme, ""))
             self._reread()
             for place, each in moved:
-                under_new = each.model_copy(update={"theme": new.id, "codebook_revision": self.themes.revision})
+                under_new = each.model_copy(
+                    update={"theme": new.id, "codebook_revision": self.themes.revision}
+                )
                 self._put(place, self._keeping_memo(self.corpus.texts[place].session, under_new))
                 self._put(place, each.model_copy(update={"active": False}))
 
     def _reread(self) -> None:
         self.themes = arranging.stored(self.vault)
 
-    def save_theme(self, label: str, parent: str = "", definition: str = "", memo: str = "", *, replacing: str = "") -> Theme:
+    def save_theme(
+        self, label: str, parent: str = "", definition: str = "", memo: str = "", *, replacing: str = ""
+    ) -> Theme:
         """Make or change a theme, with this coder's memo on it."""
         with self.vault.transaction():
             theme = arranging.save(self.vault, label, parent, definition, replacing=replacing)

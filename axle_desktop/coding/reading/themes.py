@@ -101,4 +101,6 @@ class Themes:
 
     def memos_on(self, theme: str) -> list[ThemeMemo]:
         """Everyone's, with those on the themes that were merged into it."""
-        return [each for _, each in sorted(self.memos.items()) if each.text and self.resolve(each.theme) == theme]
+        return [
+            each for _, each in sorted(self.memos.items()) if each.text and self.resolve(each.theme) == theme
+        ]

@@ -47,13 +47,18 @@ class Imported:
     def summary(self) -> str:
         return tr(
             "New codes: {codes}. New codings and memos: {new}. Here already: {known}. Left out: {left}.",
-            codes=self.themes, new=self.excerpts, known=self.known, left=self.left_out.total() + self.loose_notes,
+            codes=self.themes,
+            new=self.excerpts,
+            known=self.known,
+            left=self.left_out.total() + self.loose_notes,
         )
 
     @property
     def problems(self) -> list[str]:
         lines = [f"{name}: {tr(reason)} ({count})" for (name, reason), count in sorted(self.left_out.items())]
-        return lines + [tr("Notes on no selection aren’t read ({count})", count=self.loose_notes)] * bool(self.loose_notes)
+        return lines + [tr("Notes on no selection aren’t read ({count})", count=self.loose_notes)] * bool(
+            self.loose_notes
+        )
 
 
 @dataclass(frozen=True)
@@ -72,10 +77,16 @@ class _Import:
     def __init__(self, vault: Vault, project: Project, practice: bool) -> None:
         self.vault, self.project, self.dataset = vault, project, vault.dataset(practice)
         ledgers = self.dataset.ledgers
-        self.coding, self.themes, self.excerpts = Coding(ledgers, vault.study, practice), Themes(ledgers), Excerpts(ledgers)
+        self.coding, self.themes, self.excerpts = (
+            Coding(ledgers, vault.study, practice),
+            Themes(ledgers),
+            Excerpts(ledgers),
+        )
         self.done = Imported(loose_notes=project.loose_notes)
         self.codes = {each.guid: each for each in project.codes}
-        exported = {name.casefold(): key for key, name in writing.code_names(self.coding, self.themes).items()}
+        exported = {
+            name.casefold(): key for key, name in writing.code_names(self.coding, self.themes).items()
+        }
         self.fixed_codes = {name: key for name, key in exported.items() if key[0] == "code"}
         # A theme is known by any name that it has had, since it may have been renamed since the export.
         self.by_name = {each.label.casefold(): self.themes.resolve(each.id) for each in self.themes.history}
@@ -130,11 +141,18 @@ class _Import:
             fixed: set[tuple[Span, str, tuple[str, ...] | str]] = set()
             for unit in units[session.id]:
                 if place := places.get(passage_of(unit, study)):
-                    fixed |= {(place[0], user, ("code", *code)) for user, *code in writing.unit_codings(self.coding, unit, coders)}
+                    fixed |= {
+                        (place[0], user, ("code", *code))
+                        for user, *code in writing.unit_codings(self.coding, unit, coders)
+                    }
                     fixed |= {(place[0], coder, self.coding.memo(coder, unit)) for coder in coders}
             placed = [(each, places[each.key][0]) for each in pieces]
             spans = {span for span, _ in places.values()}
-            spans |= {(at + own.start, at + own.end) for each, (at, _) in placed for own in self.excerpts.on(session.id, each)}
+            spans |= {
+                (at + own.start, at + own.end)
+                for each, (at, _) in placed
+                for own in self.excerpts.on(session.id, each)
+            }
             theirs = [each for each in placed if each[0].source != PassageSource.QUESTION]
             found[name] = _Person(session.id, text, theirs, fixed, spans)
         return found
@@ -144,10 +162,15 @@ class _Import:
         read = []
         for source in self.project.sources:
             if (person := people.get(_stem(source.name))) is None or source.text is None:
-                self.done.left_out[source.name, _NO_TEXT if person else _NO_PERSON] += len(source.selections) or 1
+                self.done.left_out[source.name, _NO_TEXT if person else _NO_PERSON] += (
+                    len(source.selections) or 1
+                )
                 continue
             ruler = Ruler(source.text)
-            read += [(source, person, ruler.text, each, ruler.readings(each, person.spans)) for each in source.selections]
+            read += [
+                (source, person, ruler.text, each, ruler.readings(each, person.spans))
+                for each in source.selections
+            ]
         usual = offsets.usual(each[-1] for each in read)
         for source, person, text, selection, readings in read:
             if (span := offsets.settle(readings, usual)) is None:
@@ -174,8 +197,14 @@ class _Import:
         long = len(selection.memo) > MOST_MEMO
         for piece, at in touched if theme or not long else ():
             made = Excerpt(
-                coder=user, passage=piece.key, digest=digest_of(piece), start=max(span[0] - at, 0), end=min(span[1] - at, len(piece.text)),
-                theme=theme, memo="" if long else selection.memo, codebook_revision=self.themes.revision + self.done.themes,
+                coder=user,
+                passage=piece.key,
+                digest=digest_of(piece),
+                start=max(span[0] - at, 0),
+                end=min(span[1] - at, len(piece.text)),
+                theme=theme,
+                memo="" if long else selection.memo,
+                codebook_revision=self.themes.revision + self.done.themes,
             )
             self._store(person.session, made)
         return _LONG_MEMO * long
@@ -183,7 +212,11 @@ class _Import:
     def _store(self, session: str, made: Excerpt) -> None:
         """What is here is never undone: a removed excerpt stays removed, and a differing memo is added to."""
         own = self.excerpts.by_passage.get((session, made.passage), {}).values()
-        same = [each for each in own if each.identity[:-1] == made.identity[:-1] and self.themes.resolve(each.theme) == made.theme]
+        same = [
+            each
+            for each in own
+            if each.identity[:-1] == made.identity[:-1] and self.themes.resolve(each.theme) == made.theme
+        ]
         held = max(same, key=lambda each: each.active, default=None)
         if held and (not held.active or any(made.memo in each.memo for each in same)):
             self.done.known += 1
@@ -202,7 +235,9 @@ def _stem(name: str) -> str:
     return name.strip().casefold().removesuffix(".txt")
 
 
-def take_in(vault: Vault, project: Project, progress: Progress = silent, *, practice: bool = False) -> Imported:
+def take_in(
+    vault: Vault, project: Project, progress: Progress = silent, *, practice: bool = False
+) -> Imported:
     """Store all that matches, or nothing if it fails or is cancelled. Doing it twice changes nothing."""
     vault.require_lead(tr("import codes"))
     work = _Import(vault, project, practice)

@@ -20,7 +20,9 @@ class Ruler:
         wide, returns = max(written, default="") > "\uffff", len(written) > len(self.text)
         self._offsets: dict[Counting, list[int] | range] = {}
         for twice, counted in product((False, True), repeat=2):
-            sizes = (1 + (twice and each > "\uffff") + (counted and returns and each == "\n") for each in self.text)
+            sizes = (
+                1 + (twice and each > "\uffff") + (counted and returns and each == "\n") for each in self.text
+            )
             plain = not ((twice and wide) or (counted and returns))
             self._offsets[twice, counted] = range(len(self.text) + 1) if plain else [0, *accumulate(sizes)]
 
@@ -33,7 +35,10 @@ class Ruler:
         spans = {}
         for counting, offsets in self._offsets.items():
             start, end = (bisect_left(offsets, each) for each in (selection.start, selection.end))
-            if start < end < len(offsets) and (offsets[start], offsets[end]) == (selection.start, selection.end):
+            if start < end < len(offsets) and (offsets[start], offsets[end]) == (
+                selection.start,
+                selection.end,
+            ):
                 spans[counting] = start, end
 
         def fit(span: Span) -> tuple[bool, bool, bool]:

@@ -61,12 +61,21 @@ class Project:
 class _Archive:
     def __init__(self, content: bytes, name: str) -> None:
         self._zip, self._name, self._left = zipfile.ZipFile(io.BytesIO(content)), name, MOST_MB * files.MB
-        self.members = {each.filename.replace("\\", "/").rpartition("/")[2].casefold(): each for each in self._zip.infolist()}
+        self.members = {
+            each.filename.replace("\\", "/").rpartition("/")[2].casefold(): each
+            for each in self._zip.infolist()
+        }
 
     def read(self, name: str) -> bytes:
         self._left -= (member := self.members[name]).file_size
         if self._left < 0:
-            raise BadInput(tr("{name} unpacks to more than {most} MB. Export fewer sources.", name=self._name, most=MOST_MB))
+            raise BadInput(
+                tr(
+                    "{name} unpacks to more than {most} MB. Export fewer sources.",
+                    name=self._name,
+                    most=MOST_MB,
+                )
+            )
         return self._zip.read(member)
 
     def text(self, element: Element) -> str | None:
@@ -82,15 +91,29 @@ def read(path: Path) -> Project:
         if not content.startswith(b"PK"):
             return Project(_codebook(ElementTree.fromstring(content), path.name))
         archive = _Archive(content, path.name)
-        document = next(each for each in archive.members if each.endswith(".qde") and not each.startswith("."))
+        document = next(
+            each for each in archive.members if each.endswith(".qde") and not each.startswith(".")
+        )
         return _project(ElementTree.fromstring(archive.read(document)), archive, path.name)
-    except (ParseError, DefusedXmlException, zipfile.BadZipFile, zlib.error, StopIteration, ValueError, LookupError, RuntimeError, EOFError):
+    except (
+        ParseError,
+        DefusedXmlException,
+        zipfile.BadZipFile,
+        zlib.error,
+        StopIteration,
+        ValueError,
+        LookupError,
+        RuntimeError,
+        EOFError,
+    ):
         # The cause may quote the file, which holds participants' words.
         raise _not_refi(path.name) from None
 
 
 def _not_refi(name: str) -> BadInput:
-    return BadInput(tr("{name} isn’t a whole REFI-QDA codebook (.qdc) or project (.qdpx). Export it again.", name=name))
+    return BadInput(
+        tr("{name} isn’t a whole REFI-QDA codebook (.qdc) or project (.qdpx). Export it again.", name=name)
+    )
 
 
 def _codebook(root: Element, name: str) -> tuple[Code, ...]:
@@ -106,7 +129,14 @@ def _codebook(root: Element, name: str) -> tuple[Code, ...]:
             below += [(child, guid) for child in each.findall("{*}Code")]
         level = below
     if level or len(found) > MOST_CODES:
-        raise BadInput(tr("{name} has more than {most} codes, or goes more than {depth} deep. Export a part of it.", name=name, most=MOST_CODES, depth=MOST_DEPTH))
+        raise BadInput(
+            tr(
+                "{name} has more than {most} codes, or goes more than {depth} deep. Export a part of it.",
+                name=name,
+                most=MOST_CODES,
+                depth=MOST_DEPTH,
+            )
+        )
     return tuple(found)
 
 
@@ -115,10 +145,16 @@ def _project(root: Element, archive: _Archive, name: str) -> Project:
         raise _not_refi(name)
     users = {_guid(each): each.get("name", "") for each in root.findall("{*}Users/{*}User")}
     notes = {_guid(each): archive.text(each) or "" for each in root.findall("{*}Notes/{*}Note")}
-    linked = {_guid(each, "targetGUID") for each in root.findall("{*}Sources/*/{*}PlainTextSelection/{*}NoteRef")}
+    linked = {
+        _guid(each, "targetGUID") for each in root.findall("{*}Sources/*/{*}PlainTextSelection/{*}NoteRef")
+    }
     sources = []
     for source in root.findall("{*}Sources/*"):
-        own = tuple(each for held in source.findall("{*}PlainTextSelection") for each in _selections(held, users, notes))
+        own = tuple(
+            each
+            for held in source.findall("{*}PlainTextSelection")
+            for each in _selections(held, users, notes)
+        )
         plain = source.tag.endswith("TextSource")
         if own or (not plain and source.find(".//{*}Coding") is not None):
             sources.append(Source(source.get("name", ""), archive.text(source) if plain else None, own))
@@ -132,8 +168,12 @@ def _guid(element: Element | None, attribute: str = "guid") -> str:
 
 def _selections(element: Element, users: dict[str, str], notes: dict[str, str]) -> Iterator[Selection]:
     noted = (notes.get(_guid(each, "targetGUID"), "") for each in element.findall("{*}NoteRef"))
-    memo = "\n".join(dict.fromkeys(filter(None, map(str.strip, [element.findtext("{*}Description") or "", *noted]))))
+    memo = "\n".join(
+        dict.fromkeys(filter(None, map(str.strip, [element.findtext("{*}Description") or "", *noted])))
+    )
     start, end = (int(element.attrib[each]) for each in ("startPosition", "endPosition"))
     for coding in element.findall("{*}Coding") or [element] * bool(memo):
         user = users.get(_guid(coding, "creatingUser") or _guid(element, "creatingUser"), "")
-        yield Selection(start, end, element.get("name", ""), user, _guid(coding.find("{*}CodeRef"), "targetGUID"), memo)
+        yield Selection(
+            start, end, element.get("name", ""), user, _guid(coding.find("{*}CodeRef"), "targetGUID"), memo
+        )

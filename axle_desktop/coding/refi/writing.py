@@ -129,7 +129,11 @@ class _Project:
         names = code_names(self.coding, self.themes)
 
         def add(parent: Element, key: tuple[str, ...], description: str, codable: str = "true") -> Element:
-            _add(made := _add(parent, "Code", guid=_guid(*key), name=names[key], isCodable=codable), "Description", description)
+            _add(
+                made := _add(parent, "Code", guid=_guid(*key), name=names[key], isCodable=codable),
+                "Description",
+                description,
+            )
             return made
 
         for dimension in self.coding.codebook.dimensions:
@@ -145,7 +149,15 @@ class _Project:
     def _source(self, part: str, tag: str, guid: str, name: str, text: str, user: str = "axle") -> Element:
         self.sources[f"sources/{guid}.txt"] = text.encode()
         path, creator = f"internal://{guid}.txt", _guid("user", user)
-        return _add(self.parts[part], tag, guid=guid, name=name, plainTextPath=path, creatingUser=creator, creationDateTime=_NO_TIME)
+        return _add(
+            self.parts[part],
+            tag,
+            guid=guid,
+            name=name,
+            plainTextPath=path,
+            creatingUser=creator,
+            creationDateTime=_NO_TIME,
+        )
 
     def add(self, session: Session, study: Study, excluded: bool) -> None:
         pieces = passages(session, study)
@@ -176,25 +188,55 @@ class _Project:
         _add(holder, "VariableRef", targetGUID=guid)
         _add(holder, "TextValue", value)
 
-    def _selection(self, source: Element, span: Span, title: str, user: str, *names: object, memo: str = "", code: tuple[str, ...] = ()) -> Element:
+    def _selection(
+        self,
+        source: Element,
+        span: Span,
+        title: str,
+        user: str,
+        *names: object,
+        memo: str = "",
+        code: tuple[str, ...] = (),
+    ) -> Element:
         """Each coding and memo has a selection of its own, since some programs take the coder from it."""
         made = {"creatingUser": _guid("user", user), "creationDateTime": _NO_TIME}
-        selection = _add(source, "PlainTextSelection", "", guid=_guid("selection", user, *names), name=title, startPosition=span[0], endPosition=span[1], **made)
+        selection = _add(
+            source,
+            "PlainTextSelection",
+            "",
+            guid=_guid("selection", user, *names),
+            name=title,
+            startPosition=span[0],
+            endPosition=span[1],
+            **made,
+        )
         if memo:
             _add(selection, "Description", memo)
         if code:
-            _add(_add(selection, "Coding", "", guid=_guid("coding", user, *names), **made), "CodeRef", targetGUID=_guid(*code))
+            _add(
+                _add(selection, "Coding", "", guid=_guid("coding", user, *names), **made),
+                "CodeRef",
+                targetGUID=_guid(*code),
+            )
         return selection
 
     def _add_unit(self, source: Element, unit: Unit, span: Span, title: str) -> None:
         for user, dimension, code in unit_codings(self.coding, unit, self.coders):
-            self._selection(source, span, title, user, unit.id, dimension, code, code=("code", dimension, code))
+            self._selection(
+                source, span, title, user, unit.id, dimension, code, code=("code", dimension, code)
+            )
         for coder in self.coders:
             if memo := self.coding.memo(coder, unit):
                 guid = _guid("memo", coder, unit.id)
-                note = self._source("Notes", "Note", guid, f"{coder} on {source.get('name')}, {title}", memo, coder)
+                note = self._source(
+                    "Notes", "Note", guid, f"{coder} on {source.get('name')}, {title}", memo, coder
+                )
                 _add(note, "Description", memo)
-                _add(self._selection(source, span, title, coder, unit.id, memo=memo), "NoteRef", targetGUID=guid)
+                _add(
+                    self._selection(source, span, title, coder, unit.id, memo=memo),
+                    "NoteRef",
+                    targetGUID=guid,
+                )
 
     def _add_excerpt(self, source: Element, excerpt: Excerpt, start: int, title: str) -> None:
         theme, span = self.themes.resolve(excerpt.theme), (start + excerpt.start, start + excerpt.end)

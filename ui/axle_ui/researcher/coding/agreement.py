@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtWidgets import QComboBox
 
+from axle_desktop.language import tr
 from axle_desktop.vault.settings import Role
 from axle_desktop.vault.vault import Vault
 from axle_desktop.workflows import coding
@@ -25,8 +26,19 @@ class AgreementPanel(Panel):
         super().__init__(label("5. Agreement and reconciling", "heading"))
         self._vault, self._changed, self._open = vault, changed, opener
         self._choosers = [QComboBox(), QComboBox()]
-        self._table = Table("Agreement", ("Construct", "Units", "Alike", "κ", "95% interval"), most_rows=40)
-        coders = overview.coders
+        self._table = Table(
+            "Agreement", ("Construct", "Units", "Alike", "α", "κ", "95% interval"), most_rows=40
+        )
+        coders, self._practice = overview.coders, overview.sample.practice
+        self._rounds = Table(
+            tr("Agreement by round"),
+            (tr("Round"), tr("Codebook"), "Construct", "Units", "Alike", "α", "κ", "95% interval"),
+            most_rows=12,
+        )
+        if overview.sample.rounds > overview.sample.frozen:
+            self.body.addWidget(button(tr("Agreement by round"), self._show_rounds))
+            self.body.addWidget(self._rounds)
+            self._rounds.hide()
         if len(coders) < 2:
             self.body.addWidget(label("This opens when two coders’ codes are in this vault.", "quiet"))
             return
@@ -86,12 +98,25 @@ class AgreementPanel(Panel):
         chosen = self._coders
 
         def show(rows: Sequence[tuple[str, ...]]) -> None:
-            self._table.fill(rows or [("No unit has been coded by both yet.", "", "", "", "")])
+            self._table.fill(rows or [("No unit has been coded by both yet.", "", "", "", "", "")])
             self._table.show()
             self._table.setFocus()
 
         tasks.run(
             self, "Computing κ", lambda _: coding.agreement(self._vault, chosen), show, cancellable=False
+        )
+
+    def _show_rounds(self) -> None:
+        def show(rows: Sequence[tuple[str, ...]]) -> None:
+            self._rounds.fill(rows)
+            self._rounds.show()
+
+        tasks.run(
+            self,
+            "Computing κ",
+            lambda _: coding.agreement_by_round(self._vault, practice=self._practice),
+            show,
+            cancellable=False,
         )
 
     def _begin(self) -> None:

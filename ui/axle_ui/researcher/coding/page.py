@@ -15,6 +15,7 @@ from axle_ui.researcher.coding.codebook import CodebookScreen
 from axle_ui.researcher.coding.coder import CoderScreen
 from axle_ui.researcher.coding.sample import SamplePanel
 from axle_ui.researcher.coding.screens import ScreensPage
+from axle_ui.researcher.reading.panel import ReadingPanel
 from axle_ui.widgets import Panel, button, label, message, row, say
 
 
@@ -33,10 +34,18 @@ class CodingPage(ScreensPage):
             return [
                 *first,
                 *([self._code_panel(), self._second_panel(), self._agreement()] if now.units else []),
+                self._reading(),
             ]
         if not now.units:
             return [label("There is nothing to code here. The sample is drawn in the lead vault.", "notice")]
-        return [self._code_panel(), *([] if self._role is Role.CODER else [self._agreement()])]
+        return [
+            self._code_panel(),
+            *([] if self._role is Role.CODER else [self._agreement()]),
+            self._reading(),
+        ]
+
+    def _reading(self) -> Panel:
+        return ReadingPanel(self.vault, self._now, lambda: self._coder or self._name_coder(), self.open)
 
     def _agreement(self) -> Panel:
         return AgreementPanel(self.vault, self._now, self.refresh, self.open)
@@ -81,10 +90,16 @@ class CodingPage(ScreensPage):
         done = f"{summary.done} of {summary.total} units coded"
         return row(start, label("Opens when the blind pass is done" if summary.locked else done, wrap=False))
 
-    def _ask_name(self) -> None:
+    def _name_coder(self) -> str:
         about = "Your codes are kept under this name, and the report gives it. Initials will do."
-        if (typed := dialogs.ask_text(self, "Who is coding?", about, "Coder’s name", "Go on")) is not None:
-            self._become(typed)
+        if (typed := dialogs.ask_text(self, "Who is coding?", about, "Coder’s name", "Go on")) is None:
+            return ""
+        self._coder = coding.admit_coder(self.vault, typed)
+        return self._coder
+
+    def _ask_name(self) -> None:
+        if self._name_coder():
+            self.refresh()
 
     def _become(self, typed: str) -> None:
         self._coder = coding.admit_coder(self.vault, typed)

@@ -127,11 +127,14 @@ class ScreensPage(Page):
     def unsaved(self) -> bool:
         return bool(self.work and self.work.unsaved)
 
-    def _go_back(self) -> None:
+    def _drop_work(self) -> None:
         if self.work:
             self.work.hide()
             self.work.deleteLater()
             self.work = None
+
+    def _go_back(self) -> None:
+        self._drop_work()
         clear(self.overview.body)
         self.overview.show()
         for widget in self.fill():
@@ -139,6 +142,7 @@ class ScreensPage(Page):
         self.overview.body.addStretch()
 
     def open(self, screen: Screen) -> None:
+        self._drop_work()
         self.work = screen
         self.overview.hide()
         self.add(screen, stretch=1)

@@ -12,7 +12,7 @@ from axle_ui.widgets import Panel, label, message, say
 
 class SettlingScreen(Bench[Settling]):
     def __init__(self, walk: Settling) -> None:
-        coders = [coder for coder, _, _ in walk.sides]
+        coders = [coder for coder, _, _ in walk.sides[:2]]
         self._sides = [(label(), message("quiet")) for _ in coders]
         both = QWidget()
         columns = QHBoxLayout(both)
@@ -23,15 +23,20 @@ class SettlingScreen(Bench[Settling]):
             columns.addWidget(panel, 1)
         takes = {Key.Key_A: "A: Take A’s", Key.Key_B: "B: Take B’s"}
         extra = {key: (text, partial(walk.side_with, side)) for side, (key, text) in enumerate(takes.items())}
-        super().__init__(walk, both, extra)
+        self._others = message("quiet")
+        super().__init__(walk, Panel(both, self._others, role="plain"), extra)
         self.act(lambda: None)
 
     def draw(self) -> str:
         walk, pair = self.walk, self.walk.pair
         self.draw_decision()
-        for (_, given, note), (codes, memo) in zip(walk.sides, self._sides, strict=True):
+        for (_, given, note), (codes, memo) in zip(walk.sides[:2], self._sides, strict=True):
             codes.setText(walk.dimension.spell(given))
             say(memo, note and f"Memo: {note}")
+        others = (
+            f"{coder}: {walk.dimension.spell(given)}. {note}".strip() for coder, given, note in walk.sides[2:]
+        )
+        say(self._others, "\n".join(others))
         total, left = len(walk.decisions), len(walk.open)
         state = "Agreed" if pair.agreed else "Disagreement"
         self.status.setText(f"Reconciling  ·  {state}, {walk.at + 1} of {total}  ·  {left} still to settle")

@@ -1,0 +1,1 @@
+"""Reading and searching all of the text, and coding it on the way."""
