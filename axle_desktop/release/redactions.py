@@ -12,6 +12,7 @@ import regex
 from pydantic import Field
 
 from axle_desktop.records.entries import Ruling
+from axle_desktop.records.log import digest
 
 MOST_PHRASE = 2_000
 # These scripts join a name to its neighbours, without a space or by an affix, so it may begin anywhere.
@@ -25,6 +26,7 @@ _TOKEN = regex.compile(
     regex.V1,
 )
 _UNSEEN = regex.compile(rf"[{_SILENT}]")
+_SIGNS = bytes(each for each in range(128) if not chr(each).isalnum())
 _PLAIN_LETTERS = str.maketrans("ıłøđħىیکة", "ilodhييكه")
 
 
@@ -64,6 +66,8 @@ def tokens(text: str) -> list[Token]:
 
 def key_of(phrase: str) -> str:
     """The phrase without case, accents, spaces or punctuation, by which its spellings are matched."""
+    if phrase.isascii():
+        return phrase.lower().encode().translate(None, _SIGNS).decode()
     return "".join(token.folded for token in tokens(phrase))
 
 
@@ -76,6 +80,17 @@ class Redaction(Ruling):
     capitalised: bool = False
     """It is also an everyday word, such as Will, so only its spellings with a capital are redacted."""
     active: bool = True
+    own: bool = False
+    """It holds only in the session that it is filed under."""
+    passage: str = ""
+    """The key of the one passage that it holds in, if it is limited to one."""
+    part_of: str = ""
+    """The `person` of the full name that it is a part of, whose pseudonym it shares."""
+
+    @property
+    def person(self) -> str:
+        """Equal for the names of one person. It is a hash, since a part may outlive the full name."""
+        return self.part_of or digest([key_of(self.phrase)])[:12]
 
     @property
     def privacy(self) -> int:
@@ -88,6 +103,7 @@ class Match:
     end: int
     key: str
     category: Category
+    person: str
 
 
 class Redactor:
@@ -95,7 +111,7 @@ class Redactor:
 
     def __init__(self, redactions: Iterable[Redaction]) -> None:
         self._phrases: dict[str, tuple[Redaction, int]] = {}
-        for each in redactions:
+        for each in sorted(redactions, key=lambda each: (each.privacy, each.part_of)):
             words = tokens(each.phrase)
             gaps = sum(one.end < other.start for one, other in pairwise(words))
             if each.active and (key := key_of(each.phrase)):
@@ -117,15 +133,23 @@ class Redactor:
             for key in {read, read.removesuffix("s") if len(read) > 3 else read} & self._phrases.keys():
                 redaction, allowed = self._phrases[key]
                 if gaps <= allowed and not (redaction.capitalised and text[start].islower()):
-                    yield Match(start, word.end, key, redaction.category)
+                    yield Match(start, word.end, key, redaction.category, redaction.person)
             if read not in self._beginnings:
                 return
 
-    def apply(self, text: str) -> str:
-        """The text with a placeholder, such as `[name]`, for each run of redacted words."""
-        parts, done = [], 0
+    def apply(self, text: str, people: dict[str, int] | None = None, part: slice = slice(None)) -> str:
+        """The text, or a part of it, with a placeholder such as `[place]` for each run of redacted words.
+
+        The first person named is `[name]`, the next `[name 2]`. One `people` serves all of an author's text.
+        """
+        parts, people, (first, last, _) = [], {} if people is None else people, part.indices(len(text))
+        done = first
         for match in sorted(self.matches(text), key=lambda each: (each.start, -each.end)):
-            if match.start >= done:
-                parts += [text[done : match.start], f"[{match.category}]"]
+            if match.end <= first or match.start >= last:
+                continue
+            if max(match.start, first) >= done:
+                named = match.category is Category.NAME
+                number = people.setdefault(match.person, len(people) + 1) if named else 1
+                parts += [text[done : match.start], f"[{match.category}{f' {number}' * (number > 1)}]"]
             done = max(done, match.end)
-        return "".join([*parts, text[done:]])
+        return "".join([*parts, text[done:last]])
