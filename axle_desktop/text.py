@@ -110,3 +110,8 @@ def sentences(text: str) -> list[str]:
 def join_sentences(parts: Iterable[str]) -> str:
     """Sentences as one paragraph: with spaces between them, except in scripts that use none."""
     return "".join(part if part.endswith(tuple("。！？")) else f"{part} " for part in parts).rstrip()
+
+
+def counted(count: float, thing: str) -> str:
+    """For the researcher's pages and the report, which are in English."""
+    return f"{count:,.0f} {thing}{'' if count == 1 else 's'}"

@@ -6,7 +6,6 @@ from axle_desktop.coding.state import Coding
 from axle_desktop.coding.units import scramble
 from axle_desktop.coding.walk import Decision, Walk
 from axle_desktop.errors import BadInput
-from axle_desktop.language import tr
 from axle_desktop.records.entries import after
 from axle_desktop.vault.journal import record
 from axle_desktop.vault.vault import Vault
@@ -65,7 +64,7 @@ def is_blind(coding: Coding, coder: str) -> bool:
 def unblind(vault: Vault, coding: Coding, coder: str) -> None:
     """Record that they may see arms. It is refused in the middle of a blind pass."""
     if has_coded(coding, coder) and later_is_locked(coding, coder):
-        raise BadInput(tr("That would show each person’s arm. Finish your blind pass first."))
+        raise BadInput("That would show each person’s arm. Finish your blind pass first.")
     if not unblinded(coding, coder):
         record(vault, entry := _unblinding(coding, coder))
         coding.unblinded.add(entry)
@@ -82,11 +81,8 @@ class Pass(Walk):
             unblind(vault, coding, coder)
         elif only_looked(coding, coder):
             raise BadInput(
-                tr(
-                    "{coder} has seen this sample’s arms, so can’t code it blind. Draw a fresh sample, or "
-                    "have someone else code it.",
-                    coder=coder,
-                )
+                f"{coder} has seen this sample’s arms, so can’t code it blind. Draw a fresh sample, or "
+                "have someone else code it."
             )
         super().__init__(vault, coding, decisions(coding, coder, later=later))
 

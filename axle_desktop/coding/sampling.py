@@ -9,7 +9,6 @@ from axle_desktop.coding import revising, rounds
 from axle_desktop.coding.entries import Cell, Draw, Sample
 from axle_desktop.coding.units import UnitKind, scramble, units_of
 from axle_desktop.errors import BadInput
-from axle_desktop.language import tr
 from axle_desktop.progress import Progress, silent
 from axle_desktop.records.dataset import Dataset
 from axle_desktop.records.entries import after, read, standing
@@ -87,9 +86,7 @@ def draw(
     met = {session for each in earlier_rounds for session in each.session_of.values()}
     ids, cells = choose(dataset, kinds, seed, per_cell, progress, met)
     if met and not ids:
-        raise BadInput(
-            tr("Everyone has been in an earlier round. Merge more sessions, or draw from everyone.")
-        )
+        raise BadInput("Everyone has been in an earlier round. Merge more sessions, or draw from everyone.")
     if not ids:
         placed = " and a known stratum" * bool(dataset.study.design.strata)
         remedy = "Rehearse with made-up participants" if practice else "Merge the laptops’ bundles"

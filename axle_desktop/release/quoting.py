@@ -4,17 +4,16 @@ import base64
 import hmac
 from enum import Enum
 
-from axle_desktop.language import marked
 from axle_desktop.records.session import Session
 from axle_desktop.release.verdicts import Review, Verdict, to_review
 from axle_desktop.study.schema import Study
 
 
 class Unquotable(Enum):
-    NO_CONSENT = marked("Their authors didn’t agree to be quoted: {count}.")
-    DRAFT = marked("They are drafts, and not the person’s own words: {count}.")
-    WITHHELD = marked("They are withheld from release: {count}.")
-    UNREVIEWED = marked("They haven’t been passed for release yet: {count}.")
+    NO_CONSENT = "Their authors didn’t agree to be quoted: {count}."
+    DRAFT = "They are drafts, and not the person’s own words: {count}."
+    WITHHELD = "They are withheld from release: {count}."
+    UNREVIEWED = "They haven’t been passed for release yet: {count}."
 
 
 def pseudonym(session: str, study_key: str) -> str:

@@ -6,7 +6,6 @@ from functools import lru_cache
 
 from axle_desktop.analysis import exclusions
 from axle_desktop.errors import BadInput
-from axle_desktop.language import tr
 from axle_desktop.progress import Progress, silent
 from axle_desktop.records.entries import Rulings
 from axle_desktop.records.log import digest
@@ -157,7 +156,7 @@ class Reviewer:
 
         def texts(places: range) -> Iterator[str]:
             for place in sorted(places, key=self.at.__gt__):
-                progress(tr("Marking"), self.people - len(left) - 1, self.people)
+                progress("Marking", self.people - len(left) - 1, self.people)
                 yield self.candidates[place].passage.text
 
         while left:
@@ -191,7 +190,7 @@ class Reviewer:
         """Stop marking, in everyone's text, the phrase of the mark that a selection touches. Returns it."""
         mark = self._mark_at(start, end)
         if mark is None or mark.end - mark.start > MOST_PHRASE:
-            raise BadInput(tr("Go to the mark that you want to dismiss."))
+            raise BadInput("Go to the mark that you want to dismiss.")
         phrase = self.candidate.passage.text[mark.start : mark.end]
         self.review.dismissed_under[key_of(phrase)] = self.candidate.session
         self._dismiss(phrase, active=True)
@@ -242,9 +241,9 @@ class Reviewer:
         touched = [token for token in tokens(text) if token.start < end and token.end > start]
         phrase = text[touched[0].start : touched[-1].end] if touched else ""
         if not key_of(phrase):
-            raise BadInput(tr("Select the words to redact, or go to a mark."))
+            raise BadInput("Select the words to redact, or go to a mark.")
         if len(phrase) > MOST_PHRASE:
-            raise BadInput(tr("That is too long to redact as a phrase. Withhold the passage instead."))
+            raise BadInput("That is too long to redact as a phrase. Withhold the passage instead.")
         made = self._redactions(phrase, category, Reach.EVERYONE)
         whole = next(iter(made))
         widest = Reach.PASSAGE if whole.passage else Reach.PERSON if whole.session else Reach.EVERYONE

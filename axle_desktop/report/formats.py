@@ -80,10 +80,6 @@ def joined(*sentences: str) -> str:
     return " ".join(filter(None, sentences))
 
 
-def counted(count: float, thing: str) -> str:
-    return f"{whole(count)} {thing}{'' if count == 1 else 's'}"
-
-
 def listed(things: Iterable[str]) -> str:
     *most, last = list(things) or [""]
     return f"{', '.join(most)} and {last}" if most else last

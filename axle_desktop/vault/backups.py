@@ -288,7 +288,9 @@ def warnings(store: Store) -> list[str]:
         )
     for shelf in shelves(store)[1:]:
         lacking = {session for session, _ in shelf.lacking(store.shelf, store.tombstones.ids())}
-        if lacking and any(each.id in lacking and each.status is not Status.OPEN for each in store.summaries()):
+        if lacking and any(
+            each.id in lacking and each.status is not Status.OPEN for each in store.summaries()
+        ):
             told.append(
                 tr(
                     "Some recordings aren't backed up in {folder}. {remedy}",

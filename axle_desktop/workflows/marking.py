@@ -22,7 +22,7 @@ def note() -> str:
 
 def weaker() -> str:
     """What to say while the models aren't here."""
-    return tr(
+    return (
         "The marking models aren’t on this computer, so marking is much weaker: it misses jobs, legal "
         "status, and most names in small letters or other scripts."
     )

@@ -10,12 +10,12 @@ from axle_desktop.coding.reading.room import Room
 from axle_desktop.coding.refi import importing, parsing
 from axle_desktop.coding.refi.importing import Imported
 from axle_desktop.errors import BadInput
-from axle_desktop.language import tr, trn
 from axle_desktop.progress import Progress, silent
 from axle_desktop.release import quoting
 from axle_desktop.release.quoting import Unquotable
 from axle_desktop.release.reviewing import Reviewer
 from axle_desktop.release.verdicts import Review
+from axle_desktop.text import counted
 from axle_desktop.vault.settings import Role
 from axle_desktop.vault.vault import Vault
 
@@ -30,9 +30,9 @@ class Quotations:
 
     @property
     def summary(self) -> str:
-        made = trn("{count} quotation.", "{count} quotations.", len(self.lines))
-        reasons = [tr(each.value, count=self.left_out[each]) for each in Unquotable if self.left_out[each]]
-        return " ".join([made, *[tr("Some passages are left out.")] * bool(reasons), *reasons])
+        made = f"{counted(len(self.lines), 'quotation')}."
+        reasons = [each.value.format(count=self.left_out[each]) for each in Unquotable if self.left_out[each]]
+        return " ".join([made, *["Some passages are left out."] * bool(reasons), *reasons])
 
 
 def open_room(vault: Vault, coder: str = "", progress: Progress = silent, *, practice: bool = False) -> Room:
@@ -40,7 +40,7 @@ def open_room(vault: Vault, coder: str = "", progress: Progress = silent, *, pra
 
 
 def may_quote(room: Room) -> bool:
-    """Only the lead vault has the key that pseudonyms are made with, and they would link a blind coder's units."""
+    """Only the lead vault has the pseudonyms' key, and they would link a blind coder's units."""
     return room.vault.settings.role is Role.LEAD and not room.blind
 
 
@@ -48,7 +48,7 @@ def branch_named(room: Room, label: str) -> str:
     """The id of the one code that has this name."""
     found = [each.id for each in room.branches() if each.label.casefold() == label.strip().casefold()]
     if len(found) != 1:
-        raise BadInput(tr("No single code is called “{name}”. `axle codes table` lists them.", name=label))
+        raise BadInput(f"No single code is called “{label}”. `axle codes table` lists them.")
     return found[0]
 
 
@@ -58,14 +58,14 @@ def quotations(
     """Of these passages, or of the stretches of them that are under a code."""
     vault = room.vault
     if not (may_quote(room) and (key := vault.settings.study_key)):
-        raise BadInput(tr("Quotations come from the lead vault, and never during a blind pass."))
+        raise BadInput("Quotations come from the lead vault, and never during a blind pass.")
     review = Review(
         vault.ledgers.all(),
         {each.id for each in vault.sessions.summaries() if each.practice == room.practice},
     )
     made, session = Quotations([], Counter()), None
     for done, place in enumerate(places):
-        progress(tr("Quoting"), done, len(places))
+        progress("Quoting", done, len(places))
         text = room.corpus.texts[place]
         if session is None or session.id != text.session:
             session = vault.sessions.get(text.session)
@@ -85,7 +85,7 @@ def write_quotations(made: Quotations, path: Path) -> None:
     if not made.lines:
         raise BadInput(made.summary)
     if path.suffix.casefold() != ".txt":
-        raise BadInput(tr("Quotations are plain text. Give {name} the ending .txt.", name=path.name))
+        raise BadInput(f"Quotations are plain text. Give {path.name} the ending .txt.")
     files.write_text(path, "\n\n".join(made.lines) + "\n")
 
 
@@ -94,7 +94,7 @@ def review_of(room: Room, place: int, progress: Progress = silent) -> Reviewer:
     text, reviewer = room.corpus.texts[place], Reviewer(room.vault, progress, practice=room.practice)
     keys = [(each.session, each.passage.key) for each in reviewer.candidates]
     if (text.session, text.passage.key) not in keys:
-        raise BadInput(tr("This can’t be quoted: it is a draft, or its author didn’t agree to be quoted."))
+        raise BadInput("This can’t be quoted: it is a draft, or its author didn’t agree to be quoted.")
     reviewer.at = keys.index((text.session, text.passage.key))
     return reviewer
 

@@ -66,7 +66,8 @@ def test_codes_are_renamed_moved_merged_and_split_without_losing_work(lead):
     assert [each.text for each in room.memos_on(glares)] == ["Mostly on buses"]
     room.split(glares, "Cold", [each for each in room.direct(glares) if each[1].memo])
     room.separate(looks.id)
-    assert tree(room) == tree(again := Room(lead, "Bo"))
+    again = Room(lead, "Bo")
+    assert tree(room) == tree(again)
     assert coded(again) == {
         ("Ada", "Cold", "cold stare", "first"),
         ("Ada", "Stares", "stare", ""),

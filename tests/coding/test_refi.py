@@ -131,7 +131,10 @@ def codebook(codes):
 
 
 def test_a_codebook_keeps_its_tree_and_namesakes_stay_apart(lead, tmp_path):
-    branch = '<Code guid="{0}" name="{0}"><Code guid="{0}1" name="Other"><Description>Else</Description></Code></Code>'
+    branch = (
+        '<Code guid="{0}" name="{0}">'
+        '<Code guid="{0}1" name="Other"><Description>Else</Description></Code></Code>'
+    )
     (path := tmp_path / "book.qdc").write_text(
         codebook(branch.format("Work") + branch.format("Ndoa")), "utf-16"
     )

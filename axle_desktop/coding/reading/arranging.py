@@ -8,7 +8,6 @@ from axle_desktop.coding.entries import MOST_MEMO
 from axle_desktop.coding.reading.themes import MOST_DEPTH, MOST_LABEL, Theme, ThemeMemo, Themes
 from axle_desktop.coding.units import scramble
 from axle_desktop.errors import BadInput
-from axle_desktop.language import tr
 from axle_desktop.records.entries import after
 from axle_desktop.vault.journal import record
 from axle_desktop.vault.vault import Vault
@@ -25,9 +24,7 @@ def tidy(label: str) -> str:
 def fitting(text: str) -> str:
     """A memo or a definition, if it isn't too long."""
     if len(text := text.strip()) > MOST_MEMO:
-        raise BadInput(
-            tr("A memo or a definition holds up to {most} characters. Shorten this one.", most=MOST_MEMO)
-        )
+        raise BadInput(f"A memo or a definition holds up to {MOST_MEMO} characters. Shorten this one.")
     return text
 
 
@@ -40,16 +37,14 @@ def save(vault: Vault, label: str, parent: str = "", definition: str = "", *, re
     """Make a theme, or rename, redefine or move the one that it is `replacing`."""
     themes, label = stored(vault), tidy(label)
     if not 0 < len(label) <= MOST_LABEL:
-        raise BadInput(tr("A code’s name has 1 to {most} characters.", most=MOST_LABEL))
+        raise BadInput(f"A code’s name has 1 to {MOST_LABEL} characters.")
     if (namesake := themes.named(label)) and namesake.id != replacing:
-        raise BadInput(
-            tr("There is already a code called “{name}”. Choose another name, or merge them.", name=label)
-        )
-    below = dict((each.id, depth + 1) for each, depth in themes.under(replacing)) if replacing else {}
+        raise BadInput(f"There is already a code called “{label}”. Choose another name, or merge them.")
+    below = {each.id: depth + 1 for each, depth in themes.under(replacing)} if replacing else {}
     if parent and (parent == replacing or parent in below or parent not in themes.live):
-        raise BadInput(tr("The code can’t go there. Choose a place outside it."))
+        raise BadInput("The code can’t go there. Choose a place outside it.")
     if themes.depth(parent) + max(below.values(), default=0) >= MOST_DEPTH:
-        raise BadInput(tr("Codes go at most {most} deep. Choose a place higher up.", most=MOST_DEPTH))
+        raise BadInput(f"Codes go at most {MOST_DEPTH} deep. Choose a place higher up.")
     theme = Theme(
         revision=after(themes.all.get(replacing)),
         id=replacing or unused_id(label, themes.all),
@@ -65,7 +60,7 @@ def merge(vault: Vault, theme: str, into: str) -> None:
     """Count a theme's excerpts, memos and children under another, until it is `separate`d again."""
     themes = stored(vault)
     if into not in themes.live or into in {theme, *(each.id for each, _ in themes.under(theme))}:
-        raise BadInput(tr("A code can’t be merged into itself or one below it. Choose another."))
+        raise BadInput("A code can’t be merged into itself or one below it. Choose another.")
     held = themes.all[theme]
     record(vault, held.model_copy(update={"revision": after(held), "merged_into": into}))
 

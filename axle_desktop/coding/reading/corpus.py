@@ -8,7 +8,6 @@ from axle_desktop.analysis import exclusions
 from axle_desktop.coding.state import Coding
 from axle_desktop.coding.units import passage_of
 from axle_desktop.errors import BadInput
-from axle_desktop.language import tr
 from axle_desktop.progress import Progress, silent
 from axle_desktop.records.dataset import Dataset
 from axle_desktop.records.passages import Passage, Source, passages
@@ -45,7 +44,7 @@ def of_sessions(dataset: Dataset, progress: Progress = silent) -> Iterator[Text]
     """The passages of everyone who isn't excluded. The interviewer's questions are only their prompts."""
     excluded = exclusions.left_out(dataset.ledgers)
     for done, session in enumerate(dataset.sessions()):
-        progress(tr("Reading sessions"), done, 0)
+        progress("Reading sessions", done, 0)
         start, asked = session.start, ""
         study = dataset.versions[start.study_version]
         author = Author(start.arm, start.site, start.language or study.design.language)
@@ -83,9 +82,7 @@ def terms(query: str) -> list[str]:
         dict.fromkeys(filter(None, (_fold(phrase or word) for phrase, word in _TERM.findall(query))))
     )
     if len(found) > MOST_TERMS:
-        raise BadInput(
-            tr("Search for at most {most} words, or put a phrase in quotation marks.", most=MOST_TERMS)
-        )
+        raise BadInput(f"Search for at most {MOST_TERMS} words, or put a phrase in quotation marks.")
     return found
 
 

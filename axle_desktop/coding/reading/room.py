@@ -12,7 +12,6 @@ from axle_desktop.coding.reading.themes import Theme, ThemeMemo, Themes
 from axle_desktop.coding.state import Coding
 from axle_desktop.coding.units import passage_of, scramble
 from axle_desktop.errors import BadInput
-from axle_desktop.language import tr
 from axle_desktop.progress import Progress, silent
 from axle_desktop.records.passages import Source, passage_key
 from axle_desktop.vault.settings import Role
@@ -84,7 +83,7 @@ class Room:
             self._by_theme[each.theme].add(place)
 
     def _reconciled(self) -> dict[str, set[int]]:
-        """By `dimension/code`, the passages that have it as their final code. An interview's are its answers."""
+        """By `dimension/code`, the passages whose final code it is. An interview's are its answers."""
         coding, found, places = self._coding, defaultdict(set), self.corpus.places
         for pair in coding.frozen_pairs(coding.decisions()):
             keys: Iterable[tuple[str, str]] = [(pair.session, passage_of(pair.unit, coding.study))]
@@ -145,7 +144,7 @@ class Room:
     def crosstab(self, by: str) -> Crosstab:
         """Every code against one of `SPLITS`."""
         if self.blind or not self.has_sessions:
-            raise BadInput(tr("That would show each person’s arm, which is hidden here."))
+            raise BadInput("That would show each person’s arm, which is hidden here.")
         texts = self.corpus.texts
         column_of = {each.session: str(getattr(each.author, by)) for each in texts}
         people = dict(sorted(Counter(column_of.values()).items()))
@@ -171,7 +170,7 @@ class Room:
         start += len(words) - len(words.lstrip())
         span = Span(start, start + len(words.strip())) if words.strip() else Span(0, len(text.passage.text))
         if theme not in self.themes.live and (theme or not memo.strip()):
-            raise BadInput(tr("Choose one of the codes made while reading, or make a new one."))
+            raise BadInput("Choose one of the codes made while reading, or make a new one.")
         made = Excerpt(
             coder=self.coder,
             passage=text.passage.key,
@@ -196,7 +195,7 @@ class Room:
 
     def _require_own(self, excerpt: Excerpt) -> None:
         if excerpt.coder != self.coder:
-            raise BadInput(tr("That is {coder}’s. Only they can change it.", coder=excerpt.coder))
+            raise BadInput(f"That is {excerpt.coder}’s. Only they can change it.")
 
     def note(self, place: int, excerpt: Excerpt, memo: str) -> None:
         self._require_own(excerpt)

@@ -1,4 +1,4 @@
-"""Taking in codes from other software, as themes and excerpts. They were not made blind, so they join no κ."""
+"""Taking in codes from other software, as themes and excerpts. Not made blind, they join no κ."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -15,20 +15,19 @@ from axle_desktop.coding.refi.offsets import Ruler, Span
 from axle_desktop.coding.refi.parsing import Project, Selection, Source
 from axle_desktop.coding.state import Coding
 from axle_desktop.coding.units import passage_of
-from axle_desktop.language import marked, tr
 from axle_desktop.progress import Progress, silent
 from axle_desktop.records.passages import Passage, passages
 from axle_desktop.records.passages import Source as PassageSource
 from axle_desktop.vault.journal import record
 from axle_desktop.vault.vault import Vault
 
-_NO_PERSON = marked("it is nobody’s text in this vault, or they have withdrawn")
-_NO_TEXT = marked("the project doesn’t hold it as plain text")
-_UNPLACED = marked("the positions are outside the text, or could mean different words")
-_EDITED = marked("the text was changed elsewhere, and the coded words aren’t in it just once")
-_NOT_THEIRS = marked("only a heading or an item is selected")
-_NO_CODE = marked("the code isn’t in the project’s codebook, or its name is empty or too long")
-_LONG_MEMO = marked("the memo is too long")
+_NO_PERSON = "it is nobody’s text in this vault, or they have withdrawn"
+_NO_TEXT = "the project doesn’t hold it as plain text"
+_UNPLACED = "the positions are outside the text, or could mean different words"
+_EDITED = "the text was changed elsewhere, and the coded words aren’t in it just once"
+_NOT_THEIRS = "only a heading or an item is selected"
+_NO_CODE = "the code isn’t in the project’s codebook, or its name is empty or too long"
+_LONG_MEMO = "the memo is too long"
 
 
 @dataclass
@@ -45,20 +44,15 @@ class Imported:
 
     @property
     def summary(self) -> str:
-        return tr(
-            "New codes: {codes}. New codings and memos: {new}. Here already: {known}. Left out: {left}.",
-            codes=self.themes,
-            new=self.excerpts,
-            known=self.known,
-            left=self.left_out.total() + self.loose_notes,
+        return (
+            f"New codes: {self.themes}. New codings and memos: {self.excerpts}. "
+            f"Here already: {self.known}. Left out: {self.left_out.total() + self.loose_notes}."
         )
 
     @property
     def problems(self) -> list[str]:
-        lines = [f"{name}: {tr(reason)} ({count})" for (name, reason), count in sorted(self.left_out.items())]
-        return lines + [tr("Notes on no selection aren’t read ({count})", count=self.loose_notes)] * bool(
-            self.loose_notes
-        )
+        lines = [f"{name}: {reason} ({count})" for (name, reason), count in sorted(self.left_out.items())]
+        return lines + [f"Notes on no selection aren’t read ({self.loose_notes})"] * bool(self.loose_notes)
 
 
 @dataclass(frozen=True)
@@ -133,7 +127,7 @@ class _Import:
         for unit in self.coding.units.values():
             units[self.coding.session_of[unit.id]].append(unit)
         for done, session in enumerate(self.dataset.sessions() if wanted else ()):
-            progress(tr("Reading sessions"), done, 0)
+            progress("Reading sessions", done, 0)
             if (name := _stem(writing.source_name(session))) not in wanted:
                 continue
             study = self.dataset.versions[session.start.study_version]
@@ -183,7 +177,7 @@ class _Import:
                 self.done.left_out[source.name, _EDITED] += 1
 
     def take(self, person: _Person, selection: Selection, span: Span) -> str:
-        """Store a selection, as an excerpt of each passage that it touches. Returns any reason for not doing so."""
+        """Store a selection, as an excerpt of each passage that it touches. Returns any reason not to."""
         user, code = tidy(selection.user)[:MOST_LETTERS] or "?", self.codes.get(selection.code)
         fixed = self.fixed_codes.get(tidy(code.name).casefold(), ()) if code else selection.memo
         if (span, user, fixed) in person.fixed and not (code and selection.memo):
@@ -239,7 +233,7 @@ def take_in(
     vault: Vault, project: Project, progress: Progress = silent, *, practice: bool = False
 ) -> Imported:
     """Store all that matches, or nothing if it fails or is cancelled. Doing it twice changes nothing."""
-    vault.require_lead(tr("import codes"))
+    vault.require_lead("import codes")
     work = _Import(vault, project, practice)
     people = work.people(progress)
     with vault.transaction():
@@ -247,7 +241,7 @@ def take_in(
             if tidy(code.name).casefold() not in work.fixed_codes:
                 work.theme(code.guid)
         for done, (source, person, selection, span) in enumerate(work.placed(people)):
-            progress(tr("Importing codes"), done, 0)
+            progress("Importing codes", done, 0)
             if reason := work.take(person, selection, span):
                 work.done.left_out[source.name, reason] += 1
     work.done.left_out = +work.done.left_out

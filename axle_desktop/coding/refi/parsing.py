@@ -13,7 +13,6 @@ from defusedxml import DefusedXmlException, ElementTree
 from axle_desktop import files
 from axle_desktop.coding.reading.themes import MOST_DEPTH
 from axle_desktop.errors import BadInput
-from axle_desktop.language import tr
 
 MOST_MB = 200
 """Of the file, and of all that is unpacked from it."""
@@ -69,13 +68,7 @@ class _Archive:
     def read(self, name: str) -> bytes:
         self._left -= (member := self.members[name]).file_size
         if self._left < 0:
-            raise BadInput(
-                tr(
-                    "{name} unpacks to more than {most} MB. Export fewer sources.",
-                    name=self._name,
-                    most=MOST_MB,
-                )
-            )
+            raise BadInput(f"{self._name} unpacks to more than {MOST_MB} MB. Export fewer sources.")
         return self._zip.read(member)
 
     def text(self, element: Element) -> str | None:
@@ -111,9 +104,7 @@ def read(path: Path) -> Project:
 
 
 def _not_refi(name: str) -> BadInput:
-    return BadInput(
-        tr("{name} isn’t a whole REFI-QDA codebook (.qdc) or project (.qdpx). Export it again.", name=name)
-    )
+    return BadInput(f"{name} isn’t a whole REFI-QDA codebook (.qdc) or project (.qdpx). Export it again.")
 
 
 def _codebook(root: Element, name: str) -> tuple[Code, ...]:
@@ -130,12 +121,8 @@ def _codebook(root: Element, name: str) -> tuple[Code, ...]:
         level = below
     if level or len(found) > MOST_CODES:
         raise BadInput(
-            tr(
-                "{name} has more than {most} codes, or goes more than {depth} deep. Export a part of it.",
-                name=name,
-                most=MOST_CODES,
-                depth=MOST_DEPTH,
-            )
+            f"{name} has more than {MOST_CODES} codes, or goes more than {MOST_DEPTH} deep. "
+            "Export a part of it."
         )
     return tuple(found)
 

@@ -6,7 +6,6 @@ from itertools import pairwise
 from pathlib import Path
 
 from axle_desktop.errors import BadInput
-from axle_desktop.language import tr
 from axle_desktop.release.marking import nouns, weights, words
 from axle_desktop.release.marking.marks import Mark
 from axle_desktop.release.marking.readers import Guess, MeaningReader, NameReader
@@ -24,7 +23,7 @@ def _readers(names: Path, meaning: Path) -> tuple[NameReader, MeaningReader]:
         return NameReader(names), MeaningReader(meaning)
     except Exception as error:  # Each library raises whatever a damaged file leads it to.
         raise BadInput(
-            tr("The marking models can’t be read. Delete {folder}, and get them again.", folder=names.parent)
+            f"The marking models can’t be read. Delete {names.parent}, and get them again."
         ) from error
 
 

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from axle_desktop import assets, files
 from axle_desktop.errors import BadInput
-from axle_desktop.language import tr
 from axle_desktop.llm import transfer
 from axle_desktop.llm.manifest import Pin
 from axle_desktop.progress import Progress, silent
@@ -60,7 +59,7 @@ def download(progress: Progress = silent) -> None:
 def add(source: Path, progress: Progress = silent) -> None:
     """Copy the models in from another computer's `marking` folder."""
     if not are_in(source):
-        raise BadInput(tr("{path} doesn’t hold the marking models. Copy their whole folder.", path=source))
+        raise BadInput(f"{source} doesn’t hold the marking models. Copy their whole folder.")
     for pin in pins():
         files.make_folder(folder(pin))
         for file in pin.files:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtWidgets import QComboBox
 
-from axle_desktop.language import tr
 from axle_desktop.vault.settings import Role
 from axle_desktop.vault.vault import Vault
 from axle_desktop.workflows import coding
@@ -31,12 +30,12 @@ class AgreementPanel(Panel):
         )
         coders, self._practice = overview.coders, overview.sample.practice
         self._rounds = Table(
-            tr("Agreement by round"),
-            (tr("Round"), tr("Codebook"), "Construct", "Units", "Alike", "α", "κ", "95% interval"),
+            "Agreement by round",
+            ("Round", "Codebook", "Construct", "Units", "Alike", "α", "κ", "95% interval"),
             most_rows=12,
         )
         if overview.sample.rounds > overview.sample.frozen:
-            self.body.addWidget(button(tr("Agreement by round"), self._show_rounds))
+            self.body.addWidget(button("Agreement by round", self._show_rounds))
             self.body.addWidget(self._rounds)
             self._rounds.hide()
         if len(coders) < 2:

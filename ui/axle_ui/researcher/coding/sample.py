@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QCheckBox, QSpinBox
 
-from axle_desktop.language import tr
 from axle_desktop.vault.vault import Vault
 from axle_desktop.workflows.coding import Overview, draw_sample
 from axle_ui import dialogs, tasks
@@ -26,9 +25,9 @@ class SamplePanel(Panel):
         how_many = "People per cell" if sample.cell_terms else "People"
         self._per_cell = _spin(how_many, sample.per_cell, 1, 1_000)
         self._seed = _spin("Seed", sample.seed, 0, 999_999_999)
-        self._per_person = _spin(tr("Units per person"), 0 if sample.frozen else sample.per_person, 0, 1_000)
-        self._per_person.setSpecialValueText(tr("All"))
-        self._fresh = QCheckBox(tr("Nobody from an earlier round"), checked=True)
+        self._per_person = _spin("Units per person", 0 if sample.frozen else sample.per_person, 0, 1_000)
+        self._per_person.setSpecialValueText("All")
+        self._fresh = QCheckBox("Nobody from an earlier round", checked=True)
         self._practice = QCheckBox("From practice sessions")
         self._practice.setChecked(sample.practice)
         cells = f" from each {sample.cell_terms}," * bool(sample.cell_terms)
@@ -36,10 +35,10 @@ class SamplePanel(Panel):
         if sample.drawn:
             who = "practice sessions" if sample.practice else "people"
             about = f"{sample.people} {who}, {overview.units} units."
-            about = tr("Round {number}.", number=sample.rounds + (not sample.frozen)) + f" {about}"
+            about = f"Round {sample.rounds + (not sample.frozen)}." + f" {about}"
             about += f" Withdrawn since the draw: {sample.withdrawn}." * bool(sample.withdrawn)
         self.body.addWidget(label(about))
-        pilot = tr(
+        pilot = (
             "For a pilot, take a few units per person. Reconcile, revise the codebook, and begin the next "
             "round."
         )
@@ -48,12 +47,12 @@ class SamplePanel(Panel):
             names = (f"{' '.join(filter(None, (c.arm, c.stratum, c.scenario)))} ({c.drawn})" for c in short)
             self.body.addWidget(label(f"Cells with too few people: {', '.join(names)}.", "warning"))
         action = (
-            button(tr("Begin the next round…") if sample.frozen else "Draw again…", self._draw)
+            button("Begin the next round…" if sample.frozen else "Draw again…", self._draw)
             if sample.drawn
             else button("Draw the sample", self._draw, "primary")
         )
         captions = label(how_many, wrap=False), label("Seed", wrap=False)
-        units = label(tr("Units per person"), wrap=False), self._per_person
+        units = label("Units per person", wrap=False), self._per_person
         self.body.addWidget(row(captions[0], self._per_cell, *units, captions[1], self._seed))
         self.body.addWidget(row(self._practice, *[self._fresh] * bool(sample.rounds), action))
 
@@ -64,8 +63,8 @@ class SamplePanel(Panel):
         )
         title = "Draw again?"
         if self._sample.frozen:
-            title = tr("Begin the next round?")
-            warning = tr(
+            title = "Begin the next round?"
+            warning = (
                 "This round’s codes and agreement stay on record. The report’s results will come from the "
                 "new sample, and a coder on another computer needs a new vault."
             )

@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QWidget
 
 from axle_desktop.errors import BadInput
-from axle_desktop.language import tr
 from axle_ui import dialogs, theme
 from axle_ui.widgets import field, label
 
@@ -42,4 +41,4 @@ def chooser(options: Sequence[tuple[str, str]], chosen: str = "") -> QComboBox:
 
 def ask_memo(parent: QWidget, memo: str, store: Callable[[str], object]) -> bool:
     typed = box(memo)
-    return ask(parent, tr("Memo"), [field(tr("Memo"), typed)], tr("Save"), lambda: store(typed.toPlainText()))
+    return ask(parent, "Memo", [field("Memo", typed)], "Save", lambda: store(typed.toPlainText()))

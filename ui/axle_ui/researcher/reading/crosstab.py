@@ -3,7 +3,6 @@
 from PySide6.QtCore import QModelIndex, Signal
 from PySide6.QtWidgets import QTableView
 
-from axle_desktop.language import tr
 from axle_desktop.workflows.reading import Room
 from axle_ui.layouts import clear
 from axle_ui.researcher.coding.screens import Screen
@@ -19,17 +18,17 @@ class CrosstabScreen(Screen):
     def __init__(self, room: Room) -> None:
         super().__init__()
         self._room, self._holder = room, Panel(role="plain")
-        self.by = chooser([("arm", tr("By arm")), ("site", tr("By site")), ("language", tr("By language"))])
-        self.by.setAccessibleName(tr("Columns"))
+        self.by = chooser([("arm", "By arm"), ("site", "By site"), ("language", "By language")])
+        self.by.setAccessibleName("Columns")
         self.by.setMinimumContentsLength(14)
         self.by.currentIndexChanged.connect(self._draw)
         self.setFocusProxy(self.by)
-        about = tr(
+        about = (
             "People with each code or one below it, and in brackets their passages. Choose a cell to read "
             "them."
         )
         for widget in (
-            row(self.by, button(tr("Back to reading"), self.leave)),
+            row(self.by, button("Back to reading", self.leave)),
             label(about, "quiet"),
             self._holder,
         ):
@@ -40,8 +39,8 @@ class CrosstabScreen(Screen):
     def _draw(self) -> None:
         clear(self._holder.body)
         self._made = made = self._room.crosstab(self.by.currentData())
-        headings = [tr("Code"), *(f"{name} (n = {count})" for name, count in made.people.items())]
-        self.table = table = Table(tr("Table of codes"), headings, most_rows=14)
+        headings = ["Code", *(f"{name} (n = {count})" for name, count in made.people.items())]
+        self.table = table = Table("Table of codes", headings, most_rows=14)
         table.setSelectionBehavior(QTableView.SelectionBehavior.SelectItems)
         table.fill(
             [

@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QComboBox
 
 from axle_desktop.coding.reading.excerpts import Excerpt
 from axle_desktop.errors import BadInput
-from axle_desktop.language import tr
 from axle_desktop.workflows.reading import Room
 from axle_ui import dialogs
 from axle_ui.researcher.coding.marked import MarkedText
@@ -22,21 +21,21 @@ class PassagePanel(Panel):
     def __init__(self, room: Room) -> None:
         self._room, self.place, self._query = room, 0, ""
         self._excerpts: list[Excerpt] = []
-        self._prompt, self._problem, self.text = message("quiet"), message(), MarkedText(tr("Passage"))
+        self._prompt, self._problem, self.text = message("quiet"), message(), MarkedText("Passage")
         self.name = QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert)
         self.name.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.name.setAccessibleName(tr("Code"))
+        self.name.setAccessibleName("Code")
         if (entry := self.name.lineEdit()) and (completer := self.name.completer()):
-            entry.setPlaceholderText(tr("Choose a code, or type a new one"))
+            entry.setPlaceholderText("Choose a code, or type a new one")
             entry.returnPressed.connect(self._code, Qt.ConnectionType.QueuedConnection)
             completer.setCompletionMode(completer.CompletionMode.PopupCompletion)
-        self._give = button(tr("Code the passage"), self._code, "primary")
-        headings = tr("Code"), tr("Coder"), tr("Words"), tr("Memo")
-        self.table = Table(tr("Codes and memos here"), headings, most_rows=2)
+        self._give = button("Code the passage", self._code, "primary")
+        headings = "Code", "Coder", "Words", "Memo"
+        self.table = Table("Codes and memos here", headings, most_rows=2)
         self._on_excerpt = row(
-            button(tr("Its memo…"), self._note, "link"), button(tr("Remove"), self._remove, "link")
+            button("Its memo…", self._note, "link"), button("Remove", self._remove, "link")
         )
-        giving = beside(self.name, self._give, button(tr("Memo…"), self._memo))
+        giving = beside(self.name, self._give, button("Memo…", self._memo))
         self._memo_shown = message("quiet")
         super().__init__(
             self._prompt,
@@ -53,7 +52,7 @@ class PassagePanel(Panel):
 
     def _caption(self) -> None:
         self._give.setText(
-            tr("Code the selection") if self.text.textCursor().hasSelection() else tr("Code the passage")
+            "Code the selection" if self.text.textCursor().hasSelection() else "Code the passage"
         )
 
     def show_passage(self, place: int, query: str) -> None:
@@ -62,7 +61,7 @@ class PassagePanel(Panel):
             self.text.select(0, 0)
         self.place, self._query, self._excerpts = place, query, room.excerpts(place)
         text = room.corpus.texts[place]
-        say(self._prompt, text.prompt and tr("In answer to: {prompt}", prompt=text.prompt))
+        say(self._prompt, text.prompt and f"In answer to: {text.prompt}")
         say(self._problem, "")
         self.name.clear()
         self.name.addItems([each.label for each, _ in room.themes.under()])
@@ -114,9 +113,9 @@ class PassagePanel(Panel):
             self.changed.emit()
 
     def _remove(self) -> None:
-        warning = tr("Its memo goes with it.")
+        warning = "Its memo goes with it."
         if (chosen := self._chosen) and (
-            not chosen.memo or dialogs.confirm(self, tr("Remove it?"), warning, tr("Remove"), danger=True)
+            not chosen.memo or dialogs.confirm(self, "Remove it?", warning, "Remove", danger=True)
         ):
             self._room.remove(self.place, chosen)
             self.changed.emit()

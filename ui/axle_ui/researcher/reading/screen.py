@@ -8,8 +8,8 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QHBoxLayout, QWidget
 
 from axle_desktop.errors import BadInput
-from axle_desktop.language import tr, trn
 from axle_desktop.progress import Progress
+from axle_desktop.text import counted
 from axle_desktop.workflows import reading
 from axle_ui import dialogs, tasks, theme
 from axle_ui.researcher.coding.screens import Screen
@@ -40,13 +40,13 @@ class ReadingScreen(Screen):
         self.room, self._reopen = room, reopen
         self.places: Sequence[int] = ()
         self._query, self._cell = "", tuple[str, Sequence[int] | None](("", None))
-        self.search = line(tr("Search"))
-        self.search.setPlaceholderText(tr("Search all text: words, or “a phrase”"))
+        self.search = line("Search")
+        self.search.setPlaceholderText("Search all text: words, or “a phrase”")
         self.setFocusProxy(self.search)
         self.tree, self.passage, self._count = CodeTree(room), PassagePanel(room), label("", "strong")
         self.tree.setFixedWidth(theme.px(270))
-        headings = [tr("Passage"), *[tr("Arm")] * (room.has_sessions and not room.blind), tr("Words")]
-        self.results = Table(tr("Passages"), headings, most_rows=4)
+        headings = ["Passage", *["Arm"] * (room.has_sessions and not room.blind), "Words"]
+        self.results = Table("Passages", headings, most_rows=4)
         right = Panel(self._count, self.results, self.passage, role="plain")
         right.body.setStretchFactor(self.passage, 100)
         right.body.addStretch(1)
@@ -56,12 +56,12 @@ class ReadingScreen(Screen):
         columns.addWidget(right, 1)
         self._main = Panel(beside(self.search, *self._actions()), role="plain")
         if room.blind:
-            about = tr(
+            about = (
                 "You have a blind pass to do, so arms, others’ codes and text that only some arms give "
                 "are hidden."
             )
             self._main.body.addWidget(
-                beside(label(about, "quiet"), button(tr("Show everything…"), self._unblind, "link"))
+                beside(label(about, "quiet"), button("Show everything…", self._unblind, "link"))
             )
         self._main.body.addLayout(columns, 1)
         self.body.addWidget(self._main, 1)
@@ -78,10 +78,10 @@ class ReadingScreen(Screen):
     def _actions(self) -> list[QWidget]:
         room, actions = self.room, list[QWidget]()
         if room.has_sessions and not room.blind:
-            actions.append(button(tr("Table of codes"), self._crosstab))
+            actions.append(button("Table of codes", self._crosstab))
         if reading.may_quote(room):
-            actions += [button(tr("Quote…"), self._quote), button(tr("Review for release"), self._review)]
-        return [*actions, button(tr("Close"), self.leave)]
+            actions += [button("Quote…", self._quote), button("Review for release", self._review)]
+        return [*actions, button("Close", self.leave)]
 
     def _leave_cell(self) -> None:
         self._cell = "", None
@@ -99,9 +99,7 @@ class ReadingScreen(Screen):
         except BadInput as refusal:
             return self._count.setText(str(refusal))
         self._query, self.places = query, found
-        self._count.setText(
-            trn("{count} passage", "{count} passages", len(found)) + f"  ·  {column}" * bool(column)
-        )
+        self._count.setText(counted(len(found), "passage") + f"  ·  {column}" * bool(column))
         self.results.fill(_Rows(found, self._row))
         self.results.selectRow(0)
 
@@ -151,7 +149,7 @@ class ReadingScreen(Screen):
             place = self.passage.place
             tasks.run(
                 self,
-                tr("Reading sessions"),
+                "Reading sessions",
                 lambda progress: reading.review_of(self.room, place, progress),
                 lambda reviewer: self._step_aside_for(ReviewScreen(reviewer)),
             )
@@ -163,20 +161,20 @@ class ReadingScreen(Screen):
             return reading.quotations(self.room, places, branch, progress)
 
         def save(made: reading.Quotations) -> None:
-            warning = tr("The file isn’t encrypted, and a later withdrawal can’t reach it.")
+            warning = "The file isn’t encrypted, and a later withdrawal can’t reach it."
             if not made.lines:
-                dialogs.tell(self, tr("Quotations"), made.summary)
-            elif dialogs.confirm(self, tr("Quotations"), f"{made.summary} {warning}", tr("Save")) and (
-                path := dialogs.save_file(self, tr("Quotations"), "quotations.txt")
+                dialogs.tell(self, "Quotations", made.summary)
+            elif dialogs.confirm(self, "Quotations", f"{made.summary} {warning}", "Save") and (
+                path := dialogs.save_file(self, "Quotations", "quotations.txt")
             ):
                 reading.write_quotations(made, path)
 
-        tasks.run(self, tr("Quoting"), gather, save)
+        tasks.run(self, "Quoting", gather, save)
 
     def _unblind(self) -> None:
-        warning = tr(
+        warning = (
             "You will see each person’s arm. After that you can’t give or change blind codes in this sample."
         )
-        if dialogs.confirm(self, tr("Show everything?"), warning, tr("Show everything"), danger=True):
+        if dialogs.confirm(self, "Show everything?", warning, "Show everything", danger=True):
             self.room.unblind()
             self._reopen()

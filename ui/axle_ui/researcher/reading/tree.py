@@ -6,7 +6,6 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QHeaderView, QListWidget, QListWidgetItem, QTreeWidget, QTreeWidgetItem, QWidget
 
 from axle_desktop.coding.reading.themes import Theme
-from axle_desktop.language import tr
 from axle_desktop.workflows.reading import Room
 from axle_ui.choices import Tick
 from axle_ui.researcher.reading.asking import ask, box, chooser
@@ -21,16 +20,16 @@ class CodeTree(Panel):
 
     def __init__(self, room: Room) -> None:
         self._room, self.tree = room, QTreeWidget(columnCount=2, headerHidden=True, indentation=14)
-        self.tree.setAccessibleName(tr("Codes"))
+        self.tree.setAccessibleName("Codes")
         self.tree.header().setStretchLastSection(False)
         self.tree.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.tree.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
         self._on_theme = [
-            button(tr("Edit…"), lambda: self._edit(self._theme), "link"),
-            button(tr("Merge…"), self._merge, "link"),
-            button(tr("Split…"), self._split, "link"),
+            button("Edit…", lambda: self._edit(self._theme), "link"),
+            button("Merge…", self._merge, "link"),
+            button("Split…", self._split, "link"),
         ]
-        new = button(tr("New code…"), lambda: self._edit(None), "link")
+        new = button("New code…", lambda: self._edit(None), "link")
         super().__init__(self.tree, row(new, *self._on_theme), role="plain")
         self.tree.itemSelectionChanged.connect(self._choose)
         self.fill("")
@@ -56,9 +55,7 @@ class CodeTree(Panel):
         room, tree = self._room, self.tree
         tree.blockSignals(True)
         tree.clear()
-        tree.setCurrentItem(
-            everything := QTreeWidgetItem(tree, [tr("All text"), str(len(room.corpus.texts))])
-        )
+        tree.setCurrentItem(everything := QTreeWidgetItem(tree, ["All text", str(len(room.corpus.texts))]))
         everything.setData(0, _ID, "")
         path = [tree.invisibleRootItem()]
         for branch in room.branches():
@@ -84,23 +81,22 @@ class CodeTree(Panel):
         mine = next((each for each in memos if (each.coder, each.theme) == (room.coder, own)), None)
         name, definition = line("", theme.label if theme else ""), box(theme.definition if theme else "")
         parent = chooser(
-            [("", tr("The top")), *self._options()],
+            [("", "The top"), *self._options()],
             room.themes.parents.get(own, "") if theme else self.branch,
         )
         memo = box(mine.text if mine else "")
         merged = {
-            each.id: Tick(tr("Take back the merge of “{name}”", name=each.label))
-            for each in room.themes.merged_in(own)
+            each.id: Tick(f"Take back the merge of “{each.label}”") for each in room.themes.merged_in(own)
         }
         parts: list[QWidget] = [
-            field(tr("Name"), name),
-            field(tr("Under"), parent),
+            field("Name", name),
+            field("Under", parent),
             field(
-                tr("Definition"),
+                "Definition",
                 definition,
-                tr("Don’t quote participants here: a withdrawal doesn’t erase it."),
+                "Don’t quote participants here: a withdrawal doesn’t erase it.",
             ),
-            field(tr("Your memo on this code"), memo),
+            field("Your memo on this code", memo),
             *(label(f"{each.coder}: {each.text}", "quiet") for each in memos if each is not mine),
             *merged.values(),
         ]
@@ -112,19 +108,15 @@ class CodeTree(Panel):
                 if merged[each.id].isChecked():
                     room.separate(each.id)
 
-        ask(self, tr("Code"), parts, tr("Save"), store)
+        ask(self, "Code", parts, "Save", store)
         self._show(self.branch)
 
     def _merge(self) -> None:
         own = self.branch
         into = chooser([each for each in self._options() if each[0] != own])
-        about = tr(
-            "Its passages and memos will count under the other code. You can take that back under Edit."
-        )
-        parts: list[QWidget] = [field(tr("Merge into"), into, about)]
-        ask(
-            self, tr("Merge this code"), parts, tr("Merge"), lambda: self._room.merge(own, into.currentData())
-        )
+        about = "Its passages and memos will count under the other code. You can take that back under Edit."
+        parts: list[QWidget] = [field("Merge into", into, about)]
+        ask(self, "Merge this code", parts, "Merge", lambda: self._room.merge(own, into.currentData()))
         self._show(self._room.themes.resolve(own))
 
     def _split(self) -> None:
@@ -141,8 +133,8 @@ class CodeTree(Panel):
             room.split(own, name.text(), list(compress(excerpts, ticked)))
 
         parts: list[QWidget] = [
-            field(tr("Name of the new code"), name),
-            field(tr("What moves to it"), listed),
+            field("Name of the new code", name),
+            field("What moves to it", listed),
         ]
-        ask(self, tr("Split this code"), parts, tr("Split"), store)
+        ask(self, "Split this code", parts, "Split", store)
         self._show(own)

@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from axle_desktop.language import tr
 from axle_desktop.progress import Progress
 from axle_desktop.release.verdicts import Scope, Verdict
 from axle_desktop.vault.vault import Vault
@@ -18,7 +17,7 @@ from axle_ui.widgets import Panel, button, label, row
 
 
 def _where(scope: Scope) -> str:
-    return tr("One passage") if scope.passage else tr("One person") if scope.session else tr("Everyone")
+    return "One passage" if scope.passage else "One person" if scope.session else "Everyone"
 
 
 class ReleasePage(ScreensPage):
@@ -65,7 +64,7 @@ class ReleasePage(ScreensPage):
                 "Review the text", lambda: self.open(ReviewScreen(reviewer)), "primary" if left else ""
             )
             counts = label(f"Passages: {passed} passed for release, {withheld} withheld, {left} to review.")
-            for widget in (counts, label(tr(MARKS_MISS), "warning"), start):
+            for widget in (counts, label(MARKS_MISS, "warning"), start):
                 first.body.addWidget(widget)
             if not reviewer.has_models:
                 self._panels.body.insertWidget(0, self._models())
@@ -87,29 +86,29 @@ class ReleasePage(ScreensPage):
         self._panels.body.addWidget(Panel(label(title, "heading"), label(holds, "quiet"), write))
 
     def _models(self) -> Panel:
-        download = tr("Download the marking models ({size})", size=marking.size())
+        download = f"Download the marking models ({marking.size()})"
         actions = row(
             button(download, lambda: self._get_models(marking.download)),
-            button(tr("Add them from a folder…"), self._add_models, "link"),
+            button("Add them from a folder…", self._add_models, "link"),
         )
         return Panel(label(marking.weaker(), "warning"), actions)
 
     def _add_models(self) -> None:
-        if folder := dialogs.choose_folder(self, tr("Choose the folder called {name}", name=marking.NAME)):
+        if folder := dialogs.choose_folder(self, f"Choose the folder called {marking.NAME}"):
             self._get_models(lambda progress: marking.add(folder, progress))
 
     def _get_models(self, work: Callable[[Progress], None]) -> None:
-        tasks.run(self, tr("Getting the marking models"), work, lambda _: self.refresh())
+        tasks.run(self, "Getting the marking models", work, lambda _: self.refresh())
 
     def _dismissed(self, phrases: list[str]) -> Panel:
         def mark_again() -> None:
             self._reviewer.mark_again(phrases[table.current or 0])
             self._show(self._reviewer)
 
-        table, again = Table(tr("Dismissed marks"), (tr("Words"),)), button(tr("Mark again"), mark_again)
+        table, again = Table("Dismissed marks", ("Words",)), button("Mark again", mark_again)
         table.chosen.connect(lambda: again.setEnabled(table.current is not None))
         table.fill([(each,) for each in phrases])
-        return Panel(label(tr("Dismissed marks"), "strong"), table, again)
+        return Panel(label("Dismissed marks", "strong"), table, again)
 
     def _redactions(self) -> Panel:
         about = label(

@@ -7,11 +7,11 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QHBoxLayout
 
 from axle_desktop.errors import Cancelled
-from axle_desktop.language import marked, tr, trn
 from axle_desktop.release.marking.marks import Mark
 from axle_desktop.release.redactions import Category
 from axle_desktop.release.spreading import Reach
 from axle_desktop.release.verdicts import Verdict
+from axle_desktop.text import counted
 from axle_desktop.workflows import marking
 from axle_desktop.workflows.releasing import Reviewer
 from axle_ui import dialogs
@@ -22,14 +22,14 @@ from axle_ui.researcher.release.spreading import ask_reach
 from axle_ui.tasks import Task
 from axle_ui.widgets import Panel, button, label, row
 
-MARKS_MISS = marked(
+MARKS_MISS = (
     "The marks are an aid, and they miss things, above all a story that identifies someone without naming "
     "them. Read every word."
 )
 _STATES = {
-    Verdict.OPEN: marked("{passage}: not reviewed"),
-    Verdict.RELEASE: marked("{passage}: passed for release"),
-    Verdict.WITHHOLD: marked("{passage}: withheld"),
+    Verdict.OPEN: "{passage}: not reviewed",
+    Verdict.RELEASE: "{passage}: passed for release",
+    Verdict.WITHHOLD: "{passage}: withheld",
 }
 
 
@@ -41,27 +41,27 @@ class ReviewScreen(KeyedScreen):
         self._drawn, self._unread, self._fault = -1, 0, ""
         self._title, self._about, self._caution = label("", "heading"), label("", "quiet"), label("", "quiet")
         self.text, self.preview = (
-            MarkedText(tr("Passage"), self.action_for),
-            Reader(tr("As it would be released")),
+            MarkedText("Passage", self.action_for),
+            Reader("As it would be released"),
         )
         self.text.setProperty("role", "large")
-        self.together = MarkedText(tr("All that this person wrote"), self.action_for)
+        self.together = MarkedText("All that this person wrote", self.action_for)
         self.together.setTextInteractionFlags(Qt.TextInteractionFlag.NoTextInteraction)
         self.setFocusProxy(self.text)
         self.numbered = {str(key): partial(self._redact, each) for key, each in enumerate(Category, 1)}
         redacting: dict[int, tuple[str, Action]] = {
-            Key.Key_J: (tr("J: Next mark"), partial(self._to_mark, 1)),
-            Key.Key_K: (tr("K: Previous mark"), partial(self._to_mark, -1)),
-            Key.Key_D: (tr("D: Dismiss everywhere"), self._dismiss),
-            Key.Key_R: (tr("R: Redact"), self._redact),
+            Key.Key_J: ("J: Next mark", partial(self._to_mark, 1)),
+            Key.Key_K: ("K: Previous mark", partial(self._to_mark, -1)),
+            Key.Key_D: ("D: Dismiss everywhere", self._dismiss),
+            Key.Key_R: ("R: Redact", self._redact),
         }
         deciding: dict[int, tuple[str, Action]] = {
-            Key.Key_Return: (tr("Enter: Pass for release"), partial(reviewer.decide, Verdict.RELEASE)),
-            Key.Key_W: (tr("W: Withhold"), self._withhold),
-            Key.Key_PageUp: (tr("PgUp: Previous"), partial(reviewer.move, -1)),
-            Key.Key_PageDown: (tr("PgDn: Next"), partial(reviewer.move, 1)),
-            Key.Key_N: (tr("N: Next open"), reviewer.skip_to_open),
-            Key.Key_Backspace: (tr("Backspace: Undo"), self.undo),
+            Key.Key_Return: ("Enter: Pass for release", partial(reviewer.decide, Verdict.RELEASE)),
+            Key.Key_W: ("W: Withhold", self._withhold),
+            Key.Key_PageUp: ("PgUp: Previous", partial(reviewer.move, -1)),
+            Key.Key_PageDown: ("PgDn: Next", partial(reviewer.move, 1)),
+            Key.Key_N: ("N: Next open", reviewer.skip_to_open),
+            Key.Key_Backspace: ("Backspace: Undo", self.undo),
         }
         self.commands = {key: action for key, (_, action) in (redacting | deciding).items()}
         kinds = [(f"{key}: {each}", self.numbered[str(key)]) for key, each in enumerate(Category, 1)]
@@ -73,7 +73,7 @@ class ReviewScreen(KeyedScreen):
         columns.addWidget(right, 1)
         self.body.addLayout(columns, 1)
         self.body.addWidget(row(*self.links([*redacting.values(), *kinds])))
-        self.body.addWidget(row(*self.links(deciding.values()), button(tr("Esc: Close"), self.leave, "link")))
+        self.body.addWidget(row(*self.links(deciding.values()), button("Esc: Close", self.leave, "link")))
         self.body.addWidget(self._caution)
         self.text.selectionChanged.connect(self._describe)
         self._watch = QTimer(self, interval=300)
@@ -117,44 +117,37 @@ class ReviewScreen(KeyedScreen):
         count = self.reviewer.redact(proposal, reach)
         self._go_on_from(end)
         if proposal.widest is Reach.PASSAGE:
-            return tr(
+            return (
                 "That is a common word, so it is redacted only here, and marked in this person’s other text."
             )
-        return trn(
-            "Redacted as [{kind}] in {count} passage.",
-            "Redacted as [{kind}] in {count} passages.",
-            count,
-            kind=proposal.kind,
-        )
+        return f"Redacted as [{proposal.kind}] in {counted(count, 'passage')}."
 
     def _dismiss(self) -> str:
         start, end = self.text.selected
         phrase = self.reviewer.dismiss(start, end)
         self._go_on_from(end)
-        return tr("“{phrase}” is no longer marked in anyone’s text.", phrase=phrase)
+        return f"“{phrase}” is no longer marked in anyone’s text."
 
     def _withhold(self) -> str:
         self.reviewer.decide(Verdict.WITHHOLD)
-        return tr("Withheld. The same story may come up again in this person’s other passages.")
+        return "Withheld. The same story may come up again in this person’s other passages."
 
     def _describe(self) -> None:
         start, end = self.text.selected
         if mark := next((each for each in self._marks if each.touches(start, end)), None):
-            about = tr(
-                "Mark {place} of {total}: R redacts it as [{kind}], and 1 to 7 as something else.",
-                place=self._marks.index(mark) + 1,
-                total=len(self._marks),
-                kind=mark.kind,
+            about = (
+                f"Mark {self._marks.index(mark) + 1} of {len(self._marks)}: "
+                f"R redacts it as [{mark.kind}], and 1 to 7 as something else."
             )
         elif start < end:
-            about = tr("R redacts the selected words as [name], and 1 to 7 as something else.")
+            about = "R redacts the selected words as [name], and 1 to 7 as something else."
         else:
-            about = tr("Marks: {count}. Select words with Shift and the arrows.", count=len(self._marks))
+            about = f"Marks: {len(self._marks)}. Select words with Shift and the arrows."
         self._about.setText(about)
 
     def _heading(self, place: int) -> str:
         title = self.reviewer.candidates[place].passage.title
-        return tr(_STATES[self.reviewer.verdicts[place]], passage=title)
+        return _STATES[self.reviewer.verdicts[place]].format(passage=title)
 
     def _draw_together(self, moved: bool) -> None:
         reviewer, text, shaded = self.reviewer, "", defaultdict[str, list[Span]](list)
@@ -190,20 +183,14 @@ class ReviewScreen(KeyedScreen):
         self._describe()
         self.preview.show_parts([(self.preview.accessibleName(), reviewer.preview() if hidden else "")])
         self._title.setText(self._heading(reviewer.at))
-        waiting = tr("The models haven’t read this passage yet, so more marks may come.")
+        waiting = "The models haven’t read this passage yet, so more marks may come."
         weaker = self._fault or (waiting if reviewer.has_models else marking.weaker())
-        self._caution.setText(f"{weaker * unread} {tr(MARKS_MISS)}".strip())
+        self._caution.setText(f"{weaker * unread} {MARKS_MISS}".strip())
         total, left = len(reviewer.candidates), reviewer.verdicts.count(Verdict.OPEN)
         self.status.setText(
-            tr(
-                "Person {person} of {people}  ·  Passage {place} of {total}  ·  {left} to review",
-                person=candidate.person,
-                people=reviewer.people,
-                place=reviewer.at + 1,
-                total=total,
-                left=left,
-            )
+            f"Person {candidate.person} of {reviewer.people}  ·  Passage {reviewer.at + 1} of {total}  ·  "
+            f"{left} to review"
         )
         self.bar.setRange(0, total)
         self.bar.setValue(total - left)
-        return "" if left else tr("Every passage is reviewed. Press Esc to close, and write the release.")
+        return "" if left else "Every passage is reviewed. Press Esc to close, and write the release."
