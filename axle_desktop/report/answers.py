@@ -15,6 +15,7 @@ from axle_desktop.report.parts import Block, Chart, Heading, Table
 from axle_desktop.report.result_tables import lines, result_table
 from axle_desktop.study.kinds.base import Level
 from axle_desktop.study.plan import Change
+from axle_desktop.text import counted
 
 _MOST_PANELS = 4
 _MOST_OPTIONS_DRAWN = 15
@@ -184,7 +185,7 @@ def _choice(analysis: Analysis, measure: Measure) -> Iterator[Block]:
     )
     if not measure.per_item and (answered := len(tables.rows(measure))) < len(tables.participants):
         caption += (
-            f" Only {f.whole(answered)} of {f.counted(len(tables.participants), 'participant')} answered."
+            f" Only {f.whole(answered)} of {counted(len(tables.participants), 'participant')} answered."
         )
     yield _chart(analysis, name, caption, {measure.title: drawn})
     pairs = outcomes.pairs_for(measure, tables)

@@ -14,6 +14,7 @@ from axle_desktop.report import figures, phrases
 from axle_desktop.report import formats as f
 from axle_desktop.report.parts import Block, Chart, Heading, Paragraph, Table
 from axle_desktop.report.result_tables import lines, result_table
+from axle_desktop.text import counted
 
 _TIMES = {
     "session_minutes": "Session, in minutes",
@@ -80,7 +81,7 @@ def _break_even(found: Findings, tables: Tables, pair: Pair) -> str:
         return f"{subject}: nothing is projected. {reason}"
     doubt = "" if math.isnan(never) else f" In {f.percent(never)} of resamples it never breaks even."
     return (
-        f"{subject}: quicker items would repay the overhead after about {f.counted(round(items), 'item')}. "
+        f"{subject}: quicker items would repay the overhead after about {counted(round(items), 'item')}. "
         f"That is a projection, which assumes that the saving per item is real and lasts.{doubt}"
     )
 
@@ -153,7 +154,7 @@ def narratives(analysis: Analysis) -> Iterator[Block]:
         }
         yield Table(
             "interviews",
-            f"The {f.counted(found.value('interview.sessions'), 'interview')}.",
+            f"The {counted(found.value('interview.sessions'), 'interview')}.",
             pd.DataFrame(
                 [(name, *map(form, values[name])) for name, (_, form) in rows.items()],
                 columns=["Measure", "Mean", "SD"],
@@ -196,7 +197,7 @@ def _live(found: Findings, tables: Tables) -> Iterator[Block]:
         return
     yield Paragraph(
         "A sentence of the person's narrative was highlighted beside "
-        f"{f.whole(found.value('live_narrative.highlighted'))} of {f.counted(items, 'item')} "
+        f"{f.whole(found.value('live_narrative.highlighted'))} of {counted(items, 'item')} "
         f"({f.percent(found.value('live_narrative.share'))}). The median number of different sentences that "
         f"a person was shown is {f.brief(found.value('live_narrative.sentences'))}. Exports say which."
     )

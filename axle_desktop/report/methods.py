@@ -20,6 +20,7 @@ from axle_desktop.study.kinds.base import Level, Question
 from axle_desktop.study.schema import Study
 from axle_desktop.study.stages import InterviewStage, ItemsStage, ReflexivityStage, StoryStage
 from axle_desktop.study.versions import short
+from axle_desktop.text import counted
 
 _MOST_KEYS_NAMED = 12
 _LEFT_OUT = ("withdrew", "excluded by the analyst", "excluded by the plan's rules", "gave nothing to analyse")
@@ -38,7 +39,7 @@ def _limits(analysis: Analysis) -> Iterator[str]:
         yield "This analysis plan wasn't settled before the imported sessions were run."
     planned, analysed = analysis.tables.plan.participants, len(analysis.tables.participants)
     if planned and planned != analysed and not analysis.tables.part:
-        yield f"The plan was for {f.counted(planned, 'participant')}, and {f.whole(analysed)} were analysed."
+        yield f"The plan was for {counted(planned, 'participant')}, and {f.whole(analysed)} were analysed."
     if factors := f.listed(name.replace("_", " ") for name in recruitment.confounded(analysis.found)):
         yield f"Arm was confounded with {factors}, which a sensitivity analysis allowed for."
 
@@ -61,14 +62,14 @@ def _sample(analysis: Analysis) -> Iterator[str]:
     sizes = {name: found.value(f"participants.{arm}") for arm, name in tables.names.arms.items()}
     by_arm = f" ({', '.join(f'{f.whole(size)} {name}' for name, size in sizes.items())})" * (len(sizes) > 1)
     gave = (
-        f", who gave {f.counted(len(labels), 'label')} on {f.counted(labels['item'].nunique(), 'item')}"
+        f", who gave {counted(len(labels), 'label')} on {counted(labels['item'].nunique(), 'item')}"
         * tables.has(ItemsStage)
     )
-    scenarios = f" in {f.counted(tables.participants.scenario.nunique(), 'scenario')}" * bool(
+    scenarios = f" in {counted(tables.participants.scenario.nunique(), 'scenario')}" * bool(
         tables.names.scenarios
     )
     part = f" with {' and '.join(tables.part)}" * bool(tables.part)
-    yield f"We analysed {f.counted(sum(sizes.values()), 'participant')}{part}{by_arm}{gave}{scenarios}."
+    yield f"We analysed {counted(sum(sizes.values()), 'participant')}{part}{by_arm}{gave}{scenarios}."
     dates = tables.participants.date[~tables.participants.date_doubtful].dropna()
     if len(dates):
         span = f"on {dates.min()}" if dates.nunique() == 1 else f"between {dates.min()} and {dates.max()}"
@@ -89,7 +90,7 @@ def _sample(analysis: Analysis) -> Iterator[str]:
         )
     if unfinished := (tables.participants.status != "complete").sum():
         yield (
-            f"The analysis includes {f.counted(unfinished, 'unfinished session')}; missing outcomes weren't"
+            f"The analysis includes {counted(unfinished, 'unfinished session')}; missing outcomes weren't"
             " imputed."
         )
     if tables.names.strata:
@@ -109,14 +110,14 @@ def questions(tables: Tables) -> Iterator[str]:
 def _procedure(tables: Tables) -> Iterator[str]:
     if imported := tables.sessions.imported.sum():
         yield (
-            f"We imported {f.counted(imported, 'session')} from files in the authors' published format, which"
+            f"We imported {counted(imported, 'session')} from files in the authors' published format, which"
             " don't record consent, how arms were assigned, who else began, or the model and its settings."
         )
     for name, study in _own_versions(tables).items():
         sessions = tables.sessions[(tables.sessions.study_version == name) & ~tables.sessions.imported]
         yield (
-            f"We ran {f.counted(len(sessions), 'practice session' if tables.practice else 'session')}"
-            f" offline, at {f.counted(sessions.site.nunique(), 'site')}, with axle"
+            f"We ran {counted(len(sessions), 'practice session' if tables.practice else 'session')}"
+            f" offline, at {counted(sessions.site.nunique(), 'site')}, with axle"
             f" {f.listed(sorted(set(sessions.app_version.dropna())))} and study version {short(name)}"
             f" (language: {f.listed(sorted(set(sessions.language)))})."
         )
@@ -133,9 +134,9 @@ def _languages(study: Study, sessions: pd.DataFrame) -> Iterator[str]:
             else ", a model worded the questions and mended the narratives"
         )
         yield (
-            f"In {english_name(str(code))} ({f.counted(len(own), 'session')}){how}."
+            f"In {english_name(str(code))} ({counted(len(own), 'session')}){how}."
             if (own.answers > 0).any()
-            else f"We ran {f.counted(len(own), 'session')} in {english_name(str(code))}."
+            else f"We ran {counted(len(own), 'session')} in {english_name(str(code))}."
         )
 
 
@@ -164,19 +165,19 @@ def design(study: Study, *, allocated: bool = True) -> Iterator[str]:
         return
     if labelling.per_person:
         yield (
-            f"Each participant was dealt {f.counted(labelling.per_person, 'item')} from a pool, in random"
+            f"Each participant was dealt {counted(labelling.per_person, 'item')} from a pool, in random"
             " order."
         )
     elif labelling.shuffle:
         yield "Items came in random order."
     if labelling.attention_checks:
         yield (
-            f"Each also met {f.counted(labelling.attention_checks, 'attention check')}, which aren't counted"
+            f"Each also met {counted(labelling.attention_checks, 'attention check')}, which aren't counted"
             " as labels."
         )
     for each in labelling.questions:
         if fewest := getattr(each, "fewest_words", 0):
-            yield f"“{each.caption}” needed at least {f.counted(fewest, 'word')}, unless it was declined."
+            yield f"“{each.caption}” needed at least {counted(fewest, 'word')}, unless it was declined."
     if own.options.several_sittings:
         yield "Participants could spread the items over several sittings."
     if own.options.live_narrative:

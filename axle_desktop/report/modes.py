@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from axle_desktop.analysis.run import Analysis
 from axle_desktop.report import formats as f
 from axle_desktop.report.parts import Block, Paragraph, Table
+from axle_desktop.text import counted
 
 
 def blocks(analysis: Analysis) -> Iterator[Block]:
@@ -14,7 +15,7 @@ def blocks(analysis: Analysis) -> Iterator[Block]:
     spoken, sessions = tables.spoken, tables.sessions
     models = sorted(spoken.speech_model.dropna().unique())
     recorded = spoken[spoken.speech_model.isna()]
-    told = [f"{f.counted(spoken.session.nunique(), 'participant')} spoke {f.counted(len(spoken), 'answer')}."]
+    told = [f"{counted(spoken.session.nunique(), 'participant')} spoke {counted(len(spoken), 'answer')}."]
     if models:
         told.append(f"Speech was written down offline by {f.listed(models)}, and confirmed by the speaker.")
     if len(recorded):
@@ -23,7 +24,7 @@ def blocks(analysis: Analysis) -> Iterator[Block]:
             "a researcher's transcript. Their words are in the export, and not in this report's counts."
         )
     if witnessed := sessions.consent_witnessed.sum():
-        told.append(f"{f.counted(witnessed, 'participant')} gave consent aloud, before a witness.")
+        told.append(f"{counted(witnessed, 'participant')} gave consent aloud, before a witness.")
     yield Paragraph(" ".join(told))
     if (frame := analysis.found.frames["modes"]).empty:
         return

@@ -14,6 +14,7 @@ from axle_desktop.report import formats as f
 from axle_desktop.report.charts import wrap
 from axle_desktop.report.parts import Block, Chart, Heading, Paragraph, Table
 from axle_desktop.study.stages import ItemsStage
+from axle_desktop.text import counted
 
 _LEFT_OUT = dict(
     zip(
@@ -110,7 +111,7 @@ def _flow(analysis: Analysis) -> Iterator[Chart]:
         * bool(analysis.tables.part)
     )
     if unknown := found.value("flow.withdrawn.unknown"):
-        caption += f" Not shown: {f.counted(unknown, 'withdrawal')} whose session never reached this vault."
+        caption += f" Not shown: {counted(unknown, 'withdrawal')} whose session never reached this vault."
     described = ". ".join([top, *(box for boxes in columns.values() for box in boxes)]).replace("\n", ", ")
     lines = (
         top.count("\n")
@@ -243,12 +244,12 @@ def _recruitment(analysis: Analysis) -> Iterator[Block]:
             f"{row.name} ({row.date}, {row.site})" for row in wrong.head(_MOST_MARKED).itertuples()
         )
         yield Paragraph(
-            f"A clock was plainly wrong for {f.counted(len(wrong), 'session')}, whose dates are left out"
+            f"A clock was plainly wrong for {counted(len(wrong), 'session')}, whose dates are left out"
             f" here: {marked}{', and more' * (len(wrong) > _MOST_MARKED)}.",
             "warning",
         )
     if missing := found.value("dates.missing"):
-        yield Paragraph(f"No date is recorded for {f.counted(missing, 'session')}.")
+        yield Paragraph(f"No date is recorded for {counted(missing, 'session')}.")
     frame = found.frames["confounding"]
     columns: f.Columns = {
         "factor": ("Factor", lambda name: name.replace("_", " ").capitalize()),

@@ -13,6 +13,7 @@ from axle_desktop.report import phrases
 from axle_desktop.report.parts import Block, Heading, Paragraph, Table
 from axle_desktop.study.plan import Change, Contrast, Derived, Indicator, Plan, Score
 from axle_desktop.study.versions import short
+from axle_desktop.text import counted
 
 
 def _rows(tables: Tables) -> Iterator[tuple[str, str]]:
@@ -36,7 +37,7 @@ def _rows(tables: Tables) -> Iterator[tuple[str, str]]:
         if plan.exclude
         else "Nobody",
     )
-    yield "Sample size", f.counted(plan.participants, "participant") if plan.participants else "Not set"
+    yield "Sample size", counted(plan.participants, "participant") if plan.participants else "Not set"
     for derived in plan.derived:
         match derived:
             case Indicator():
@@ -83,7 +84,7 @@ def departures(analysis: Analysis) -> Iterator[str]:
     sessions = everyone.sessions
     if imported := sessions.imported.sum():
         yield (
-            f"{f.counted(imported, 'session')} came from another tool's files, so this plan wasn't settled"
+            f"{counted(imported, 'session')} came from another tool's files, so this plan wasn't settled"
             " before they were run."
         )
     for version, study in everyone.versions.items():
@@ -94,7 +95,7 @@ def departures(analysis: Analysis) -> Iterator[str]:
             if name != "result_names" and getattr(own, name) != getattr(plan, name)
         ]
         if changed:
-            count = f.counted((sessions.study_version == version).sum(), "session")
+            count = counted((sessions.study_version == version).sum(), "session")
             yield (
                 f"The plan was changed after version {short(version)}, which has {count}. It differed in"
                 f" {'; '.join(changed)}."
@@ -104,11 +105,11 @@ def departures(analysis: Analysis) -> Iterator[str]:
             analysed < plan.participants
         )
         yield (
-            f"The plan is for {f.counted(plan.participants, 'participant')}; the analysis has"
+            f"The plan is for {counted(plan.participants, 'participant')}; the analysis has"
             f" {f.whole(analysed)}.{short_of}"
         )
     if excluded := (sessions.excluded & sessions.excluded_by_plan.isna()).sum():
-        yield f"The analyst excluded {f.counted(excluded, 'session')} that the plan's rules don't."
+        yield f"The analyst excluded {counted(excluded, 'session')} that the plan's rules don't."
     if tables.part:
         yield f"Only a part of the data is analysed: {'; '.join(tables.part)}."
     for name in (*plan.outcomes, *plan.covariates):

@@ -13,6 +13,7 @@ from axle_desktop.report import figures, phrases
 from axle_desktop.report import formats as f
 from axle_desktop.report.parts import Block, Chart, Heading, Paragraph, Table
 from axle_desktop.report.result_tables import lines, result_table
+from axle_desktop.text import counted
 
 _MOST_DOMAINS_DRAWN, _MOST_PANELS, _MOST_ITEMS = 24, 3, 300
 
@@ -36,7 +37,7 @@ def _entropy(analysis: Analysis) -> Iterator[Block]:
     if not tables.contrasts:
         yield Paragraph(
             " ".join(
-                f"It averaged {f.number(each.value)} bits over {f.counted(each.n, 'item')}."
+                f"It averaged {f.number(each.value)} bits over {counted(each.n, 'item')}."
                 for each in found.results["entropy"].groups
                 if each.n
             )
@@ -52,7 +53,7 @@ def _entropy(analysis: Analysis) -> Iterator[Block]:
             "item_entropy",
             f"Each item's entropy in {first} against {second}. Items above the line drew more varied labels"
             f" in {first}; those furthest from it are named.",
-            f"{higher} of {f.counted(len(items), 'item')} lie above the line of equal entropy.",
+            f"{higher} of {counted(len(items), 'item')} lie above the line of equal entropy.",
             figures.entropy(items, pair, tables.names.arms, len(measure.categories)),
             3.9,
             3.9,
@@ -217,7 +218,7 @@ def items(analysis: Analysis) -> Iterator[Block]:
         f.shown(frame.head(_MOST_ITEMS), {**words, **by_arm}),
         frame,
         f.joined(
-            f"Items were declined {f.counted(declined, 'time')} in all." * bool(declined),
+            f"Items were declined {counted(declined, 'time')} in all." * bool(declined),
             f"These are the first {_MOST_ITEMS}; the saved table has all." * (len(frame) > _MOST_ITEMS),
         ),
         labels=len(words),

@@ -12,6 +12,7 @@ from axle_desktop.analysis.tables import Pair, Tables
 from axle_desktop.report import figures, phrases
 from axle_desktop.report import formats as f
 from axle_desktop.report.parts import Block, Chart, Finding, Heading, Paragraph
+from axle_desktop.text import counted
 
 _SMALL_ARM = 10
 _MOST_FINDINGS = 8
@@ -80,7 +81,7 @@ def _cautions(analysis: Analysis) -> Iterator[str]:
         yield "The arms lost different shares of their people, so those who remain may not be comparable."
     if excluded := len(everyone.sessions) - len(analysis.tables.sessions):
         yield (
-            f"Results leave out {f.counted(excluded, 'excluded session')}. The sensitivity table puts them"
+            f"Results leave out {counted(excluded, 'excluded session')}. The sensitivity table puts them"
             " back."
         )
     yield from _amendments(analysis.tables)
@@ -111,7 +112,7 @@ def _amendments(tables: Tables) -> Iterator[str]:
             count = tables.sessions.study_version.isin(measure.versions).sum()
             yield (
                 f"An amendment changed the kind or options of {measure.column}. The answers of"
-                f" {f.counted(count, 'session')} can't be pooled with the rest, and are analysed apart as"
+                f" {counted(count, 'session')} can't be pooled with the rest, and are analysed apart as"
                 f" “{measure.title}”."
             )
 
@@ -132,14 +133,14 @@ def _described(analysis: Analysis, measure: Measure) -> Finding:
                 else f" (95% interval {phrases.amount(low, measure)} to {phrases.amount(high, measure)})"
             )
             said += [
-                f"{place}{f.counted(n, 'participant')} averaged"
+                f"{place}{counted(n, 'participant')} averaged"
                 f" {phrases.amount(mean, measure)}{phrases.scale_of(measure)}{around}."
             ] * bool(n)
         elif total := found.notes.get(f"{measure.key}.answers.{arm}", (0,))[0]:
             counts = found.frames[f"answers.{measure.name}"][arm].to_numpy()
             said.append(
                 f"{place}“{measure.categories[counts.argmax()].label}” was commonest, in"
-                f" {f.percent(counts.max() / total)} of {f.counted(total, 'answer')}."
+                f" {f.percent(counts.max() / total)} of {counted(total, 'answer')}."
             )
     return Finding(f"{measure.title}.", f.joined(*said) or "“Answers” describes what there is.")
 
@@ -256,7 +257,7 @@ def _others(analysis: Analysis, role: Role) -> Finding:
     tables = analysis.tables
     tested = [each for each in analysis.found.results.values() if each.role is role and each.tested]
     clear = [each for each in tested if each.p_holm < LEVEL]
-    family = f.counted(len(tested), f"{role} test")
+    family = counted(len(tested), f"{role} test")
     if not clear:
         return Finding(f"Of {family}, none shows a clear difference after Holm's correction.", "")
     named = [f"{_subject(each, tables)} ({f.p_is(each.p_holm)})" for each in clear[:_MOST_FINDINGS]]
@@ -286,12 +287,12 @@ def _quality(analysis: Analysis) -> Finding:
     if "attention.checks" in found.notes:
         checks = (
             f"{f.whole(found.value('attention.passed'))} of"
-            f" {f.counted(found.value('attention.checks'), 'attention check')} were passed."
+            f" {counted(found.value('attention.checks'), 'attention check')} were passed."
         )
     if not flagged:
         return Finding("No session was flagged for quality.", checks)
     return Finding(
-        f"{f.counted(flagged, 'session')} of {f.whole(len(sessions))} {'needs' if flagged == 1 else 'need'} a"
+        f"{counted(flagged, 'session')} of {f.whole(len(sessions))} {'needs' if flagged == 1 else 'need'} a"
         " look.",
         f.joined(
             f"“Data quality” lists {f.whole(sessions.concerns.count())} with a quality flag and"

@@ -17,6 +17,7 @@ from axle_desktop.report import coding as blocks
 from axle_desktop.report import coding_figures as figures
 from axle_desktop.report import formats as f
 from axle_desktop.report.parts import Addition, Block, Chart, Heading, Paragraph, Section, Table
+from axle_desktop.text import counted
 
 
 def addition(dataset: Dataset, tables: Tables) -> Addition | None:
@@ -47,7 +48,7 @@ def _blocks(coded: Results) -> Iterator[Block]:
 
 def _standing(coded: Results) -> Iterator[Block]:
     coding, draw = coded.coding, coded.coding.draw
-    sample = f"The coded sample has {f.counted(coded.people, 'participant')} in this analysis."
+    sample = f"The coded sample has {counted(coded.people, 'participant')} in this analysis."
     if draw:
         short, terms = sum(cell.drawn < draw.per_cell for cell in draw.cells), cell_terms(coding.study.design)
         sample += f" It was drawn with seed {draw.seed}" + f", {draw.per_cell} per {terms}" * bool(terms)

@@ -84,7 +84,7 @@ class Room:
 
     def _reconciled(self) -> dict[str, set[int]]:
         """By `dimension/code`, the passages whose final code it is. An interview's are its answers."""
-        coding, found, places = self._coding, defaultdict(set), self.corpus.places
+        coding, found, places = self._coding, defaultdict[str, set[int]](set), self.corpus.places
         for pair in coding.frozen_pairs(coding.decisions()):
             keys: Iterable[tuple[str, str]] = [(pair.session, passage_of(pair.unit, coding.study))]
             if pair.unit.kind == Source.TRANSCRIPT:

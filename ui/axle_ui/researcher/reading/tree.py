@@ -19,7 +19,9 @@ class CodeTree(Panel):
     changed = Signal()
 
     def __init__(self, room: Room) -> None:
-        self._room, self.tree = room, QTreeWidget(columnCount=2, headerHidden=True, indentation=14)
+        self._room, self.tree = room, QTreeWidget(columnCount=2)
+        self.tree.setHeaderHidden(True)
+        self.tree.setIndentation(14)
         self.tree.setAccessibleName("Codes")
         self.tree.header().setStretchLastSection(False)
         self.tree.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
