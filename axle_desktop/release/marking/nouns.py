@@ -74,4 +74,4 @@ def introduced(text: str) -> Iterator[Mark]:
             and not words.is_listed(small)
             and cue(text, each.start()) is Category.NAME
         ):
-            yield Mark(*each.span(), Category.NAME)
+            yield Mark(each.start(), each.end(), Category.NAME)
