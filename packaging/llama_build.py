@@ -17,6 +17,8 @@ from pathlib import Path
 
 from checkout import CACHE, PACKAGING, ROOT, Failed, install, say
 
+_INCLUDED = PACKAGING / "llama.cmake"
+
 
 class Build(StrEnum):
     CPU = "cpu"
@@ -54,7 +56,7 @@ def _processor() -> str:
 
 def folder(build: Build) -> Path:
     """Where a build is cached. The name changes with anything that changes the wheel."""
-    inputs = [_requirement(), sys.platform, platform.machine(), _options(build)]
+    inputs = [_requirement(), sys.platform, platform.machine(), _options(build), _INCLUDED.read_text()]
     inputs += [] if build is Build.PORTABLE else [_processor()]
     return CACHE / "wheels" / f"{build}-{hashlib.sha256(repr(inputs).encode()).hexdigest()[:12]}"
 
@@ -119,7 +121,7 @@ def _compile(build: Build, python: Path, report: Callable[[int], object]) -> Non
             "llama.cpp's source has paths longer than Windows allows by default. Use the packaged app, or "
             "turn on “Enable Win32 long paths” (LongPathsEnabled in the registry) and run this again."
         )
-    options = _options(build) | {"CMAKE_PROJECT_INCLUDE": (PACKAGING / "llama.cmake").as_posix()}
+    options = _options(build) | {"CMAKE_PROJECT_INCLUDE": _INCLUDED.as_posix()}
     if "GGML_VULKAN" in options:
         if not _has_vulkan_tools():
             raise Failed(f"The portable build needs {_VULKAN_TOOLS}.")

@@ -40,22 +40,27 @@ def _scripts(study: Study) -> list[str]:
 
 
 def _own_words(study: Study) -> set[str]:
-    """The roots of the words that a study's participants read."""
+    """The words that a study's participants read."""
     pages = (each.text for each in sources(study) if each.sort is Sort.TEXT)
-    return roots([*_scripts(study), *pages])
+    return {word for passage in (*_scripts(study), *pages) for word in text.folded(passage)}
 
 
 class Rules:
     def __init__(self, study: Study) -> None:
         self._interview = study.interview
-        examples = [roots([content]) for _, content in dialogue(study.prompts["interviewer"])[1:]]
-        echoed = (answer & reply for answer, reply in zip(examples[::2], examples[1::2], strict=True))
-        self._familiar = _own_words(study)
-        self._from_examples = set[str]().union(*echoed) - self._familiar
+        examples = [content for _, content in dialogue(study.prompts["interviewer"])[1:]]
+        echoed = {
+            word
+            for answer, reply in zip(examples[::2], examples[1::2], strict=True)
+            for word in text.folded(reply)
+            if word[:_ROOT] in roots([answer])
+        }
+        own = _own_words(study)
+        self._familiar, self._from_examples = roots(own), roots(echoed - own)
         # The prompts are in English, as are the pages that a study hasn't translated.
         self._english: set[str] = set()
         if language.root(study.design.language) != language.ENGLISH:
-            self._english = _own_words(templates.study()) - roots(_scripts(study))
+            self._english = roots(_own_words(templates.study())) - roots(_scripts(study))
             self._familiar -= self._english
 
     def faults(self, question: str, said: str, earlier: Sequence[str] = ()) -> list[str]:

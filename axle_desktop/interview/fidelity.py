@@ -13,6 +13,8 @@ _FIGURE = regex.compile(r"\d+(?:[.,]\d+)*|[%\p{Sc}]")
 _STRAY = regex.compile(r"[<>*#|\[\]{}!！\n\ufffd]")
 _SMALL = 4
 """Mending grammar adds, drops and changes words of up to this many letters."""
+_SURELY_A_SLIP = 7
+"""Shorter words often differ by one letter and mean another thing, as "scared" and "scarred" do."""
 _ALIKE = 0.6
 _WORDS_PER_CHANGE = 6
 
@@ -54,7 +56,8 @@ def respelled(said: str, edit: str) -> str:
 
 def _is_slip(old: str, new: str) -> bool:
     ends_alike = old[:2] == new[:2] and old[-1:] == new[-1:]
-    return len(new) > _SMALL + 1 and new.isalpha() and ends_alike and OSA.distance(old, new) == 1
+    long = min(len(old), len(new)) >= _SURELY_A_SLIP
+    return long and new.isalpha() and ends_alike and OSA.distance(old, new) == 1
 
 
 def _asks(sentence: str) -> bool:

@@ -59,7 +59,7 @@ def test_the_instrument_holds_every_word_of_the_study_and_its_hash(template, tmp
     assert study("instrument", tmp_path / "s", "--out", tmp_path / "i.html").exit_code == 0
     page, own = html.unescape((tmp_path / "i.html").read_text(encoding="utf-8")), templates.study(template)
     assert StudyVersion.of(pinned(own)).hash in page
-    values = own.model_dump(mode="json", exclude={"media"})
+    values = own.model_dump(mode="json", exclude={"media", "languages"})
     parts = values if own.design.has(InterviewStage) else ("design", "items")
     for place, value in (each for part in parts for each in leaves(values, (part,))):
         texts = value if isinstance(value, list) else str(value).split("\n") * isinstance(value, str)

@@ -93,7 +93,7 @@ def drafted(start, model, draft):
 
 
 def test_a_question_from_an_unfinished_answer_is_checked_against_the_whole_and_not_written_again(start):
-    model = ScriptedModel(GOOD, "Who else was there with you?")
+    model = ScriptedModel(lambda message: "Who else was there with you?" if "late" in message else GOOD)
     interviewer, question = drafted(start, model, ANSWERS[0])
     assert interviewer.reply([Turn(question, f"{ANSWERS[0]} It ran late.")]).text == GOOD
     assert any(GOOD in each.message and "It ran late." in each.message for each in model.requests)
@@ -114,8 +114,11 @@ def test_a_ready_question_is_dropped_if_the_answer_ends_in_a_refusal(start):
 
 
 def test_deleted_draft_text_leaves_no_trace(start):
-    model = ScriptedModel("What do you remember of the divorce?", GOOD)
-    interviewer, question = drafted(start, model, f"{ANSWERS[0]} I was ashamed of my secret divorce.")
+    leaking = "What do you remember of the divorce?"
+    model = ScriptedModel(lambda message: leaking if "divorce" in message else GOOD)
+    interviewer, question = drafted(start, model, draft := f"{ANSWERS[0]} I was ashamed of my secret divorce.")
+    assert interviewer._confirm((Turn(question, draft),), model.complete).text == leaking
+    model.requests.clear()
     turns = [Turn(question, ANSWERS[0])]
     assert "divorce" not in interviewer.reply(turns).text + interviewer.narrative(turns).text
     assert not any("divorce" in request.message for request in model.requests)

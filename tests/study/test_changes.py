@@ -51,5 +51,5 @@ def test_stages_and_kinds_are_named_in_words():
 )
 def test_a_question_that_will_be_analysed_apart_is_warned_of(edit, apart):
     edit(draft := Draft(RUMOURS))
-    told = warnings(RUMOURS, draft.review().study)
+    told = [each for each in warnings(RUMOURS, draft.review().study) if "lacks a translation" not in each]
     assert len(told) == bool(apart) and all(apart in each and "analysed apart" in each for each in told)

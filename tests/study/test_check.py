@@ -142,7 +142,7 @@ def test_a_scenario_needs_items():
 def test_another_language_is_told_what_is_still_in_english():
     study = edited({("design", "language"): "fa", ("text", "consent", "accept"): "شروع"})
     said = " ".join(problem.message for problem in check(study))
-    assert "right_to_left" in said and "consent.refuse" in said and "signals.distress" in said
+    assert "right_to_left" in said and "consent.refuse" in said and "no distress list" in said
     assert "consent.accept" not in said
 
 

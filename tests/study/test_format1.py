@@ -34,7 +34,8 @@ def test_it_keeps_its_hash(name):
 
 def test_the_axle_template_is_the_study_that_release_1_built_in(old):
     study, template = folder.load(old), templates.study()
-    assert study.text.model_dump(exclude={"handover"}) == template.text.model_dump(exclude={"handover"})
+    reworded = {"handover": True, "receipt": {"note"}}
+    assert study.text.model_dump(exclude=reworded) == template.text.model_dump(exclude=reworded)
     assert study.items == template.items
     assert study.design == vaults.with_model(template, "none").design
 

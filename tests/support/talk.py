@@ -35,6 +35,8 @@ def hold(interviewer, answers, seconds_a_character=None):
 class ScriptedModel:
     """Writes `questions` in turn, and edits with `edit`. While `stuck`, it doesn't answer.
 
+    A question may be a function of the message.
+
     `verdicts` maps a piece of a message to the choice that it gets. Any other message gets the first choice.
     Unless it is `able`, that goes for the examples that test a model too.
     """
@@ -70,7 +72,7 @@ class ScriptedModel:
         question = self.questions.pop(0) if len(self.questions) > 1 else self.questions[0]
         if isinstance(question, Exception):
             raise question
-        return Completion(question)
+        return Completion(question(request.message) if callable(question) else question)
 
     def forget(self):
         self.forgot.set()

@@ -82,7 +82,7 @@ def test_a_study_is_built_from_blank_in_the_window_and_played(person, tmp_path, 
 
 
 def test_every_sort_of_field_has_a_named_widget_and_looking_changes_nothing(rumours):
-    values, seen = templates.study("rumours").model_dump(mode="json", exclude={"media"}), {}
+    values, seen = templates.study("rumours").model_dump(mode="json", exclude={"media", "languages"}), {}
     for place, _ in leaves(values):
         if place[-1] != "kind":
             seen.setdefault(place[:2] if place[0] in ("text", "interview") else pattern_of(place), place)

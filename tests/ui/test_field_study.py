@@ -239,7 +239,7 @@ def test_wiping_warns_of_every_unconfirmed_session_and_leaves_nothing(person, ho
     assert list(drive.glob("*/*.axle"))
     host.click("Erase everything…", "no")
     assert person.told[-1].count("• The session from") == 3
-    assert "Nothing was wiped" in host.reads
+    assert "Nothing was erased" in host.reads
     host.click("Erase everything…", " Erase ")
     assert not [*tmp_path.glob("*harbour.axle*"), *drive.iterdir()]
 
