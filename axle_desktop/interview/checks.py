@@ -76,7 +76,7 @@ class Rules:
         broken = {
             "not one question": marks != 1 or question[-1] not in text.QUESTION_MARKS,
             # Praise, thanks and summing up come in a sentence of their own.
-            "comments": len(lead) > 1 or (lead and not _QUOTED.search(lead[0])),
+            "remarks first": len(lead) > 1 or (lead and not _QUOTED.search(lead[0])),
             "too long": text.count_words(question) > interview.question_words,
             "too short": len(words) < 3,
             "markup": _MARKUP.search(question),

@@ -101,7 +101,8 @@ def _is_damaged(path: Path, candidates: list[Key]) -> bool:
             return True
     # A backup with another salt may be under a former passphrase, unless the damage is in the salt.
     backups = places.backups(path)
-    alike = [each for each in backups if _salt(each) == _salt(path)]
+    blanked = len(set(salt := _salt(path))) == 1
+    alike = [each for each in backups if _salt(each) == salt and not blanked]
     return any(opens_with(file, candidates) for file in (path, *(alike or backups)))
 
 

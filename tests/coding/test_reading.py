@@ -121,7 +121,8 @@ def test_a_blind_pass_stays_blind(lead):
     sampling.draw(lead)
     room = Room(lead, "Ada")
     assert room.blind and not coded(room) and not any(each.author for each in room.corpus.texts)
-    assert {each.passage.source for each in room.corpus.texts} == {"rationale", "description", "reflection"}
+    in_every_arm = {"rationale", "duration", "description", "reflection"}
+    assert {each.passage.source for each in room.corpus.texts} == in_every_arm
     walk = passes.Pass(lead, state(lead), "Ada", later=False)
     walk.press(walk.dimension.codes[0])
     for refused in (

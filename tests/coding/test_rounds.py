@@ -12,7 +12,7 @@ def test_a_pilot_keeps_its_agreement_through_a_revision_and_a_fresh_sample(lead)
     fill_cells(lead, 2, "A")
     sampling.draw(lead, per_cell=1, per_person=2)
     pilot = state(lead)
-    assert len([each for each in pilot.units.values() if not each.later]) == 2 * 4
+    assert len([each for each in pilot.units.values() if each.kind == "rationale"]) == 2 * 4
     for coder in ("Ada", "Bo"):
         code_all(lead, coder)
     reconcile_all(lead)

@@ -26,7 +26,7 @@ def test_a_plain_question_passes(question):
         ("", "not one question"),
         ("Tell me more about the mill.", "not one question"),
         ("What was it like? Who was there?", "not one question"),
-        ("That sounds hard. What was it like?", "comments"),
+        ("That sounds hard. What was it like?", "remarks first"),
         ("What was it like" + " for one of you or another" * 4 + "?", "too long"),
         ("Who was your employer at the time?", "never ask"),
         ("Did your visa come into it?", "never ask"),

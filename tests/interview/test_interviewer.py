@@ -116,7 +116,9 @@ def test_a_ready_question_is_dropped_if_the_answer_ends_in_a_refusal(start):
 def test_deleted_draft_text_leaves_no_trace(start):
     leaking = "What do you remember of the divorce?"
     model = ScriptedModel(lambda message: leaking if "divorce" in message else GOOD)
-    interviewer, question = drafted(start, model, draft := f"{ANSWERS[0]} I was ashamed of my secret divorce.")
+    interviewer, question = drafted(
+        start, model, draft := f"{ANSWERS[0]} I was ashamed of my secret divorce."
+    )
     assert interviewer._confirm((Turn(question, draft),), model.complete).text == leaking
     model.requests.clear()
     turns = [Turn(question, ANSWERS[0])]

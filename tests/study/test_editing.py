@@ -27,7 +27,11 @@ def type_in(draft, place, text):
 @pytest.mark.parametrize("template", templates.NAMES)
 def test_every_id_can_be_renamed_and_the_study_stays_sound(template):
     draft = Draft(study := templates.study(template))
-    ids = [(place, old) for place, old in leaves(draft.values) if place[-1] == "id" and place[0] not in ("items", "languages")]
+    ids = [
+        (place, old)
+        for place, old in leaves(draft.values)
+        if place[-1] == "id" and place[0] not in ("items", "languages")
+    ]
     for number, (place, _) in enumerate(ids):
         draft.set(place, f"renamed{number}")
     assert draft.review().problems == []

@@ -90,7 +90,7 @@ def test_two_coders_in_two_vaults_code_merge_reconcile_and_report(person, tmp_pa
         press(person, page, Key.Key_Escape)
         person.settle()
         person.click(page, "Show agreement")
-        on_page = {row[0]: row[3] for row in person.find(page, "Agreement", Table).rows}
+        on_page = {row[0]: row[4] for row in person.find(page, "Agreement", Table).rows}
         analyse(lead.dataset(), tmp_path / "out")
     results = json.loads((tmp_path / "out" / "results.json").read_text(encoding="utf-8"))
 

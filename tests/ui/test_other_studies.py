@@ -25,8 +25,9 @@ def start_study(person, office, template, key):
     office.click("Start a study")
     person.type(office.window, "The study’s name", "Untitled")
     office.click(f"{template} (model-written)")
-    model = person.find(office.window, "The model that interviews at every site", QComboBox)
-    model.setCurrentIndex(model.findData(NO_MODEL))
+    if template != "blank":  # It has no interview.
+        model = person.find(office.window, "The model that interviews at every site", QComboBox)
+        model.setCurrentIndex(model.findData(NO_MODEL))
     office.note_passphrase()
     office.click("Save the key and begin…", key)
     return Researcher(person, office.window.workspace.go_to("Study").editor)

@@ -84,6 +84,7 @@ def test_a_pilot_leads_to_a_fresh_round_whose_reading_is_blind(person, lead):
     person.click(page, "Go through all decisions")
     assert "Cy: " in person.reads(page)
     press(person, page, Key.Key_Escape)
+    person.settle()
     person.find(page, "Units per person", QSpinBox).setValue(3)
     person.replies = [True]
     person.click(page, "Begin the next round…")

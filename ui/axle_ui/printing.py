@@ -27,6 +27,8 @@ def write_pdf(html: str, title: str, foot: str, path: Path, progress: Progress =
     document.setPageSize(QSizeF(width, height))
     document.setHtml(html)
     pages = document.pageCount()
+    small = QFont(document.defaultFont().family(), 7)
+    small.setFeature(QFont.Tag("liga"), 0)  # Or a hash with "ff" in it couldn't be copied or searched for.
     with QPainter(writer) as painter:
         for page in range(pages):
             progress("Setting the pages", page, pages)
@@ -36,7 +38,7 @@ def write_pdf(html: str, title: str, foot: str, path: Path, progress: Progress =
             painter.translate(0, -page * height)
             document.drawContents(painter, QRectF(0, page * height, width, height))
             painter.restore()
-            painter.setFont(QFont(document.defaultFont().family(), 7))
+            painter.setFont(small)
             painter.drawText(
                 QRectF(0, height, width, _FOOT), Qt.AlignmentFlag.AlignCenter, f"{foot} · {page + 1}/{pages}"
             )

@@ -87,6 +87,7 @@ def unused(study: Study, code: str = "") -> list[Place]:
     kinds, talks = {type(each) for each in asked}, design.has(InterviewStage)
     several = [each for each in asked if isinstance(each, Several)]
     numbers = [each for each in asked if isinstance(each, Number)]
+    choices = [each for each in asked if not isinstance(each, Text | Number | Span)]
     speech = design.speech
     codes = [code] if code else study.language_codes
     speaks = any(speech.dictates(each) or speech.only_records(each) for each in codes)
@@ -113,7 +114,7 @@ def unused(study: Study, code: str = "") -> list[Place]:
         "speech.witness": speech.witnessed_consent,
         "debrief.corrections": any(item.correction for item in items),
         "questions.optional": any(each.optional for each in asked if each not in design.demographics),
-        "questions.needs_choice": any(not (each.optional or each.needs) for each in asked),
+        "questions.needs_choice": any(not (each.optional or each.needs) for each in choices),
         "questions.several": several,
         "questions.needs_at_least": any(each.fewest > 1 for each in several),
         "questions.needs_at_most": any(each.most for each in several),

@@ -72,6 +72,7 @@ class NarrativePage(StepPage):
         before, self.sentences = self.sentences, self._choosable()
         self._reading.body.replaceWidget(before, self.sentences)
         self.setTabOrder(before, self.sentences)
+        self.sentences.show()
         before.hide()
         before.deleteLater()
         self.sentences.choose(place)

@@ -107,6 +107,7 @@ class StudyEditor(QWidget):
         assert isinstance(app, QApplication)
         app.focusChanged.connect(self._focus_moved)
         self.setAcceptDrops(True)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
         self._read()
 
     @property
@@ -301,6 +302,10 @@ class StudyEditor(QWidget):
     def dropEvent(self, event: QDropEvent) -> None:
         if self._editing and (path := _item_file(event)):
             import_items(self, self._editing, path)
+
+    def hasHeightForWidth(self) -> bool:
+        """Its parts scroll by themselves, so it takes the height given, and Save stays in sight."""
+        return False
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
