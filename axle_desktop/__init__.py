@@ -8,7 +8,7 @@ from axle_desktop.errors import AxleError
 if TYPE_CHECKING:
     from axle_desktop.library import Data, Mark, Results, analyse, identifying_details, load
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["AxleError", "Data", "Mark", "Results", "analyse", "identifying_details", "load"]
 
 if not TYPE_CHECKING:  # A type checker would take any misspelt name for one of these.

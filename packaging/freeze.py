@@ -6,52 +6,74 @@ import subprocess
 import sys
 from pathlib import Path
 
+import installer
 import llama_build
+import wine
 from checkout import CACHE, PACKAGING, ROOT, call, install, make_environment, say
 from llama_build import Build
 
-DIST = ROOT / "dist"
+DIST, WORK = ROOT / "dist", CACHE / "freeze"
 _PACK = """
-import sys
+import subprocess, sys
 from pathlib import Path
 from axle_desktop.workflows import packaged
 app = Path(sys.argv[1])
-zipped = app.parent / f"{packaged.archive_name()}.zip"
-print(zipped if app.suffix == ".app" else packaged.pack_app(app, app.parent))
+if app.suffix == ".app":  # Unlike other zips, ditto's keeps links and the signature.
+    zipped = app.parent / f"{packaged.archive_name()}.zip"
+    sys.exit(subprocess.call(["ditto", "-c", "-k", "--keepParent", app, zipped]))
+packaged.pack_app(app, app.parent)
 """
+
+
+def _own_python(build: Build) -> tuple[list[str | Path], dict[str, str]]:
+    """The command for a Python that has axle's wheel, and the variables that it needs."""
+    python = make_environment(WORK / "environment")
+    llama = llama_build.wheel(build, python)
+    subprocess.run([python, "-m", "pip", "uninstall", "--quiet", "--yes", "axle"], capture_output=True)
+    llama_build.put_in(python, llama)
+    install(python, ROOT, "pyinstaller")
+    return [python, "-I"], {}
+
+
+def _wines_python() -> tuple[list[str | Path], dict[str, str]]:
+    wine.set_up()
+    wine.add_llama()
+    shutil.rmtree(target := wine.HOME / "wheel", ignore_errors=True)
+    install(Path(sys.executable), "--no-deps", "--no-compile", "--target", target, ROOT)
+    return [*wine.PYTHON_COMMAND, "-P"], wine.ENVIRONMENT | {"PYTHONPATH": f"Z:{target}"}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
+    how = parser.add_mutually_exclusive_group()
+    how.add_argument(
         "--llama",
         type=Build,
-        choices=Build,
+        choices=llama_build.NATIVE,
         default=Build.PORTABLE,
         help="the build of llama.cpp; only the portable one is fit for other computers",
     )
-    build = parser.parse_args().llama
-    work = CACHE / "freeze"
-    python = make_environment(work / "environment")
-    llama = llama_build.wheel(build, python)
+    how.add_argument(
+        "--wine", action="store_true", help="on Linux, build the Windows app, with no use of a GPU"
+    )
+    options = parser.parse_args()
     say("Installing axle's wheel.")
-    subprocess.run([python, "-m", "pip", "uninstall", "--quiet", "--yes", "axle"], capture_output=True)
-    llama_build.put_in(python, llama)
-    install(python, ROOT, "pyinstaller")
+    python, env = _wines_python() if options.wine else _own_python(options.llama)
     say("Freezing.")
     shutil.rmtree(DIST, ignore_errors=True)
     call(
-        *(python, "-I", "-m", "PyInstaller", "--clean", "--noconfirm", "--log-level", "WARN"),
-        *("--distpath", DIST, "--workpath", work / "build", PACKAGING / "axle.spec"),
+        *(*python, "-m", "PyInstaller", "--clean", "--noconfirm", "--log-level", "WARN"),
+        *("--distpath", DIST, "--workpath", WORK / "build", PACKAGING / "axle.spec"),
+        env=env,
         remedy="PyInstaller failed, for the reason above.",
     )
     app = DIST / ("axle.app" if sys.platform == "darwin" else "axle")
-    packed = subprocess.run([python, "-I", "-c", _PACK, app], check=True, stdout=subprocess.PIPE, text=True)
-    archive = Path(packed.stdout.strip())
-    if sys.platform == "darwin":  # Unlike other zips, ditto's keeps links and the signature.
-        call("ditto", "-c", "-k", "--keepParent", app, archive, remedy="ditto couldn't zip the app.")
+    call(*python, "-c", _PACK, app, env=env, remedy="The app couldn't be packed, for the reason above.")
+    [archive] = DIST.glob("axle-*")
     say(f"Built {app} and {archive} ({archive.stat().st_size / 1e6:.0f} MB).")
-    if build is not Build.PORTABLE:
+    if options.wine or sys.platform == "win32":
+        installer.make(app, archive)
+    if options.llama is not Build.PORTABLE:
         say("This build of llama.cpp suits only this computer. Don't hand it out.")
 
 

@@ -27,12 +27,34 @@ class Build(StrEnum):
     """For this processor and this NVIDIA card only."""
     PORTABLE = "portable"
     """Chooses its processor code and its GPU as it starts: Vulkan, or Metal on macOS."""
+    MINGW = "mingw"
+    """Cross-compiled for Windows. It chooses its processor code as it starts, and uses no GPU."""
+
+
+NATIVE = (Build.CPU, Build.CUDA, Build.PORTABLE)
+"""Those that run on the system that compiles them."""
+_MINGW = {
+    "CMAKE_SYSTEM_NAME": "Windows",
+    "CMAKE_SYSTEM_PROCESSOR": "AMD64",
+    "CMAKE_C_COMPILER": "x86_64-w64-mingw32-gcc-posix",
+    "CMAKE_CXX_COMPILER": "x86_64-w64-mingw32-g++-posix",
+    # GCC can't align Windows' stack for AVX, and Debian's headers lack what llama.cpp asks of Windows 8.
+    **dict.fromkeys(
+        ("CMAKE_C_FLAGS", "CMAKE_CXX_FLAGS"), "-Wa,-muse-unaligned-vector-move -D_WIN32_WINNT=0x0601"
+    ),
+    **dict.fromkeys(("CMAKE_SHARED_LINKER_FLAGS", "CMAKE_MODULE_LINKER_FLAGS"), "-static -s"),
+    **dict.fromkeys(("GGML_NATIVE", "GGML_OPENMP"), "OFF"),
+    **dict.fromkeys(("GGML_BACKEND_DL", "GGML_CPU_ALL_VARIANTS"), "ON"),
+    "CMAKE_INSTALL_BINDIR": "llama_cpp/lib",
+}
 
 
 def _options(build: Build) -> dict[str, str]:
     options = {"LLAVA_BUILD": "OFF"}
     if build is Build.CUDA:
         options["GGML_CUDA"] = "ON"
+    elif build is Build.MINGW:
+        options |= _MINGW
     elif build is Build.PORTABLE:
         options["GGML_NATIVE"] = "OFF"
         if sys.platform != "darwin":  # There, the binding always turns Metal on.
@@ -57,7 +79,7 @@ def _processor() -> str:
 def folder(build: Build) -> Path:
     """Where a build is cached. The name changes with anything that changes the wheel."""
     inputs = [_requirement(), sys.platform, platform.machine(), _options(build), _INCLUDED.read_text()]
-    inputs += [] if build is Build.PORTABLE else [_processor()]
+    inputs += [] if build in (Build.PORTABLE, Build.MINGW) else [_processor()]
     return CACHE / "wheels" / f"{build}-{hashlib.sha256(repr(inputs).encode()).hexdigest()[:12]}"
 
 

@@ -79,7 +79,9 @@ def main() -> int:
     instead = parser.add_mutually_exclusive_group()
     instead.add_argument("--test", action="store_true", help="run the tests instead of opening the app")
     instead.add_argument("--install", action="store_true", help="only install")
-    parser.add_argument("--llama", choices=[BEST, *map(str, Build)], help="the build of llama.cpp to use")
+    parser.add_argument(
+        "--llama", choices=[BEST, *map(str, llama_build.NATIVE)], help="the build of llama.cpp to use"
+    )
     options, others = parser.parse_known_args()
     qt_libraries.provide()
     install_libraries()

@@ -11,7 +11,7 @@ import psutil
 
 from axle_desktop import __version__, assets
 
-ARCHIVES = ("axle-*.tar.gz", "axle-*.zip")
+ARCHIVES = ("axle-*.tar.gz", "axle-*.zip", "axle-*-setup.exe")
 STICK_FOLDER = "axle-setup-"
 
 
