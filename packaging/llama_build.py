@@ -28,7 +28,7 @@ class Build(StrEnum):
     PORTABLE = "portable"
     """Chooses its processor code and its GPU as it starts: Vulkan, or Metal on macOS."""
     MINGW = "mingw"
-    """Cross-compiled for Windows. It chooses its processor code as it starts, and uses no GPU."""
+    """Cross-compiled for Windows, for a processor with AVX2. MinGW can't compile every variant."""
 
 
 NATIVE = (Build.CPU, Build.CUDA, Build.PORTABLE)
@@ -42,9 +42,11 @@ _MINGW = {
     **dict.fromkeys(
         ("CMAKE_C_FLAGS", "CMAKE_CXX_FLAGS"), "-Wa,-muse-unaligned-vector-move -D_WIN32_WINNT=0x0601"
     ),
-    **dict.fromkeys(("CMAKE_SHARED_LINKER_FLAGS", "CMAKE_MODULE_LINKER_FLAGS"), "-static -s"),
+    **dict.fromkeys(
+        ("CMAKE_SHARED_LINKER_FLAGS", "CMAKE_MODULE_LINKER_FLAGS"), "-static -s -Wl,--exclude-libs,ALL"
+    ),
     **dict.fromkeys(("GGML_NATIVE", "GGML_OPENMP"), "OFF"),
-    **dict.fromkeys(("GGML_BACKEND_DL", "GGML_CPU_ALL_VARIANTS"), "ON"),
+    **dict.fromkeys(("GGML_BACKEND_DL", "GGML_AVX", "GGML_AVX2", "GGML_BMI2", "GGML_F16C", "GGML_FMA"), "ON"),
     "CMAKE_INSTALL_BINDIR": "llama_cpp/lib",
 }
 
@@ -149,7 +151,7 @@ def _compile(build: Build, python: Path, report: Callable[[int], object]) -> Non
             raise Failed(f"The portable build needs {_VULKAN_TOOLS}.")
         if sdk := os.environ.get("VULKAN_SDK"):
             options["CMAKE_PREFIX_PATH"] = Path(sdk).resolve().as_posix()
-    wait = "a few minutes" if build is Build.CPU else "up to half an hour"
+    wait = "a few minutes" if build in (Build.CPU, Build.MINGW) else "up to half an hour"
     say(f"Compiling llama.cpp ({build}). This takes {wait}, once.")
     command = [
         *(str(python), "-m", "pip", "wheel", "--verbose", "--disable-pip-version-check", "--no-deps"),

@@ -104,6 +104,8 @@ def set_up() -> None:
 
 def add_llama() -> None:
     shutil.unpack_archive(llama_build.wheel(Build.MINGW, Path(sys.executable)), SITE, "zip")
+    library = SITE / "llama_cpp" / "lib" / "ggml-cpu.dll"
+    library.replace(library.with_stem("ggml-cpu-haswell"))  # So that it loads as the portable build's do.
 
 
 def main() -> int:

@@ -47,7 +47,7 @@ jobs:
           python packaging/run.py --install --llama portable
           case $RUNNER_OS in
             Linux) xvfb-run --auto-servernum .venv/bin/python -m tests.frozen.smoke ;;
-            Windows) .venv/Scripts/python -m tests.frozen.smoke ;;
+            Windows) .venv/Scripts/python -m tests.frozen.smoke && .venv/Scripts/python -m tests.frozen.install ;;
             *) .venv/bin/python -m tests.frozen.smoke ;;
           esac
       - uses: actions/upload-artifact@v4

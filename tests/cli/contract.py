@@ -28,7 +28,7 @@ _VARYING = {
     r"\b[0-9a-f]{12}\b": "SHORT",
     r"\d{4}-\d\d-\d\dT[\d:+-]+": "TIME",
     r"version \d+\.\d+\S*": "version NUMBER",
-    r"\S*[/\\]backup-\d+\.axle": "BACKUP",
+    r"\S*/backup-\d+\.axle": "BACKUP",
 }
 _SCRIPT = """
 --version
@@ -149,6 +149,7 @@ def _printed(words, text):
         return {re.sub(r"^(ok|warning|failed) +(\w+):.*", r"VERDICT \2", line) for line in text.splitlines()}
     if words[0] == "models":
         return {" ".join(line.split()[: 1 + line.startswith("*")]) for line in text.splitlines()}
+    text = text.replace(str(Path.cwd()), ".").replace(os.sep, "/")
     for pattern, name in _VARYING.items():
         text = re.sub(pattern, name, text)
     if words[0] == "restore":  # How many backups there are isn't promised.

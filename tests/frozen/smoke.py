@@ -33,14 +33,14 @@ class App:
     """Unpacked from its archive into `work`, as a host would."""
 
     def __init__(self, work, options):
-        [archive] = DIST.glob("axle-*")
+        [archive] = (each for each in DIST.glob("axle-*") if each.suffix != ".exe")
         if sys.platform == "darwin":
             subprocess.run(["ditto", "-x", "-k", archive, work], check=True)
         else:
             shutil.unpack_archive(archive, work)
         self.work, self.command = work, [work / PROGRAMS.get(sys.platform, "axle/axle")]
         kept = ("DISPLAY", "XAUTHORITY", "SYSTEMROOT", "TEMP", "TMP", "HOME", "USERPROFILE", "LOCALAPPDATA")
-        self.env = {name: os.environ[name] for name in kept if name in os.environ}
+        self.env = {name: value for name, value in os.environ.items() if name.startswith((*kept, "WINE"))}
         self.env |= {
             "AXLE_HOME": "home",
             "AXLE_PASSPHRASE": PASSPHRASE,

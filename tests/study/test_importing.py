@@ -100,3 +100,10 @@ def test_a_title_in_a_file_without_headings_is_named(take):
 
 def test_headings_alone_do_not_empty_the_study(take):
     assert "holds no items" in take("posts.csv", "id,text\n", fails=True)[1]
+
+
+@pytest.mark.parametrize(
+    ("value", "cause"), [("9" * 9_000, "thousands of digits"), ("[" * 50_000, "too deeply")], ids=["long", "deep"]
+)
+def test_json_that_would_crash_the_parser_is_refused(take, value, cause):
+    assert cause in take("odd.json", f'[{{"text": "{ONE}", "n": {value}}}]', fails=True)[1]

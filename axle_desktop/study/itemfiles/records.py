@@ -7,7 +7,7 @@ import json
 import re
 from collections.abc import Iterator
 from functools import partial
-from itertools import islice
+from itertools import accumulate, islice
 from typing import Any
 
 import ijson
@@ -18,6 +18,9 @@ from axle_desktop.study.itemfiles.table import MOST_COLUMNS, MOST_ROWS, Row, Tab
 
 DEEPEST = 3
 """Objects nested deeper than this stay as JSON."""
+MOST_NESTING = 200
+_STEPS = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
+_LONG_NUMBER = re.compile(rb"(?<!\d)\d{2000}")
 _LISTS = ("data", "items", "tasks", "examples", "instances", "rows", "records")
 
 
@@ -71,8 +74,20 @@ def _lines(text: TextFile) -> Iterator[tuple[int, Any]]:
             yield number, None
 
 
+def _require_parsable(text: TextFile) -> None:
+    """ijson crashes on a number of 4,300 digits, and its memory grows with the square of the nesting."""
+    with text.as_utf8() as file:
+        if any(map(_LONG_NUMBER.search, iter(partial(file.read, 2**20), b""))):
+            raise BadInput(f"{text.path.name} has a number of thousands of digits. Correct or delete it.")
+    with text.as_utf8() as file:
+        depths = accumulate(_STEPS.get(event, 0) for event, _ in ijson.basic_parse(file))
+        if any(depth > MOST_NESTING for depth in depths):
+            raise RecursionError
+
+
 def _values(text: TextFile) -> Iterator[Any]:
     """The records of a list, of one under a key such as `data`, or of an object whose keys are their ids."""
+    _require_parsable(text)
     with text.as_utf8() as file:
         events = list(islice(ijson.parse(file), 200))
     lists = [prefix for prefix, event, _ in events if event == "start_array" and prefix in ("", *_LISTS)]
