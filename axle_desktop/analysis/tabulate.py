@@ -169,7 +169,7 @@ def _account(session: Session, study: Study) -> Row:
         "narrative_draft": (draft.text or None) if draft else None,
         "narrative_decision": review.decision if review and not imported else None,
         "narrative": narrative,
-        "narrative_words": count_words(narrative) if narrative else None,
+        "narrative_words": count_words(session.own_words(narrative)) if narrative else None,
         "narrative_short": bool(draft and draft.short),
         "reflection": reflection,
         "reflection_basis": _reflection_basis(session) if reflection else None,
@@ -234,7 +234,7 @@ def _as_expected(item: Item, answers: Mapping[str, Any]) -> int | None:
 def _annotations(session: Session, instrument: Instrument) -> tuple[list[Row], Row]:
     """A session's rows, and its measures of quality, from one reading of each text."""
     cell, shared, imported = _cell(session), set(session.shared_items), session.last(ev.Imported) is not None
-    account = frozenset(text.tokens(session.account or "")) - instrument.function_words
+    account = frozenset(text.tokens(session.own_words(session.account or ""))) - instrument.function_words
     rows: list[Row] = []
     texts = []
     for position, (sitting, label) in enumerate(_with_sittings(session), 1):

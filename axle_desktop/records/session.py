@@ -125,6 +125,13 @@ class Session:
             return None
         return (review.text if review.decision == "edited" else draft.text) or None
 
+    def own_words(self, account: str) -> str:
+        """A narrative without the questions that stand in it before some replies."""
+        draft = self.last(ev.NarrativeDrafted)
+        for question in {each.question for each in draft.sentences if each.question} if draft else ():
+            account = account.replace(f"[{question}]", "")
+        return account
+
     @property
     def answers(self) -> dict[str, Value]:
         """By question id, the answers on all of the person's forms."""

@@ -18,6 +18,7 @@ from axle_desktop.study.plan import Change
 from axle_desktop.text import counted
 
 _MOST_PANELS = 4
+_FEWEST_TO_STANDARDISE = 10
 _MOST_OPTIONS_DRAWN = 15
 _MOST_WORDS = 15
 
@@ -79,7 +80,7 @@ def _unadjusted(analysis: Analysis) -> str:
 
 
 def _standardised(analysis: Analysis, measure: Measure, shares: pd.DataFrame) -> pd.DataFrame | None:
-    """The shares that each option's test compares. None unless every arm has one for every option."""
+    """The shares that each option's test compares. None where an arm is too small to allow for anything."""
     found, tables = analysis.found, analysis.tables
     pairs = outcomes.pairs_for(measure, tables)
     rows = [
@@ -87,6 +88,7 @@ def _standardised(analysis: Analysis, measure: Measure, shares: pd.DataFrame) ->
             group.name: group.value
             for line in lines(found, tables, choices.option_key(measure, each.value), pairs)
             for group in line.result.groups
+            if group.n >= _FEWEST_TO_STANDARDISE
         }
         for each in measure.categories
     ]

@@ -79,6 +79,8 @@ def _break_even(found: Findings, tables: Tables, pair: Pair) -> str:
     (items, reason), never = found.notes[f"{key}.break_even_items"], found.value(f"{key}.never_breaks_even")
     if math.isnan(items):
         return f"{subject}: nothing is projected. {reason}"
+    if items < 1:
+        return f"{subject}: there is next to no overhead for quicker items to repay."
     doubt = "" if math.isnan(never) else f" In {f.percent(never)} of resamples it never breaks even."
     return (
         f"{subject}: quicker items would repay the overhead after about {counted(round(items), 'item')}. "

@@ -120,6 +120,8 @@ def departures(analysis: Analysis) -> Iterator[str]:
                 f"An amendment changed {name}, so the planned analysis has it only from the most used"
                 " versions."
             )
-    for result in analysis.found.results.values():
-        if result.role is Role.PRIMARY and not result.tested:
-            yield f"A primary test of {result.title} couldn't be made. {result.reason}"
+    yield from dict.fromkeys(
+        f"A primary test of {result.title} couldn't be made. {result.reason}"
+        for result in analysis.found.results.values()
+        if result.role is Role.PRIMARY and not result.tested
+    )

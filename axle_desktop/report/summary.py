@@ -14,7 +14,7 @@ from axle_desktop.report import formats as f
 from axle_desktop.report.parts import Block, Chart, Finding, Heading, Paragraph
 from axle_desktop.text import counted
 
-_SMALL_ARM = 10
+_SMALL_ARM, _FEWEST_FOR_AN_INTERVAL = 10, 5
 _MOST_FINDINGS = 8
 
 
@@ -129,7 +129,7 @@ def _described(analysis: Analysis, measure: Measure) -> Finding:
             )
             around = (
                 ""
-                if math.isnan(low)
+                if math.isnan(low) or n < _FEWEST_FOR_AN_INTERVAL
                 else f" (95% interval {phrases.amount(low, measure)} to {phrases.amount(high, measure)})"
             )
             said += [
@@ -258,6 +258,8 @@ def _others(analysis: Analysis, role: Role) -> Finding:
     tested = [each for each in analysis.found.results.values() if each.role is role and each.tested]
     clear = [each for each in tested if each.p_holm < LEVEL]
     family = counted(len(tested), f"{role} test")
+    if not tested:
+        return Finding(f"No {role} test could be made.", "")
     if not clear:
         return Finding(f"Of {family}, none shows a clear difference after Holm's correction.", "")
     named = [f"{_subject(each, tables)} ({f.p_is(each.p_holm)})" for each in clear[:_MOST_FINDINGS]]

@@ -15,6 +15,7 @@ from axle_desktop.report.parts import Chart
 from axle_desktop.study.kinds import Span
 from axle_desktop.study.kinds.base import Question
 from axle_desktop.study.kinds.choice import SEPARATOR
+from axle_desktop.study.problems import excerpt
 from axle_desktop.workflows.analyse import Analysed, Read, report_on
 
 
@@ -143,10 +144,15 @@ def _session(tables: Tables, session: str) -> dict[str, Any]:
 
 def label_entries(tables: Tables, session: str) -> list[Entry]:
     """A session's items, in order. They say nothing of its arm."""
-    questions = tables.versions[_session(tables, session)["study_version"]].design.labelling.questions
+    study = tables.versions[_session(tables, session)["study_version"]]
     verdicts = {1: " (attention check, passed)", 0: " (attention check, failed)"}
     return [
-        _entry(row["item"] + verdicts.get(row["as_expected"], "") * row["attention_check"], questions, row)
+        _entry(
+            f"{row['item']} {excerpt(study.item(row['item_id']).reminder)}"
+            + verdicts.get(row["as_expected"], "") * row["attention_check"],
+            study.design.labelling.questions,
+            row,
+        )
         for row in tables.annotations[tables.annotations.session == session].to_dict("records")
     ]
 

@@ -26,6 +26,7 @@ from axle_desktop.vault.contents import Contents
 from axle_desktop.vault.post import Laptop
 from axle_desktop.vault.settings import Role
 from axle_desktop.vault.vault import Vault
+from axle_desktop.workflows import packaged
 
 SUFFIXES = finding.SUFFIXES
 _MOST_NAMED = 10
@@ -322,7 +323,8 @@ def _gather(paths: Iterable[Path], vault: Vault) -> tuple[list[Path], list[str]]
         ours = [path for path in found.files if path.resolve() != vault.path]
         wanted += [*ours, given] if published or not ours else ours
         told += _passed_over(given, found.in_trash, tr("in the trash"))
-        told += _passed_over(given, found.others if ours and not published else [], tr("not axle's to merge"))
+        others = [path for path in found.others if ours and not published and not packaged.sets_up(path)]
+        told += _passed_over(given, others, tr("not axle's to merge"))
     return list(dict.fromkeys(wanted)), told
 
 

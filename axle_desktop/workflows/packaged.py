@@ -59,3 +59,9 @@ def find_kit() -> Path | None:
     drives = (Path(drive.mountpoint) for drive in psutil.disk_partitions())
     folders = [*_around_app(), *_visible(drives, f"{STICK_FOLDER}*")]
     return next(_visible(folders, "*.axlekit"), None)
+
+
+def sets_up(path: Path) -> bool:
+    """Whether a file is part of a prepared stick. A stray zip isn't, since it may hold bundles."""
+    stray = path.suffix.lower() == ".zip" and not any(map(path.match, ARCHIVES))
+    return not stray and any(each.name.startswith(STICK_FOLDER) for each in path.parents)

@@ -103,7 +103,9 @@ def test_headings_alone_do_not_empty_the_study(take):
 
 
 @pytest.mark.parametrize(
-    ("value", "cause"), [("9" * 9_000, "thousands of digits"), ("[" * 50_000, "too deeply")], ids=["long", "deep"]
+    ("value", "cause"),
+    [("9" * 9_000, "thousands of digits"), ("[" * 50_000, "too deeply")],
+    ids=["long", "deep"],
 )
 def test_json_that_would_crash_the_parser_is_refused(take, value, cause):
     assert cause in take("odd.json", f'[{{"text": "{ONE}", "n": {value}}}]', fails=True)[1]

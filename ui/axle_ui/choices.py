@@ -82,20 +82,22 @@ class Choice(QWidget):
 
     changed = Signal()
 
-    def __init__(self, question: str, options: Iterable[tuple[Any, ...]], *, across: bool = False) -> None:
+    def __init__(
+        self, question: str, options: Iterable[tuple[Any, ...]], *, across: bool = False, whole: bool = False
+    ) -> None:
         super().__init__()
         self.setAccessibleName(question)
         self.buttons: dict[Any, QRadioButton] = {}
         self._group = QButtonGroup(self)
         holder = QWidget()
-        inner = Flow(holder) if across else QVBoxLayout(holder)
+        inner = Flow(holder, whole=whole) if across else QVBoxLayout(holder)
         inner.setContentsMargins(0, 0, 0, 0)
         inner.setSpacing(4 if across else 0)
         for value, text, *meaning in options:
             self.buttons[value] = radio = _Radio(text, "".join(meaning), wrap=not across)
             self._group.addButton(radio)
             inner.addWidget(radio)
-        outer = QVBoxLayout(self)
+        self.body = outer = QVBoxLayout(self)
         outer.setContentsMargins(0, 0, 0, 0)
         outer.addWidget(label(question, "strong"))
         outer.addWidget(holder)

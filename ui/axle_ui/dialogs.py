@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtWidgets import QDialog, QFileDialog, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QVBoxLayout, QWidget
 
 from axle_desktop.errors import Cancelled
 from axle_desktop.language import tr
@@ -10,6 +10,8 @@ from axle_desktop.workflows import startup
 from axle_ui import theme
 from axle_ui.layouts import Column
 from axle_ui.widgets import button, field, label, line, row
+
+_last_folder = Path.home()
 
 
 def describe(error: BaseException) -> str:
@@ -33,6 +35,8 @@ def _ask(
     layout.addWidget(bar := row(*buttons))
     bar.setContentsMargins(24, 0, 24, 0)
     buttons[-1 if danger else 0].setDefault(True)
+    if danger and not column.findChildren(QLineEdit):
+        buttons[-1].setFocus()
     room = dialog.screen().availableSize() * 0.9
     width = min(theme.px(580), room.width())
     dialog.ensurePolished()
@@ -76,31 +80,39 @@ def ask_text(
     return entry.text() if accepted else None
 
 
-def open_file(parent: QWidget, title: str, kinds: str = "", *, start: Path | None = None) -> Path | None:
-    """`kinds` is a Qt name filter, such as "Kits (*.axlekit)"."""
-    name, _ = QFileDialog.getOpenFileName(parent, title, str(start or Path.home()), kinds)
+def _chosen(name: str) -> Path | None:
+    """The next chooser opens where this one ended."""
+    global _last_folder
+    if name:
+        _last_folder = Path(name).parent
     return Path(name) if name else None
 
 
+def open_file(parent: QWidget, title: str, kinds: str = "", *, start: Path | None = None) -> Path | None:
+    """`kinds` is a Qt name filter, such as "Kits (*.axlekit)"."""
+    name, _ = QFileDialog.getOpenFileName(parent, title, str(start or _last_folder), kinds)
+    return _chosen(name)
+
+
 def open_files(parent: QWidget, title: str, kinds: str = "") -> list[Path]:
-    return [Path(name) for name in QFileDialog.getOpenFileNames(parent, title, str(Path.home()), kinds)[0]]
+    names, _ = QFileDialog.getOpenFileNames(parent, title, str(_last_folder), kinds)
+    return [*filter(None, map(_chosen, names))]
 
 
 def save_file(parent: QWidget, title: str, name: str) -> Path | None:
     """Suggests `name`, and keeps its ending."""
-    dialog = QFileDialog(parent, title, str(Path.home()))
+    dialog = QFileDialog(parent, title, str(_last_folder))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(Path(name).suffix)
     dialog.selectFile(name)
     try:
-        return Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+        return _chosen(dialog.selectedFiles()[0]) if dialog.exec() else None
     finally:
         dialog.deleteLater()
 
 
 def choose_folder(parent: QWidget, title: str) -> Path | None:
-    name = QFileDialog.getExistingDirectory(parent, title, str(Path.home()))
-    return Path(name) if name else None
+    return _chosen(QFileDialog.getExistingDirectory(parent, title, str(_last_folder)))
 
 
 def written_to(path: Path, *, on_stick: bool) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt
+from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import (
     QApplication,
@@ -25,10 +25,11 @@ def line_width(widget: QWidget | None) -> int:
 
 
 class Flow(QLayout):
-    """A row that wraps."""
+    """A row that wraps. If it is to stay `whole` and doesn't fit, it becomes a column."""
 
-    def __init__(self, parent: QWidget) -> None:
+    def __init__(self, parent: QWidget, *, whole: bool = False) -> None:
         super().__init__(parent)
+        self._whole = whole
         self._items: list[QLayoutItem] = []
         self.setContentsMargins(0, 0, 0, 0)
         self.setSpacing(10)
@@ -82,6 +83,8 @@ class Flow(QLayout):
                     left = 0
                 lines[-1].append((item, QRect(QPoint(left, 0), QSize(wide, high))))
                 left += wide + self.spacing()
+        if self._whole and len(lines) > 1:
+            lines = [[(item, QRect(QPoint(), place.size()))] for line in lines for item, place in line]
         top = 0
         for line in filter(None, lines):
             height = max(place.height() for _, place in line)
@@ -142,6 +145,15 @@ class Column(QScrollArea):
         if event.type() == QEvent.Type.StyleChange and hasattr(self, "body"):
             self._centre()
         super().changeEvent(event)
+
+
+def bring_into_view(widget: QWidget, *, beside: QWidget) -> None:
+    """Scroll to it once it is laid out, if it is in the same column as another widget."""
+    holder = widget.parentWidget()
+    while holder and not isinstance(holder, Column):
+        holder = holder.parentWidget()
+    if isinstance(column := holder, Column) and column.isAncestorOf(beside):
+        QTimer.singleShot(30, widget, lambda: column.ensureWidgetVisible(widget, 0, 24))
 
 
 def in_order(layout: QLayout | None) -> Iterator[QWidget]:

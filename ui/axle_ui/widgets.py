@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
 
 from axle_desktop.display import laid_out
 from axle_ui import icons, theme
-from axle_ui.layouts import Flow
+from axle_ui.layouts import Flow, bring_into_view
 
 LabelRole = Literal[
     "", "title", "heading", "strong", "large", "quiet", "hint", "problem", "code", "notice", "warning"
@@ -56,6 +56,8 @@ def say(widget: QLabel, text: str) -> None:
     """Show a message in a label, or hide the label when there is none."""
     widget.setText(text)
     widget.setVisible(bool(text))
+    if text and isinstance(pressed := widget.window().focusWidget(), QPushButton):
+        bring_into_view(widget, beside=pressed)
 
 
 def message(role: LabelRole = "problem") -> QLabel:

@@ -34,7 +34,7 @@ from axle_ui.layouts import clear, order_tabs
 from axle_ui.merging import MergingPage
 from axle_ui.page import Page
 from axle_ui.tasks import Task
-from axle_ui.widgets import Button, button, label, row, size_buttons
+from axle_ui.widgets import Button, beside, button, label, row, size_buttons
 
 _LEAD, _LAPTOP, _ANALYST, _CODER = Role
 _RESEARCHERS, _HOSTS = (_LEAD, _ANALYST), (_LEAD, _LAPTOP)
@@ -114,6 +114,10 @@ class Workspace(QWidget):
         self._tabs.setContentsMargins(24, 8, 24, 0)
         self._home = button(tr("Home"), partial(self.go_to, _HOME), "link", "house")
         right = QVBoxLayout()
+        loss = "The study has changes that aren’t saved, so kits, updates and sessions lack them."
+        self._not_saved = beside(label(loss, "warning"), button("Go to Design", partial(self.go_to, "Study")))
+        self._not_saved.setContentsMargins(24, 8, 24, 0)
+        right.addWidget(self._not_saved)
         right.addWidget(self._tabs)
         right.addWidget(self._stack, 1)
         across = QHBoxLayout()
@@ -160,6 +164,7 @@ class Workspace(QWidget):
         for tab in self._tabs.findChildren(Button):
             tab.setChecked(tab.objectName() == title)
         self._home.setVisible(self._hosting and title != _HOME)
+        self._not_saved.setVisible(title != "Study" and "Study" in self.pages and self.pages["Study"].unsaved)
         self._stack.setCurrentWidget(self.pages[title])
         self.pages[title].refresh()
         return self.pages[title]

@@ -26,6 +26,7 @@ _CHECKS: tuple[tuple[set[str], Callable[[Study], Iterable[Problem]]], ...] = (
     ({"items"}, items.problems),
     ({"items"}, media.problems),
     ({"design", "items"}, items.pool_problems),
+    ({"items", "text"}, items.correction_problems),
     ({"design", "items", "text"}, speech.problems),
     (set(), glyphs.problems),
     ({"text"}, words.problems),

@@ -10,6 +10,7 @@ from axle_desktop.study.problems import Problem, error, excerpt, repeats, warnin
 from axle_desktop.study.schema import NO_SCENARIO, Study
 from axle_desktop.study.stages import ItemsStage
 from axle_desktop.study.terms import Place
+from axle_desktop.study.wording import app_words
 from axle_desktop.text import tokens, without_entities
 
 _GARBLED = re.compile(r"\ufffd|\?{2,} \?{2,} \?{2,}|^\?{4,}|â€|[ÃØÙ][\xa1-\xbf]")
@@ -46,6 +47,17 @@ def problems(study: Study) -> Iterator[Problem]:
         )
 
 
+def correction_problems(study: Study) -> Iterator[Problem]:
+    """A study that has its own words for corrections means to give some."""
+    own = study.text.debrief.corrections != app_words()["debrief"]["corrections"]
+    if own and study.items and not any(item.correction for item in study.items):
+        yield warning(
+            ("items", 0, "correction"),
+            "The debrief is worded to correct false items, but no item has a correction, so nobody would be "
+            "told. Write one for each false item, or import them in a column called correction.",
+        )
+
+
 def _content(item: Item, study: Study) -> str:
     shown = [item.scenario, item.context, item.text, *study.media_hashes(item)]
     return "\0".join(shown) if item.text or item.media else ""
@@ -76,7 +88,7 @@ def _pool(study: Study, index: int, scenario: str) -> Iterator[Problem]:
         yield error(("items",), "The study has no items. Add some, or remove the items stage.")
     elif size < settings.per_person:
         short = f"Each person is to get {settings.per_person} items, but the pool of {whose} has only {size}."
-        yield error((*place, "per_person"), f"{short} Add items, or lower per_person.")
+        yield error((*place, "per_person"), f"{short} Add items, or lower the number.")
     checks = len(study.attention_checks(scenario))
     if checks < settings.attention_checks:
         short = (

@@ -11,7 +11,7 @@ from axle_desktop.study.problems import Problem, error, repeats, warning
 from axle_desktop.study.schema import Study
 from axle_desktop.study.terms import Place
 
-_MOST_NAMED = 8
+_MOST_NAMED, _MOST_ITEMS_NAMED = 8, 3
 _FAULTS = {
     State.MISSING: "Untranslated",
     State.STALE: "Stale, since its source has changed",
@@ -37,6 +37,8 @@ def _no_distress_list(code: str) -> str:
 
 
 def _keys(keys: list[str]) -> str:
+    if len(of_items := {key for key in keys if key.startswith("items.")}) > _MOST_ITEMS_NAMED:
+        keys = [f"{len(of_items):,} parts of items", *(key for key in keys if key not in of_items)]
     return ", ".join(keys[:_MOST_NAMED]) + f" and {len(keys) - _MOST_NAMED:,} more" * (
         len(keys) > _MOST_NAMED
     )

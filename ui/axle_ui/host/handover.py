@@ -39,6 +39,8 @@ class HandoverPage(MergingPage):
         self.body.addStretch()
 
     def refresh(self) -> None:
+        say(self._written, "")
+        say(self._problem, "")
         counts, held = overview(self.vault), vaults.about(self.vault)
         waiting = tr(
             "Not handed over yet. Sessions: {count}. Withdrawals: {withdrawals_to_hand_over}.",
@@ -66,8 +68,7 @@ class HandoverPage(MergingPage):
         )
 
     def _write(self) -> None:
-        say(self._written, "")
-        say(self._problem, "")
+        self.refresh()
         if stick := dialogs.choose_folder(self, tr("Choose the stick")):
             tasks.run(
                 self,
@@ -77,6 +78,6 @@ class HandoverPage(MergingPage):
             )
 
     def _done(self, written: exchange.Written) -> None:
+        self.refresh()
         say(self._written, dialogs.written_to(written.path, on_stick=not written.on_own_disk))
         say(self._problem, "\n\n".join(written.warnings))
-        self.refresh()

@@ -35,6 +35,12 @@ _STATES = {
 _MOST_NOTES = 20
 
 
+def only_here(vault: Vault) -> str:
+    """For the lead, who also holds sessions from elsewhere."""
+    words = "This page is for sessions that you host on this computer. The laptops’ are under Recruitment."
+    return words * (vaults.about(vault).role is Role.LEAD)
+
+
 def end_session(page: Page, session: str) -> None:
     text = tr("Do this only if the participant won’t come back. The answers that they sent are kept.")
     if dialogs.confirm(page, tr("End this session?"), text, tr("End it"), danger=True):
@@ -46,7 +52,7 @@ class HistoryPage(Page):
     session_requested = Signal(object)
 
     def __init__(self, vault: Vault) -> None:
-        super().__init__(vault, tr("Past sessions"), width=960)
+        super().__init__(vault, tr("Past sessions"), only_here(vault), width=960)
         self._sessions: list[Summary] = []
         self._chosen = ""
         headers = [tr("Began"), tr("Topic"), tr("Participant number"), tr("State"), tr("Paid"), tr("Remarks")]

@@ -19,7 +19,7 @@ from axle_desktop.workflows import desk, hosting, vaults
 from axle_desktop.workflows.overview import Overview, overview
 from axle_ui import dates, dialogs, theme
 from axle_ui.choices import Choice, Tick
-from axle_ui.host.history import end_session
+from axle_ui.host.history import end_session, only_here
 from axle_ui.layouts import clear
 from axle_ui.page import Page
 from axle_ui.widgets import Panel, beside, button, columns, field, label, line, message, meter, row, say
@@ -33,7 +33,7 @@ class HomePage(Page):
     """Carries a function from the window's `Station` to an `Engine`."""
 
     def __init__(self, vault: Vault) -> None:
-        super().__init__(vault, tr("Sessions"), width=960)
+        super().__init__(vault, tr("Sessions"), only_here(vault), width=960)
         self._due, self._starter, self._counts = Panel(role="plain"), Panel(), Panel(role="plain")
         self._others = Panel(role="plain")
         self.add(self._due, self._starter, self._counts, self._others)
@@ -89,6 +89,8 @@ class HomePage(Page):
         real = [each for each in counts.sessions if each.local and not each.practice]
         if held.payment and (unpaid := sum(each.id not in held.paid for each in real)):
             self._lead_to(tr("Not marked as paid: {count}", count=unpaid), "Past sessions")
+        if real and not vaults.has_pin(self.vault):
+            self._lead_to(tr("Set a PIN, so that nobody sees you type the passphrase."), "PIN and passphrase")
 
     def _offer_unfinished(self, counts: Overview, seals: bool) -> None:
         unfinished = [each for each in reversed(counts.sessions) if each.local and each.status is Status.OPEN]

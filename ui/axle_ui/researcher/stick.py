@@ -26,8 +26,9 @@ class StickPage(Page):
             else "Add the download for each system that the laptops have."
         )
         self.add(
-            Panel(label("The kit", "strong"), self._kit),
-            Panel(label("The model", "strong"), self._model),
+            Panel(
+                label("The kit", "strong"), self._kit, label("The interviewer’s model", "strong"), self._model
+            ),
             Panel(
                 label("The app", "strong"),
                 label(about_app),
@@ -43,6 +44,8 @@ class StickPage(Page):
         self._offer(packaged.app_archives())
 
     def refresh(self) -> None:
+        say(self._written, "")
+        say(self._problem, "")
         self._sealing.refresh()
         about = vaults.about(self.vault)
         self._kit.setText(f"“{about.study.design.name}”, version {about.version}.")
@@ -62,8 +65,7 @@ class StickPage(Page):
     def _write(self) -> None:
         study_key.require_copy(self.vault)
         if drive := dialogs.choose_folder(self, "Choose the stick"):
-            say(self._written, "")
-            say(self._problem, "")
+            self.refresh()
             chosen = [archive for archive, tick in self._archives.items() if tick.isChecked()]
             tasks.run(
                 self,

@@ -43,6 +43,7 @@ class NewLaptopPage(StartPage):
         )
         self.body.addStretch()
         self.setFocusProxy(self._site)
+        self._passphrase.entered.connect(self._make)
 
     def _choose_key(self) -> None:
         self._key = dialogs.open_file(self, tr("Choose the study key"))

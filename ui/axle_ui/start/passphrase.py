@@ -13,6 +13,7 @@ class NewPassphrase(Panel):
         self.words = vaults.new_passphrase()
         shown = label(self.words, "code")
         self._entry = line(tr("Type it from your note"))
+        self.entered = self._entry.returnPressed
         for widget in (shown, self._entry):  # Or else its groups would be read in the wrong order.
             widget.setLayoutDirection(Qt.LayoutDirection.LeftToRight)
         super().__init__(

@@ -2,13 +2,15 @@
 
 from typing import Any
 
+from PySide6.QtWidgets import QLabel
+
 from axle_desktop.study.kinds import One, Scale, Several
 from axle_desktop.study.kinds.base import Question
 from axle_desktop.study.kinds.choice import Choice as ChoiceQuestion
 from axle_ui.choices import Choice, Tick
 from axle_ui.participant.questions.base import Asking, Field
 from axle_ui.participant.textbox import Answer
-from axle_ui.widgets import Panel
+from axle_ui.widgets import Panel, label, row
 
 _DECLINED = False
 """The value of the button that declines, which no option's id or number can be."""
@@ -23,8 +25,10 @@ class _Radios(Field):
         # A dict takes False for 0, which is the first point of some scales.
         own = [(str(value) if value == 0 else value, *words) for value, *words in options]
         own += [(_DECLINED, asking.decline)] if asking.decline else []
-        self._choice = Choice(asking.prompt, own, across=across)
+        self._choice = Choice(asking.prompt, own, across=across, whole=True)
         self.buttons = self._choice.buttons
+        if asking.decline and across:  # It is no point of the scale.
+            self._choice.body.addWidget(self.buttons[_DECLINED])
         self.body.addWidget(self._choice)
         self.setFocusProxy(self._choice)
         self._choice.changed.connect(self.changed)
@@ -49,7 +53,24 @@ class ScaleField(_Radios):
             (each.value, f"{each.value} {point.label}".strip() if numbered else each.label, each.meaning)
             for each, point in zip(question.categories, question.points, strict=True)
         ]
-        super().__init__(question, asking, options, across=not any(each.meaning for each in question.points))
+        across = not any(each.meaning for each in question.points)
+        super().__init__(question, asking, options, across=across)
+        if numbered and across:
+            self._set_labels_apart(question)
+
+    def _set_labels_apart(self, question: Scale) -> None:
+        """Above the points, which are then evenly spaced and alike in every language."""
+        labels = []
+        for each, point, radio in zip(
+            question.categories, question.points, self.buttons.values(), strict=False
+        ):
+            [shown] = radio.findChildren(QLabel)
+            shown.setProperty("aloud", shown.text())
+            shown.setText(str(each.value))
+            labels += [label(f"{each.value} = {point.label}   ", "quiet")] * bool(point.label)
+        for each in labels:
+            each.setProperty("aloud", "")
+        self._choice.body.insertWidget(1, row(*labels))
 
     def answers(self) -> dict[str, Any]:
         return {name: 0 if value == "0" else value for name, value in super().answers().items()}

@@ -17,7 +17,7 @@ from axle_ui.researcher.editor.controls import Picker
 from axle_ui.researcher.editor.importing import ImportDialog
 from axle_ui.researcher.editor.parts import Editing, Part, action, panel
 from axle_ui.table import Table
-from axle_ui.widgets import Panel, field, label, row
+from axle_ui.widgets import Panel, columns, field, label, row
 
 LABELLING: Place = ("design", "labelling")
 _RARE = ("shuffle", "criteria")
@@ -32,7 +32,7 @@ def section(editing: Editing) -> list[QWidget]:
     keys = [key for key in editing.draft.get(LABELLING) if key != "questions"]
     dealing = forms.widgets_for(editing, [(*LABELLING, key) for key in keys if key not in _RARE])
     rare = forms.more(editing, "More settings", [(*LABELLING, key) for key in _RARE])
-    return [Items(editing), panel("Who gets which", "", *dealing, rare)]
+    return [panel("Who gets which", "", columns(*dealing, most=2), rare), Items(editing)]
 
 
 class _Rows(Sequence[list[str]]):
