@@ -18,7 +18,8 @@ HOME = CACHE / "wine"
 PREFIX = HOME / "prefix"
 PYTHON = PREFIX / "drive_c" / "python"
 SITE = PYTHON / "Lib" / "site-packages"
-PYTHON_COMMAND = ("wine", str(PYTHON / "python.exe"))
+PYTHON_COMMAND = ("bash", "-o", "pipefail", "-c", 'wine "$0" "$@" 2>&1 | cat', str(PYTHON / "python.exe"))
+"""Through a pipe, since under Wine 8 Python can't start with its output in a file."""
 USER = "Zoë 李"
 """Windows' older interfaces misread such a name, and it is in the path of every temporary file."""
 TOOLS = (
