@@ -187,6 +187,12 @@ class NarrativeDrafted(BaseEvent):
         paragraphs = groupby(self.sentences, lambda sentence: sentence.paragraph)
         return "\n\n".join(text.join_sentences(each.shown for each in group) for _, group in paragraphs)
 
+    def without_questions(self, narrative: str) -> str:
+        """`narrative` is this draft's text, or the person's edit of it."""
+        for question in {each.question for each in self.sentences if each.question}:
+            narrative = narrative.replace(f"[{question}]", "")
+        return narrative
+
     def put_back(self, number: int) -> Self:
         """This draft with the left-out sentence of that index in its place again."""
         back = self.left_out[number]

@@ -128,9 +128,7 @@ class Session:
     def own_words(self, account: str) -> str:
         """A narrative without the questions that stand in it before some replies."""
         draft = self.last(ev.NarrativeDrafted)
-        for question in {each.question for each in draft.sentences if each.question} if draft else ():
-            account = account.replace(f"[{question}]", "")
-        return account
+        return draft.without_questions(account) if draft else account
 
     @property
     def answers(self) -> dict[str, Value]:

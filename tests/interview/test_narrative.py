@@ -126,3 +126,9 @@ def test_the_sentence_that_matches_an_item_is_found_in_any_script():
     )
     assert best_sentence(STUDY, story, "Some people have no manners.") is None
     assert best_sentence(STUDY, "我每天坐公交车。我家的房租很贵。", "房租又涨了") == "我家的房租很贵。"
+
+
+def test_a_question_that_is_shown_with_its_reply_is_not_counted_as_the_persons_words():
+    drafted = narrative(turn("Not really."))
+    assert drafted.text.startswith("[")
+    assert drafted.without_questions(drafted.text).strip() == "Not really."

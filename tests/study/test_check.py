@@ -193,3 +193,11 @@ def test_a_value_of_any_wrong_kind_is_reported_at_its_place_and_the_checks_still
 def test_how_an_accent_is_stored_changes_nothing():
     composed, apart = (edited({("items", 0, "text"): text}) for text in ("caf\u00e9", "cafe\u0301"))
     assert composed == apart
+
+
+def test_a_study_that_is_worded_to_correct_its_items_needs_a_correction():
+    def warned(study):
+        return any("no item has a correction" in each.message for each in check(study))
+
+    bare = tuple(item.model_copy(update={"correction": ""}) for item in RUMOURS.items)
+    assert warned(RUMOURS.model_copy(update={"items": bare})) and not warned(BUILT_IN)

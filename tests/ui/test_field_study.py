@@ -15,6 +15,7 @@ from axle_desktop.workflows import analyse, exchange, packaged, vaults
 from axle_ui import idle
 from axle_ui.choices import Tick
 from axle_ui.table import Table
+from tests.support.editing import NAME, Researcher
 from tests.support.sitting import Sitting
 from tests.support.vaults import PASSPHRASE, add_sessions
 
@@ -91,7 +92,7 @@ def test_a_study_goes_to_two_laptops_and_comes_back(person, computer, tmp_path):
     office.drop(stick)
     office.look("sites")
     assert f"Sessions: {len(receipts)} new" in office.reads
-    assert "torn.axlebundle is cut short" in office.reads
+    assert "torn.axlebundle is cut short" in office.reads and "Passed over" not in office.reads
     for site in ("Harbour", "Hill"):
         office.click(f"Confirm {site}")
     office.go_to("Cards")
@@ -274,3 +275,30 @@ def test_an_old_copy_put_back_says_what_it_regained_and_a_missing_drive_is_shown
     host.click("Copy the sessions to a stick…", tmp_path)
     host.look("hand-over-own-disk")
     assert "not on a stick" in host.reads and "eject" not in host.reads
+
+
+def test_edits_that_are_not_saved_are_named_wherever_a_kit_could_be_written(person, computer, lead):
+    office = computer("office")
+    office.window.enter(lead)
+    office.window.workspace.go_to("Study")
+    if office.window.workspace.pages["Study"].editor is None:
+        office.click("Write it out again")
+    editor = Researcher(person, office.window.workspace.go_to("Study").editor)
+    editor.type(NAME, "Another name")
+    office.go_to("Prepare a stick")
+    office.look("stick-not-saved")
+    assert "changes that aren’t saved" in office.reads
+    office.click("Go to Design")
+    while office.window.workspace.unsaved:
+        office.click("Undo")
+    office.go_to("Sites")
+    assert "changes that aren’t saved" not in office.reads
+
+
+def test_a_hand_over_is_not_praised_once_it_is_out_of_date(host, tmp_path):
+    host.go_to("Hand over")
+    host.click("Copy the sessions to a stick…", tmp_path)
+    assert "was read back whole" in host.reads
+    host.go_to("Withdraw")
+    host.go_to("Hand over")
+    assert "was read back whole" not in host.reads

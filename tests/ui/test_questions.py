@@ -147,3 +147,12 @@ def test_every_page_of_every_arm_can_be_previewed(person, name):
                     each for each in study.design.labelling.questions if each.applies(page.state.item.text)
                 ]
                 assert asked and all(each.prompt in person.reads(page) for each in asked)
+
+
+def test_a_numbered_scale_is_one_evenly_spaced_row_under_its_labels(person, rumours):
+    sit(person, screen := screen_of(person, rumours, "control"), StepKind.ITEMS)
+    person.look(screen, "scale")
+    places = [screen.page.fields["believable"].buttons[point].geometry() for point in range(1, 8)]
+    assert len({each.top() for each in places}) == 1
+    assert max(each.width() for each in places) - min(each.width() for each in places) <= 2
+    assert "7 = Completely" in person.reads(screen)
