@@ -71,7 +71,7 @@ class Walk(ABC):
     def press(self, code: Code) -> None:
         """Give a code and go on; where several are allowed, toggle it and stay."""
         self.choose(self.dimension.pressing(code, self.chosen(self.unit, self.dimension)))
-        if not self.dimension.several or (code.alone and self.chosen(self.unit, self.dimension)):
+        if not self.dimension.several:
             self.step(1)
 
     def undo(self) -> None:

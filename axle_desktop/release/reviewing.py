@@ -121,6 +121,12 @@ class Reviewer:
         places = [place for place, verdict in enumerate(self.verdicts) if verdict is Verdict.OPEN]
         self.at = next((place for place in places if place > self.at), places[0] if places else self.at)
 
+    def skip_to_marked(self) -> None:
+        later = range(self.at + 1, len(self.candidates))
+        if (place := next((each for each in later if self.marks(self.candidates[each])), None)) is None:
+            raise BadInput("No later passage has a mark.")
+        self.at = place
+
     @property
     def together(self) -> range:
         """The places of all of the present person's passages, since details identify in combination."""
@@ -149,6 +155,14 @@ class Reviewer:
     def is_read(self, candidate: Candidate) -> bool:
         """Whether the models have read it. Until then its marks are the weaker ones."""
         return self._findings.of(candidate.session, candidate.passage.text) is not None
+
+    @property
+    def passed_unread(self) -> int:
+        """How many passages were passed, and the models haven't read."""
+        passed = (
+            each for each, v in zip(self.candidates, self.verdicts, strict=True) if v is Verdict.RELEASE
+        )
+        return sum(not self.is_read(each) for each in passed) if self.has_models else 0
 
     def read_ahead(self, progress: Progress = silent) -> None:
         """Have the models read everyone, always from the present passage on. It may run on another thread."""

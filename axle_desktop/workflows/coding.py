@@ -263,3 +263,9 @@ def agreement_by_round(vault: Vault, *, practice: bool) -> list[tuple[str, ...]]
 def write_qdpx(dataset: Dataset, path: Path, progress: Progress = silent) -> None:
     """Write a REFI-QDA project, for other qualitative software."""
     write_zip(path, project_files(dataset, progress))
+
+
+def is_blind_work_open(vault: Vault) -> bool:
+    """Whether a sample is drawn whose blind codes can still change."""
+    sample = overview(vault).sample
+    return sample.drawn and not sample.frozen

@@ -134,7 +134,7 @@ def test_only_passed_text_of_quotable_people_is_released(lead, tmp_path):
     files = release(lead, tmp_path)
     assert [bool(row["rationale"]) for row in rows(files, "annotations")] == [False, False] + [True] * 8
     assert "1 of the study's 3" in files["data-statement.md"]
-    assert "11 are released (0 with redactions), 1 were withheld and 1 weren't" in files["data-statement.md"]
+    assert "11 are released (0 with redactions), 1 withheld and 1 not" in files["data-statement.md"]
 
 
 def test_a_redaction_outlives_the_withdrawal_of_the_person_who_first_used_it(lead, tmp_path):

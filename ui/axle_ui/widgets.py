@@ -23,6 +23,7 @@ from axle_desktop.display import laid_out
 from axle_ui import icons, theme
 from axle_ui.layouts import Flow, bring_into_view
 
+_ROOMY = 1.3
 LabelRole = Literal[
     "", "title", "heading", "strong", "large", "quiet", "hint", "problem", "code", "notice", "warning"
 ]
@@ -156,7 +157,9 @@ def meter(name: str, done: float, total: float) -> QProgressBar:
 
 
 def beside(first: QWidget, *others: QWidget) -> QWidget:
-    """In one line, in which the first takes the room that is left."""
+    """In one line, in which the first takes the room that is left. In large text, several others go below."""
+    if len(others) > 1 and theme.scale() > _ROOMY:
+        return Panel(first, row(*others), role="plain")
     holder = QWidget()
     layout = QHBoxLayout(holder)
     layout.setContentsMargins(0, 0, 0, 0)

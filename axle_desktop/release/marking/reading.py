@@ -1,5 +1,6 @@
 """What the two models find in a text. It depends on no study, so it can be stored and used again."""
 
+import threading
 from collections.abc import Iterator
 from functools import cache
 from itertools import pairwise
@@ -15,6 +16,8 @@ from axle_desktop.text import sentences
 SUSPECTED, POSSIBLE, LIKELY, SURE, CERTAIN = 0.15, 0.3, 0.5, 0.9, 0.98
 """Chances that words are a detail. The less other evidence there is, the higher the one that is needed."""
 _PROPER = ("name", "place", "employer")
+_LOADING = threading.Lock()
+"""Or each review that was opened meanwhile would load its own copy of the models."""
 
 
 @cache
@@ -29,7 +32,9 @@ def _readers(names: Path, meaning: Path) -> tuple[NameReader, MeaningReader]:
 
 def read(text: str) -> list[Mark]:
     """The models' findings, sentence by sentence. They may overlap."""
-    readers, found, start = _readers(*map(weights.folder, weights.pins())), list[Mark](), 0
+    with _LOADING:
+        readers = _readers(*map(weights.folder, weights.pins()))
+    found, start = list[Mark](), 0
     for sentence in sentences(text):
         start = text.index(sentence, start)
         for each in _guesses(sentence, *readers):

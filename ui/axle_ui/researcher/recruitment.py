@@ -41,6 +41,8 @@ class RecruitmentPage(Page):
         actions = [button("Set targets for another site…", self._another)] * self._lead
         if vaults.about(self.vault).study.design.fieldwork.payment:
             actions.append(button("Save the payments sheet…", self._payments, icon="banknote"))
+        else:
+            actions.append(label("For a payments sheet, set the payment under Design › Basics.", "quiet"))
         widgets.append(row(*actions))
         if found.laptops:
             table = Table("Laptops", ["Site", "Last heard from", "App", "Study version"])

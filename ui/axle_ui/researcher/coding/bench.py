@@ -40,8 +40,8 @@ class Bench(KeyedScreen, Generic[W]):
             Key.Key_Left: ("← Previous unit", partial(walk.step_unit, -1)),
             Key.Key_Right: ("→ Next unit", partial(walk.step_unit, 1)),
             Key.Key_Up: ("↑ Back", partial(walk.step, -1)),
-            Key.Key_Return: ("Enter: On", partial(walk.step, 1)),
-            Key.Key_N: ("N: Next open", walk.skip_to_open),
+            Key.Key_Return: ("Enter: Next question", partial(walk.step, 1)),
+            Key.Key_N: ("N: Next unanswered", walk.skip_to_open),
             **extra,
             Key.Key_Backspace: ("Backspace: Undo", self.undo),
         }

@@ -59,9 +59,11 @@ class CodingPage(ScreensPage):
         return Panel(label("2. Codebook", "heading"), about, problem, edit)
 
     def _code_panel(self) -> Panel:
-        panel = Panel(label("3. Code" if self._role is Role.LEAD else "Your coding", "heading"))
+        self._coding = panel = Panel(
+            label("3. Code" if self._role is Role.LEAD else "Your coding", "heading")
+        )
         about = (
-            "Units come shuffled, without arm, stratum or anyone else’s codes. Any text that would "
+            "Units come in a different order for each coder, without arm, stratum or anyone else’s codes. Any text that would "
             "give away the arm waits for a later pass. Every key press is saved."
         )
         if self._role is Role.CODER:
@@ -98,12 +100,13 @@ class CodingPage(ScreensPage):
         return self._coder
 
     def _ask_name(self) -> None:
-        if self._name_coder():
-            self.refresh()
+        if coder := self._name_coder():
+            self._become(coder)
 
     def _become(self, typed: str) -> None:
         self._coder = coding.admit_coder(self.vault, typed)
         self.refresh()
+        QTimer.singleShot(30, self._coding, partial(self.ensureWidgetVisible, self._coding))
 
     def _start(self, summary: coding.PassSummary) -> None:
         warning = "It can show a person’s arm, so once it has begun your blind codes can’t be changed."

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QCheckBox, QSpinBox
 
+from axle_desktop.text import counted
 from axle_desktop.vault.vault import Vault
 from axle_desktop.workflows.coding import Overview, draw_sample
 from axle_ui import dialogs, tasks
@@ -40,8 +41,8 @@ class SamplePanel(Panel):
             about += f" Withdrawn since the draw: {sample.withdrawn}." * bool(sample.withdrawn)
         self.body.addWidget(label(about))
         pilot = (
-            "For a pilot, take a few units per person. Reconcile, revise the codebook, and begin the next "
-            "round."
+            "A unit is one piece of text to code, such as an answer or an interview. For a pilot, take a few "
+            "units per person. Reconcile, revise the codebook, and begin the next round."
         )
         self.body.addWidget(label(pilot, "quiet"))
         if short := sample.short_cells:
@@ -69,6 +70,8 @@ class SamplePanel(Panel):
                 "This round’s codes and agreement stay on record. The report’s results will come from the "
                 "new sample, and a coder on another computer needs a new vault."
             )
+        each = self._per_person.value()
+        warning += f" It takes {counted(each, 'unit') if each else 'every unit'} from each person."
         if self._sample.drawn and not dialogs.confirm(self, title, warning, "Draw", danger=True):
             return
         seed, per_cell, practice = self._seed.value(), self._per_cell.value(), self._practice.isChecked()

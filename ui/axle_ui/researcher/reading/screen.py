@@ -44,7 +44,7 @@ class ReadingScreen(Screen):
         self.search.setPlaceholderText("Search all text: words, or “a phrase”")
         self.setFocusProxy(self.search)
         self.tree, self.passage, self._count = CodeTree(room), PassagePanel(room), label("", "strong")
-        self.tree.setFixedWidth(theme.px(270))
+        self.tree.setFixedWidth(min(theme.px(270), 340))
         headings = ["Passage", *["Arm"] * (room.has_sessions and not room.blind), "Words"]
         self.results = Table("Passages", headings, most_rows=4)
         right = Panel(self._count, self.results, self.passage, role="plain")
@@ -58,7 +58,7 @@ class ReadingScreen(Screen):
         if room.blind:
             about = (
                 "You have a blind pass to do, so arms, others’ codes and text that only some arms give "
-                "are hidden."
+                "are hidden. The table of codes and quotations come after it."
             )
             self._main.body.addWidget(
                 beside(label(about, "quiet"), button("Show everything…", self._unblind, "link"))
@@ -99,7 +99,8 @@ class ReadingScreen(Screen):
         except BadInput as refusal:
             return self._count.setText(str(refusal))
         self._query, self.places = query, found
-        self._count.setText(counted(len(found), "passage") + f"  ·  {column}" * bool(column))
+        whose = [f"coding as {self.room.coder}", "practice sessions" * self.room.practice]
+        self._count.setText("  ·  ".join(filter(None, [counted(len(found), "passage"), column, *whose])))
         self.results.fill(_Rows(found, self._row))
         self.results.selectRow(0)
 

@@ -83,7 +83,7 @@ class CodeTree(Panel):
         mine = next((each for each in memos if (each.coder, each.theme) == (room.coder, own)), None)
         name, definition = line("", theme.label if theme else ""), box(theme.definition if theme else "")
         parent = chooser(
-            [("", "The top"), *self._options()],
+            [("", "The top"), *(each for each in self._options() if each[0] != own)],
             room.themes.parents.get(own, "") if theme else self.branch,
         )
         memo = box(mine.text if mine else "")

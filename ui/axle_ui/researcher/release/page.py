@@ -7,13 +7,18 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from axle_desktop.progress import Progress
 from axle_desktop.release.verdicts import Scope, Verdict
 from axle_desktop.vault.vault import Vault
-from axle_desktop.workflows import marking, releasing
+from axle_desktop.workflows import coding, marking, releasing
 from axle_ui import dialogs, tasks
 from axle_ui.layouts import clear
 from axle_ui.researcher.coding.screens import ScreensPage
 from axle_ui.researcher.release.review import MARKS_MISS, ReviewScreen
 from axle_ui.table import Table
 from axle_ui.widgets import Panel, button, label, row
+
+_UNBLINDS = (
+    "The review shows each person’s text together, which gives away their arm. Anyone who has a blind pass "
+    "to finish should leave it for now."
+)
 
 
 def _where(scope: Scope) -> str:
@@ -66,6 +71,8 @@ class ReleasePage(ScreensPage):
             counts = label(f"Passages: {passed} passed for release, {withheld} withheld, {left} to review.")
             for widget in (counts, label(MARKS_MISS, "warning"), start):
                 first.body.addWidget(widget)
+            if coding.is_blind_work_open(self.vault):
+                first.body.insertWidget(first.body.indexOf(start), label(_UNBLINDS, "warning"))
             if not reviewer.has_models:
                 self._panels.body.insertWidget(0, self._models())
             self._panels.body.addWidget(self._redactions())
@@ -148,7 +155,10 @@ class ReleasePage(ScreensPage):
             f"Passages that aren’t reviewed will be left out: {left}. A name that you would redact there may "
             "still stand in the text that you have passed."
         )
-        if left and not dialogs.confirm(
+        unread = self._reviewer.passed_unread
+        hasty = f"Passages that you passed before the models had read them, and that may get marks: {unread}."
+        warning = "\n\n".join([warning] * bool(left) + [hasty] * bool(unread))
+        if warning and not dialogs.confirm(
             self, "Release before the review is done?", warning, "Go on", danger=True
         ):
             return

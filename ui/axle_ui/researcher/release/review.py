@@ -24,7 +24,7 @@ from axle_ui.widgets import Panel, button, label, row
 
 MARKS_MISS = (
     "The marks are an aid, and they miss things, above all a story that identifies someone without naming "
-    "them. Read every word."
+    "them. Countries and groups are left unmarked on purpose. Read every word."
 )
 _STATES = {
     Verdict.OPEN: "{passage}: not reviewed",
@@ -60,7 +60,8 @@ class ReviewScreen(KeyedScreen):
             Key.Key_W: ("W: Withhold", self._withhold),
             Key.Key_PageUp: ("PgUp: Previous", partial(reviewer.move, -1)),
             Key.Key_PageDown: ("PgDn: Next", partial(reviewer.move, 1)),
-            Key.Key_N: ("N: Next open", reviewer.skip_to_open),
+            Key.Key_N: ("N: Next unreviewed", reviewer.skip_to_open),
+            Key.Key_M: ("M: Next with a mark", reviewer.skip_to_marked),
             Key.Key_Backspace: ("Backspace: Undo", self.undo),
         }
         self.commands = {key: action for key, (_, action) in (redacting | deciding).items()}
@@ -72,7 +73,9 @@ class ReviewScreen(KeyedScreen):
         columns.addWidget(left, 1)
         columns.addWidget(right, 1)
         self.body.addLayout(columns, 1)
-        self.body.addWidget(row(*self.links([*redacting.values(), *kinds])))
+        self.body.addWidget(
+            row(*self.links(redacting.values()), label("or as", "quiet", wrap=False), *self.links(kinds))
+        )
         self.body.addWidget(row(*self.links(deciding.values()), button("Esc: Close", self.leave, "link")))
         self.body.addWidget(self._caution)
         self.text.selectionChanged.connect(self._describe)
@@ -183,7 +186,7 @@ class ReviewScreen(KeyedScreen):
         self._describe()
         self.preview.show_parts([(self.preview.accessibleName(), reviewer.preview() if hidden else "")])
         self._title.setText(self._heading(reviewer.at))
-        waiting = "The models haven’t read this passage yet, so more marks may come."
+        waiting = "The models are still reading, and haven’t come to this passage: more marks may come."
         weaker = self._fault or (waiting if reviewer.has_models else marking.weaker())
         self._caution.setText(f"{weaker * unread} {MARKS_MISS}".strip())
         total, left = len(reviewer.candidates), reviewer.verdicts.count(Verdict.OPEN)
