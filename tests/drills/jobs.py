@@ -14,8 +14,9 @@ from axle_desktop.records.session import Status
 from axle_desktop.vault import keys, opening, places, sealing
 from axle_desktop.vault.errors import Damaged, WrongPassphrase
 from axle_desktop.vault.vault import Vault
-from axle_desktop.workflows import exchange, vaults
-from tests.formats.make import contents
+from axle_desktop.workflows import exchange, recordings, vaults
+from tests.formats.make import contents, with_media
+from tests.speech.test_recordings import spoken_session
 from tests.support import playing
 from tests.support.vaults import PASSPHRASE, add_sessions, bundle_of, held, make_lead
 
@@ -23,23 +24,24 @@ _FORMAT_1 = Path(__file__).parents[1] / "formats" / "1"
 
 
 class Site:
-    """A lead vault, a bundle for it and a vault in format 1, put back as they were for each round."""
+    """A lead vault with media and recordings, a bundle and a vault in format 1, put back each round."""
 
     def __init__(self, root):
         self.root, self.folder, self._clean = root, root / "site", root / "clean"
         self.path = self.folder / "lead.axle"
         self.folder.mkdir()
-        with make_lead(self.path) as lead:
-            self.staying, self.leaving = add_sessions(lead, range(2))
+        with make_lead(self.path, with_media(root / "study")) as lead:
+            self.staying, self.leaving = spoken_session(lead), spoken_session(lead)
             self.key = lead.settings.study_key
             exchange.write_kit(lead, kit := root / "study.axlekit")
             with vaults.create_from_kit(root / "hill.axle", kit, "Hill", PASSPHRASE) as hill:
                 exchange.merge(lead, [bundle_of(hill)])
-                add_sessions(hill, range(2, 4))
+                add_sessions(hill, [2])
+                spoken_session(hill)
                 self.bundle, self.arriving = bundle_of(hill), set(held(hill))
             lead.post.confirm(lead.post.laptops()[0])
             with vaults.create_from_kit(self.folder / "sealing.axle", kit, "Lake", PASSPHRASE) as lake:
-                self.to_seal = add_sessions(lake, range(4, 6))
+                self.to_seal = [*add_sessions(lake, [4]), spoken_session(lake)]
                 lake.back_up()
         shutil.copy(_FORMAT_1 / "site.axle", self.folder / "old.axle")
         shutil.copytree(self.folder, self._clean)
@@ -58,6 +60,9 @@ class Site:
             assert (digest(self.leaving.lines) in hashes) != bool(erased)
             assert erased or "withdrawn" not in told
             assert hashes & self.arriving in ([self.arriving] if "merged" in told else [self.arriving, set()])
+            heard = [recordings.playback(vault, each).seconds for each in recordings.listing(vault)]
+            assert len(heard) == 1 + (not erased) + bool(hashes & self.arriving) and all(heard)
+            assert not (erased and any(self.folder.glob(f"lead.axle*/**/{self.leaving.id}/*")))
             for session, count, expected in (line.split() for line in told if " " in line):
                 assert digest(vault.sessions.get(session).lines[: int(count)]) == expected
         # Opening finishes an erasure that was cut short.

@@ -63,8 +63,8 @@ class CodingPage(ScreensPage):
             label("3. Code" if self._role is Role.LEAD else "Your coding", "heading")
         )
         about = (
-            "Units come in a different order for each coder, without arm, stratum or anyone else’s codes. Any text that would "
-            "give away the arm waits for a later pass. Every key press is saved."
+            "Units come in a different order for each coder, without arm, stratum or anyone else’s codes. "
+            "Any text that would give away the arm waits for a later pass. Every key press is saved."
         )
         if self._role is Role.CODER:
             about += " When you are done, write a bundle and send it to the researcher."
