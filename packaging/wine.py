@@ -17,6 +17,7 @@ from pip._vendor.packaging.requirements import Requirement
 HOME = CACHE / "wine"
 PREFIX = HOME / "prefix"
 PYTHON = PREFIX / "drive_c" / "python"
+SYSTEM = PREFIX / "drive_c" / "windows" / "system32"
 SITE = PYTHON / "Lib" / "site-packages"
 PYTHON_COMMAND = ("bash", "-o", "pipefail", "-c", 'wine "$0" "$@" 2>&1 | cat', str(PYTHON / "python.exe"))
 """Through a pipe, since under Wine 8 Python can't start with its output in a file."""
@@ -66,12 +67,13 @@ def _link(name: str, exports: dict[str, str]) -> None:
     definition = HOME / f"{name}.def"
     lines = [f"LIBRARY {name}.dll", "EXPORTS", *(f"{own} = {other}" for own, other in exports.items())]
     definition.write_text("\n".join(lines) + "\n")
-    library = PREFIX / "drive_c" / "windows" / "system32" / f"{name}.dll"
+    library = SYSTEM / f"{name}.dll"
     call("x86_64-w64-mingw32-ld", "--shared", "-e", "0", "-o", library, definition, remedy=TOOLS)
 
 
 def _fill_gaps() -> None:
-    """What Windows has and Wine 8 lacks: Rust's source of randomness, Qt's ICU, and colour profiles."""
+    """What Windows has and Wine 8 lacks: a whole C library, Rust's randomness, Qt's ICU, colour profiles."""
+    shutil.copy(PYTHON / "ucrtbase.dll", SYSTEM)
     _link("bcryptprimitives", {"ProcessPrng": "advapi32.SystemFunction036"})
     [icu] = (each.stem for each in (PYTHON / "Library" / "bin").glob("icuuc[0-9]*.dll"))
     used = set(re.findall(rb"ucnv_\w+|UCNV_\w+", (SITE / "PySide6" / "Qt6Core.dll").read_bytes()))

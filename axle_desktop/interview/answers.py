@@ -5,7 +5,7 @@ from enum import StrEnum
 
 import regex
 
-from axle_desktop import text
+from axle_desktop import language, text
 from axle_desktop.interview.distress import shows_distress
 from axle_desktop.interview.verdicts import Checker
 from axle_desktop.llm.model import Complete, Lane, Request
@@ -13,8 +13,9 @@ from axle_desktop.study.schema import Study
 
 ASIDE_WORDS = 22
 """A longer sentence is never taken to be said to the interviewer."""
-SURE = 0.7
-"""How likely the model must find that a sentence is said to the interviewer."""
+SURE, SURER = 0.7, 0.9
+"""How likely the model must find that a sentence is said to the interviewer: in English, which its examples
+are in, and in any other language."""
 _AROUND_A_PHRASE = 3
 _BROKEN_LINE = regex.compile(r"(?<=[\p{L}\p{N},;:])[^\S\n]*\n\s*(?=\p{Ll})")
 
@@ -63,6 +64,7 @@ class Listener:
     def __init__(self, study: Study) -> None:
         self._study = study
         self.checker = Checker(study, Lane.KIND)
+        self._sure = SURE if language.root(study.design.language) == language.ENGLISH else SURER
 
     def hear(self, answer: str | None, complete: Complete, *, finished: bool = True) -> Heard:
         """Without an able model, the study's lists decide. An unfinished sentence counts as a story."""
@@ -91,7 +93,7 @@ class Listener:
         if not chances:
             return None
         asides = {kind: chances[kind] for kind in Kind if kind.is_aside}
-        if sum(asides.values()) >= SURE:
+        if sum(asides.values()) >= self._sure:
             return max(asides, key=asides.__getitem__)
         return Kind.REPLY if opens and chances[Kind.STORY] < 0.5 else Kind.STORY
 

@@ -9,7 +9,7 @@ from axle_desktop.interview import policy
 from axle_desktop.interview.answers import Heard, Listener
 from axle_desktop.interview.checks import Rules
 from axle_desktop.interview.verdicts import Checker
-from axle_desktop.language import english_name
+from axle_desktop.language import ENGLISH, english_name, root
 from axle_desktop.llm.model import Complete, Lane, Request
 from axle_desktop.records import events as ev
 from axle_desktop.records.session import Turn
@@ -61,6 +61,8 @@ class Questioner:
         self.listener = Listener(study)
         self.checker = Checker(study, Lane.FIT)
         language = english_name(study.design.language)
+        # After examples in English, the model answers in English unless its last words say otherwise.
+        self._in_language = f" (Ask it in {language}.)" * (root(study.design.language) != ENGLISH)
         self._fixed = tuple(dialogue(text.fill(study.prompts["interviewer"], language=language)))
 
     def reading(self, draft: str = "") -> Request:
@@ -128,7 +130,7 @@ class Questioner:
         return Request(
             Lane.QUESTION,
             self._fixed,
-            f"{situation.subject}\n\n{aim}",
+            f"{situation.subject}\n\n{aim}{self._in_language}",
             max_tokens=_SHORTEST_LIMIT,
             room_for=max(interview.moves.integrate.scripted, key=len, default=""),
             until=text.QUESTION_MARKS,

@@ -7,6 +7,8 @@ import pytest
 from PySide6.QtCore import Qt
 
 from axle_desktop import language
+from axle_desktop.interview.policy import Plan
+from axle_desktop.interview.questions import Questioner, Situation
 from axle_desktop.language import tr
 from axle_desktop.records import events as ev
 from axle_desktop.session.engine import Engine, Setup
@@ -14,7 +16,8 @@ from axle_desktop.study import templates
 from axle_desktop.study.languages import translating
 from axle_desktop.study.languages.language import Translated
 from axle_desktop.study.languages.sources import Sort
-from axle_desktop.study.languages.translating import State, translation
+from axle_desktop.study.languages.translating import State, in_language, translation
+from axle_desktop.study.terms import Move
 from axle_desktop.workflows import exchange, languages, simulate, vaults
 from axle_desktop.workflows.analyse import analyse
 from axle_desktop.workflows.export import export
@@ -22,6 +25,7 @@ from axle_ui import languages as host_language
 from axle_ui.participant.screen import SessionScreen
 from tests.support import answering
 from tests.support.fitting import assert_fits
+from tests.support.talk import turn
 from tests.support.vaults import PASSPHRASE, make_lead, scripted_template
 
 pytestmark = pytest.mark.usefixtures("no_models")
@@ -127,3 +131,11 @@ def test_languages_pool_can_be_split_and_share_cards_only_with_their_readers(lea
         assert {row["language"] for row in csv.DictReader(file)} == {"en", "es", "sw", "ar"}
     report = analyse(lead.dataset(practice=True), tmp_path / "report").read_text(encoding="utf-8")
     assert re.search(r"Swahili[^.]*scripted", report)
+
+
+@pytest.mark.parametrize(("code", "last_words"), [("en", "own life.)"), ("es", "(Ask it in Spanish.)")])
+def test_the_model_is_told_the_language_last(code, last_words):
+    study = in_language(templates.study("rumours"), code)
+    questioner = Questioner(study, study.scenario_ids[0])
+    situation = Situation((turn("Algo."),), Plan(Move.ANCHOR), "Algo.")
+    assert questioner.request(situation, None).message.endswith(last_words)

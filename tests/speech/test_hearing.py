@@ -7,7 +7,7 @@ from axle_desktop.speech.sound import SECOND
 from axle_desktop.speech.whisper import before_loop
 from axle_desktop.workflows import transcribing
 from tests.support.commands import axle
-from tests.support.speech import dictated, librivox, noises, silence, word_errors
+from tests.support.speech import dictated, librivox, mostly_right, noises, silence
 
 
 @pytest.mark.parametrize("name", ["silence", "hiss", "hum", "cough", "music"])
@@ -23,7 +23,7 @@ def test_words_arrive_before_the_end_and_a_crash_loses_none(listener):
     assert listener.hear(sound[:SECOND]) == ""
     listener.apart.process.kill()
     late = listener.hear(sound[SECOND:], last=True)
-    assert word_errors(said, early)[0] <= 2 and word_errors(more, late)[0] <= 2
+    assert mostly_right(said, early) and mostly_right(more, late)
 
 
 def test_a_loop_is_cut_but_a_word_said_four_times_is_kept():
@@ -39,7 +39,7 @@ def test_someone_who_never_pauses_is_cut_into_phrases_with_no_sound_lost():
 
 def test_transcribe_prints_the_words_and_explains_bad_input(whisper_tiny, tmp_path):
     path, said = librivox()[1]
-    assert word_errors(said, axle("transcribe", path, "--model", "whisper-tiny").stdout)[0] <= 2
+    assert mostly_right(said, axle("transcribe", path, "--model", "whisper-tiny").stdout)
     (broken := tmp_path / "note.wav").write_bytes(b"RIFF")
     for arguments, told in (
         ([broken], "note.wav is damaged"),

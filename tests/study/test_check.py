@@ -112,7 +112,7 @@ def after(question, *answers):
         (("design", "topic", "opening_question"), "", ["no opening question"]),
         ((*PLAN, "outcomes"), ["trust"], ["no such outcome", "believable"]),
         ((*PLAN, "contrasts", 0, "first"), "talk", ["talk", "no arm"]),
-        (("design", "labelling", "per_person"), 61, ["61 items", "only 60", "lower per_person"]),
+        (("design", "labelling", "per_person"), 61, ["61 items", "only 60", "lower the number"]),
         (("design", "labelling", "attention_checks"), 4, ["4 attention checks", "has 3"]),
         (("items", 60, "expected"), "believable=9", ["check1", "no answer “9”"]),
         (("items", 60, "expected"), "", ["check1", "expects no answer"]),

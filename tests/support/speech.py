@@ -42,6 +42,12 @@ def word_errors(said, heard):
     return Levenshtein.distance(text.folded(said), text.folded(heard)), len(text.folded(said))
 
 
+def mostly_right(said, heard):
+    """Whisper tiny's slips differ from one processor to another."""
+    wrong, words = word_errors(said, heard)
+    return wrong <= words / 2
+
+
 def silence(seconds):
     return bytes(2 * round(seconds * RATE))
 

@@ -44,7 +44,7 @@ def work_through(person, page, caption, given):
         given[walk.coder, dimension, unit.id] = codes = opinion(walk.coder, unit, dimension)
         pressed = [(key, code) for key, code in zip(KEYS, dimension.codes, strict=False) if code.id in codes]
         press(person, page, *(key for key, _ in pressed))
-        if dimension.several and not pressed[0][1].alone:
+        if dimension.several:
             press(person, page, Key.Key_Return)
     assert "Every unit in this pass is coded" in person.reads(page)
     press(person, page, Key.Key_Escape)

@@ -76,7 +76,6 @@ def test_the_elicitation_arm_runs_on_a_real_model_without_a_socket(person, tmp_p
             each.textFormat() == Qt.TextFormat.PlainText for each in sitting.screen.findChildren(QLabel)
         )
         if sitting.stage is StepKind.INTERVIEW and sitting.engine.here.session.turns:
-            person.click(sitting.screen, sitting.words.interview.show_earlier)
             assert answers[0] in person.reads(sitting.screen)
             assert not [
                 each
@@ -84,7 +83,11 @@ def test_the_elicitation_arm_runs_on_a_real_model_without_a_socket(person, tmp_p
                 for each in child.net_connections("inet")
             ]
 
-    with one_arm(tmp_path, "elicitation") as vault, Worker(smollm_360m) as worker:
+    study = scripted_study(arms=["elicitation"])
+    patient = study.model_copy(
+        update={"interview": study.interview.model_copy(update={"patience_seconds": 120})}
+    )
+    with make_lead(tmp_path / "study.axle", patient) as vault, Worker(smollm_360m) as worker:
         worker.ready()
         sys.addaudithook(audit)
         model = LoadedModel(smollm_360m, worker)

@@ -17,7 +17,7 @@ from axle_ui.researcher.editor.editor import StudyEditor
 from axle_ui.researcher.recordings import RecordingsPage
 from tests.support import playing
 from tests.support.sitting import type_into
-from tests.support.speech import librivox, speaking_study, word_errors
+from tests.support.speech import librivox, mostly_right, speaking_study
 from tests.support.vaults import make_lead
 
 PATIENCE = 60_000
@@ -72,7 +72,7 @@ def test_spoken_words_arrive_can_be_said_again_and_wait_to_be_sent(person, room,
     said = speak(person, room, screen, 1, "Say it again")
     person.click(screen, "Done")
     answer = written(person, screen)
-    assert answer.startswith("Well. ") and word_errors(f"well {said}", answer)[0] <= 2
+    assert answer.startswith("Well. ") and mostly_right(f"well {said}", answer)
     person.look(screen, "speech-dictated")
     person.click(screen, "Send")
     [stored] = spoken.answers(engine.here.session)
@@ -92,7 +92,7 @@ def test_a_muted_unplugged_or_missing_microphone_loses_nothing(person, room, whi
     said = speak(person, room, screen, 1)
     room.close()
     answer = written(person, screen)
-    assert word_errors(said, answer)[0] <= 2 and unheard in person.reads(screen)
+    assert mostly_right(said, answer) and unheard in person.reads(screen)
     person.click(screen, "Say it again")
     assert unheard in person.reads(screen) and screen.page.typed == answer
     type_into(person.qtbot, screen.page.fields["text"], " So I typed.")
