@@ -35,6 +35,7 @@ ENVIRONMENT = {
     "WINEPATH": r"C:\python;C:\python\Library\bin",
     # With Wine's own ucrtbase NumPy aborts, and with its debugger an abort hangs.
     "WINEDLLOVERRIDES": "mscoree,mshtml,winemenubuilder.exe,winedbg.exe=;ucrtbase,mscms=n,b",
+    "KMP_AFFINITY": "disabled",  # Or Whisper's runtime asks about the processor in a way that Wine 8 lacks.
     "PYTHONDONTWRITEBYTECODE": "",
     "PYTHONPYCACHEPREFIX": r"C:\pycache",
     "PYTHONPATH": f"Z:{ROOT};Z:{ROOT / 'ui'}",

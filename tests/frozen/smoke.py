@@ -40,7 +40,9 @@ class App:
             shutil.unpack_archive(archive, work)
         self.work, self.command = work, [work / PROGRAMS.get(sys.platform, "axle/axle")]
         kept = ("DISPLAY", "XAUTHORITY", "SYSTEMROOT", "TEMP", "TMP", "HOME", "USERPROFILE", "LOCALAPPDATA")
-        self.env = {name: value for name, value in os.environ.items() if name.startswith((*kept, "WINE"))}
+        self.env = {
+            name: value for name, value in os.environ.items() if name.startswith((*kept, "WINE", "KMP_"))
+        }
         self.env |= {
             "AXLE_HOME": "home",
             "AXLE_PASSPHRASE": PASSPHRASE,
