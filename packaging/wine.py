@@ -58,7 +58,7 @@ def _install_libraries() -> None:
     call(
         *(sys.executable, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--upgrade"),
         *("--no-deps", "--no-compile", "--platform", "win_amd64", "--python-version", "3.11"),
-        *("--target", SITE, *wanted),
+        *("--target", str(SITE), *wanted),
         remedy="pip couldn't fetch the libraries for Windows, for the reason above.",
     )
 

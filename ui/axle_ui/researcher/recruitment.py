@@ -38,7 +38,7 @@ class RecruitmentPage(Page):
                 Panel(label("Worth a look", "heading"), label("\n".join(found.warnings), "warning"))
             )
         widgets += map(self._site, found.sites)
-        actions = [button("Set targets for another site…", self._another)] * self._lead
+        actions = list[QWidget]([button("Set targets for another site…", self._another)] * self._lead)
         if vaults.about(self.vault).study.design.fieldwork.payment:
             actions.append(button("Save the payments sheet…", self._payments, icon="banknote"))
         else:

@@ -68,8 +68,8 @@ class ScaleField(_Radios):
             shown.setProperty("aloud", shown.text())
             shown.setText(str(each.value))
             labels += [label(f"{each.value} = {point.label}   ", "quiet")] * bool(point.label)
-        for each in labels:
-            each.setProperty("aloud", "")
+        for anchor in labels:
+            anchor.setProperty("aloud", "")
         self._choice.body.insertWidget(1, row(*labels))
 
     def answers(self) -> dict[str, Any]:
