@@ -1,6 +1,7 @@
 """What the commands share: paths, the passphrase and progress."""
 
 import os
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -21,7 +22,8 @@ def given_passphrase() -> str | None:
 
 
 def ask_passphrase() -> str:
-    return given_passphrase() or str(click.prompt("Passphrase", hide_input=True, err=True))
+    piped = sys.platform == "win32" and not sys.stdin.isatty()  # There, hidden input never comes from a pipe.
+    return given_passphrase() or str(click.prompt("Passphrase", hide_input=not piped, err=True))
 
 
 def open_vault(path: Path) -> Vault:
