@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 from unittest import mock
+from urllib.parse import unquote
 
 import pyrage
 import sqlcipher3
@@ -55,7 +56,8 @@ def no_room_in(folders):
         return opening(path, mode, *more, **options)
 
     def connect(address, **options):
-        return _connect(address.replace("mode=rw", "mode=ro") if full(address) else address, **options)
+        is_full = full(unquote(address).replace("/", os.sep))
+        return _connect(address.replace("mode=rw", "mode=ro") if is_full else address, **options)
 
     with ExitStack() as patches:
         patches.enter_context(mock.patch.object(files, "replacing", replace_if_room))
