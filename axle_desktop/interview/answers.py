@@ -67,7 +67,7 @@ class Listener:
         self._sure = SURE if language.root(study.design.language) == language.ENGLISH else SURER
 
     def hear(self, answer: str | None, complete: Complete, *, finished: bool = True) -> Heard:
-        """Without an able model, the study's lists decide. An unfinished sentence counts as a story."""
+        """An able model settles what the study's lists don't. An unfinished sentence counts as a story."""
         able = self.checker.is_able(complete)
         said, kinds = sentences(answer or ""), list[Kind]()
         for place, sentence in enumerate(said):
@@ -75,10 +75,9 @@ class Listener:
             if shows_distress(self._study, sentence) or (not finished and place == len(said) - 1):
                 kinds.append(Kind.STORY)
             else:
-                judged = self._judged(sentence, complete, opens=opens) if able else None
-                kinds.append(
-                    judged or self._listed(sentence, alone=len(said) == 1, last=place == len(said) - 1)
-                )
+                listed = self._listed(sentence, alone=len(said) == 1, last=place == len(said) - 1)
+                asked = able and not listed.is_aside
+                kinds.append((self._judged(sentence, complete, opens=opens) if asked else None) or listed)
         return Heard(tuple(zip(said, kinds, strict=True)), shows_distress(self._study, answer or ""))
 
     def reading(self, draft: str) -> Request:

@@ -41,7 +41,9 @@ class App:
         self.work, self.command = work, [work / PROGRAMS.get(sys.platform, "axle/axle")]
         kept = ("DISPLAY", "XAUTHORITY", "SYSTEMROOT", "TEMP", "TMP", "HOME", "USERPROFILE", "LOCALAPPDATA")
         self.env = {
-            name: value for name, value in os.environ.items() if name.startswith((*kept, "WINE", "KMP_"))
+            name: value
+            for name, value in os.environ.items()
+            if name.startswith((*kept, "AXLE_THREADS", "WINE", "KMP_"))
         }
         self.env |= {
             "AXLE_HOME": "home",

@@ -7,6 +7,7 @@ import pytest
 from PySide6.QtCore import Qt
 
 from axle_desktop import language
+from axle_desktop.interview.answers import Listener
 from axle_desktop.interview.policy import Plan
 from axle_desktop.interview.questions import Questioner, Situation
 from axle_desktop.language import tr
@@ -25,7 +26,7 @@ from axle_ui import languages as host_language
 from axle_ui.participant.screen import SessionScreen
 from tests.support import answering
 from tests.support.fitting import assert_fits
-from tests.support.talk import turn
+from tests.support.talk import ScriptedModel, turn
 from tests.support.vaults import PASSPHRASE, make_lead, scripted_template
 
 pytestmark = pytest.mark.usefixtures("no_models")
@@ -139,3 +140,8 @@ def test_the_model_is_told_the_language_last(code, last_words):
     questioner = Questioner(study, study.scenario_ids[0])
     situation = Situation((turn("Algo."),), Plan(Move.ANCHOR), "Algo.")
     assert questioner.request(situation, None).message.endswith(last_words)
+
+
+def test_a_listed_refusal_is_one_even_if_the_model_takes_it_for_a_story():
+    listener = Listener(in_language(templates.study("rumours"), "es"))
+    assert listener.hear("Prefiero no hablar de eso.", ScriptedModel().complete).refused
