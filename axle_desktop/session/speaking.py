@@ -60,7 +60,7 @@ def mode_of(answer: str, takes: Sequence[Said]) -> ev.Mode:
 def number_in(words: str) -> str:
     """The one number among words such as “About 12 years.”, or else all of them, for the person to mend."""
     found = _NUMBER.findall(words)
-    return found[0] if len(found) == 1 else words.strip()
+    return found[0] if len(set(found)) == 1 else words.strip()
 
 
 @dataclass(frozen=True)

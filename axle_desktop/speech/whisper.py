@@ -60,9 +60,10 @@ def features(sound: bytes, bands: int) -> np.ndarray:
 
 
 def _echoes(tokens: Sequence[str]) -> bool:
-    """Whether any three tokens come twice, as they do when a short window has misled Whisper."""
+    """Whether any three tokens, or all of them, come twice, as when a short window has misled Whisper."""
     runs = list(zip(tokens, tokens[1:], tokens[2:], strict=False))
-    return len(set(runs)) < len(runs)
+    half = len(tokens) // 2
+    return len(set(runs)) < len(runs) or tokens[:half] == tokens[half:]
 
 
 def before_loop(tokens: Sequence[str]) -> Sequence[str]:

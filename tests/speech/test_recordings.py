@@ -71,6 +71,7 @@ def test_the_mode_follows_from_what_is_left_of_the_spoken_words(answer, mode):
 
 def test_a_number_is_taken_from_its_sentence_only_when_there_is_one():
     assert [number_in(each) for each in (" About 12 years.", " 2.5.", " 3 or 4")] == ["12", "2.5", "3 or 4"]
+    assert number_in(" 25. 25.") == "25"
 
 
 def test_a_tape_is_small_and_unreadable_and_a_kill_costs_only_its_end(tmp_path):
