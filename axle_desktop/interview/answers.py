@@ -13,9 +13,8 @@ from axle_desktop.study.schema import Study
 
 ASIDE_WORDS = 22
 """A longer sentence is never taken to be said to the interviewer."""
-SURE, SURER = 0.7, 0.9
-"""How likely the model must find that a sentence is said to the interviewer: in English, which its examples
-are in, and in any other language."""
+SURE = 0.7
+"""How likely the model must find that a sentence is said to the interviewer."""
 _AROUND_A_PHRASE = 3
 _BROKEN_LINE = regex.compile(r"(?<=[\p{L}\p{N},;:])[^\S\n]*\n\s*(?=\p{Ll})")
 
@@ -64,7 +63,8 @@ class Listener:
     def __init__(self, study: Study) -> None:
         self._study = study
         self.checker = Checker(study, Lane.KIND)
-        self._sure = SURE if language.root(study.design.language) == language.ENGLISH else SURER
+        # Its examples are in English. In another language it is sure of asides that are stories.
+        self._hears_asides = language.root(study.design.language) == language.ENGLISH
 
     def hear(self, answer: str | None, complete: Complete, *, finished: bool = True) -> Heard:
         """An able model settles what the study's lists don't. An unfinished sentence counts as a story."""
@@ -92,7 +92,7 @@ class Listener:
         if not chances:
             return None
         asides = {kind: chances[kind] for kind in Kind if kind.is_aside}
-        if sum(asides.values()) >= self._sure:
+        if self._hears_asides and sum(asides.values()) >= SURE:
             return max(asides, key=asides.__getitem__)
         return Kind.REPLY if opens and chances[Kind.STORY] < 0.5 else Kind.STORY
 

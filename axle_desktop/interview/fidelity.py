@@ -33,6 +33,7 @@ def faults(said: str, edit: str, question: str = "") -> list[str]:
         "changes a name": not set(text.folded(" ".join(_NAME.findall(said)))) <= set(after),
         "changes a number": _FIGURE.findall(said) != _FIGURE.findall(edit),
         "changes the tone": set(_STRAY.findall(edit)) - set(said) or (_asks(said) and not _asks(edit)),
+        "takes the question for theirs": question and _asks(edit) and not _asks(said),
     }
     return [fault for fault, found in broken.items() if found]
 
@@ -48,8 +49,8 @@ def respelled(said: str, edit: str) -> str:
         for old, new in reversed(list(zip(range(start, end), range(first, last), strict=True))):
             word = typed[old]
             if word[0] not in names and (kind == "equal" or _is_slip(keys[0][old], keys[1][new])):
-                # The edit may begin its sentences elsewhere, so only a word of one letter takes its capital.
-                mended = edited[new] if len(word[0]) == 1 or not word[0].islower() else edited[new].lower()
+                # The edit may begin its sentences elsewhere, so only the word “I” takes its capital.
+                mended = edited[new] if word[0] == "i" or not word[0].islower() else edited[new].lower()
                 said = said[: word.start()] + mended + said[word.end() :]
     return said
 

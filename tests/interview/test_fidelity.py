@@ -31,3 +31,12 @@ def test_an_unchanged_sentence_is_faithful(sentence):
 @given(st.lists(st.sampled_from(["i", "was", "at", "school", "not", "there", "teh"])), st.integers(0, 9))
 def test_a_new_feeling_is_caught_wherever_it_is_put(words, place):
     assert fidelity.faults(" ".join(words), " ".join([*words[:place], "afraid", *words[place:]]))
+
+
+def test_an_edit_never_gives_a_person_the_interviewers_question():
+    question, said = "Je, kazi imewahi kuhusika?", "Ndiyo, nauli ni ghali."
+    assert fidelity.faults(said, f"{question} {said}", question) == ["takes the question for theirs"]
+
+
+def test_a_word_of_one_letter_gets_no_capital_in_the_middle_of_a_sentence():
+    assert fidelity.respelled("me paran a veces", "Me paran. A veces.") == "me paran a veces"

@@ -145,3 +145,11 @@ def test_the_model_is_told_the_language_last(code, last_words):
 def test_a_listed_refusal_is_one_even_if_the_model_takes_it_for_a_story():
     listener = Listener(in_language(templates.study("rumours"), "es"))
     assert listener.hear("Prefiero no hablar de eso.", ScriptedModel().complete).refused
+
+
+def test_outside_english_the_model_alone_leaves_no_sentence_out():
+    listener, said = (
+        Listener(in_language(templates.study("rumours"), "es")),
+        "Yo reenvié uno y resultó falso.",
+    )
+    assert listener.hear(said, ScriptedModel(verdicts={said: "chat"}).complete).told == said
