@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication
 
 from axle_desktop import language
 from axle_desktop.assets import RESOURCES
-from axle_ui import dialogs, fonts, languages, preferences, theme
+from axle_ui import dialogs, fonts, languages, preferences, tasks, theme
 from axle_ui.window import Window
 
 _TITLE_BAR = 60
@@ -48,6 +48,7 @@ def run(file: Path | None = None) -> int:
     threading.excepthook = lambda failed: failed.exc_value and dialogs.describe(failed.exc_value)
     theme.apply(text_scale=preferences.text_scale())
     app.styleHints().colorSchemeChanged.connect(lambda: theme.apply(text_scale=theme.scale()))
+    tasks.MAY_START.clear()
     window = Window()
     app.file_opened.connect(window.open_files)
     if window.height() > window.screen().availableSize().height() - _TITLE_BAR:
@@ -55,6 +56,7 @@ def run(file: Path | None = None) -> int:
     # English needs none of the app's own fonts, so its first page doesn't wait for them.
     QTimer.singleShot(50 * (language.in_use() == language.ENGLISH), app, fonts.install)
     window.show()
+    QTimer.singleShot(50, app, tasks.MAY_START.set)
     if file:
         QTimer.singleShot(0, window, lambda: window.open_files([file]))
     return app.exec()

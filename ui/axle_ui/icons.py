@@ -2,6 +2,7 @@
 
 from functools import cache
 from importlib.resources import files
+from io import BytesIO
 from zipfile import ZipFile
 
 from PySide6.QtCore import QSize
@@ -15,9 +16,13 @@ _ENLARGED = {'width="24"': 'width="128"', 'height="24"': 'height="96"', "0 0 24 
 
 
 @cache
+def _packed() -> ZipFile:
+    return ZipFile(BytesIO((files("lucide") / "lucide.zip").read_bytes()))
+
+
+@cache
 def _drawn(name: str, colour: str) -> QIcon:
-    with (files("lucide") / "lucide.zip").open("rb") as packed:
-        svg = ZipFile(packed).read(f"{name}.svg").decode()
+    svg = _packed().read(f"{name}.svg").decode()
     for old, new in _ENLARGED.items():
         svg = svg.replace(old, new, 1)
     picture = QPixmap()

@@ -17,6 +17,9 @@ from axle_ui import dialogs, theme
 from axle_ui.widgets import Button, Panel, button, label
 
 T = TypeVar("T")
+MAY_START = threading.Event()
+"""Cleared until the first window is up, since a thread that imports would hold it back."""
+MAY_START.set()
 
 
 class Task(QObject):
@@ -57,6 +60,7 @@ class Task(QObject):
             self.progressed.emit(step, done / total if total else -1.0)
 
     def _run(self, work: Callable[[Progress], Any]) -> None:
+        MAY_START.wait()
         try:
             self._result = work(self._progress)
         except Exception as error:
