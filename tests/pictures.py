@@ -7,7 +7,7 @@ from axle_desktop.study.stages import StepKind
 from axle_desktop.workflows import exchange, vaults
 from axle_ui import languages
 from tests.support.sitting import Sitting
-from tests.support.vaults import PASSPHRASE, add_sessions, make_lead, scripted_template
+from tests.support.vaults import PASSPHRASE, add_sessions, scripted_template
 
 PICTURES = Path(__file__).parents[1] / "docs" / "pictures"
 
@@ -36,7 +36,11 @@ def test_a_session(person, computer, lead, no_models):
 
 def test_the_editor(computer, tmp_path):
     office = computer("office")
-    office.window.enter(make_lead(tmp_path / "rumours.axle", scripted_template("rumours")))
+    office.window.enter(
+        vaults.create_lead(
+            tmp_path / "rumours.axle", scripted_template("rumours"), tmp_path / "key", PASSPHRASE
+        )
+    )
     office.go_to("Study")
     office.click("Arms")
     save(office, "editor")
@@ -46,6 +50,7 @@ def test_a_hosts_page(computer, lead, tmp_path):
     exchange.write_kit(lead, kit := tmp_path / "study.axlekit")
     add_sessions(vault := vaults.create_from_kit(tmp_path / "k.axle", kit, "Kilifi", PASSPHRASE), range(14))
     vault.back_up()
+    vaults.set_pin(vault, "2468")
     languages.use("sw")
     laptop = computer("kilifi")
     laptop.window.enter(vault)
