@@ -70,7 +70,10 @@ FIXED: dict[str, Columns] = {
         ),
         "sittings": (_I, "The number of sittings."),
         "session_seconds": (_N, "A complete session's time, over all its sittings."),
-        "annotation_seconds": (_N, "The time on all items, once they are behind the person."),
+        "annotation_seconds": (
+            _N,
+            "The time on all items and attention checks, once they are behind the person.",
+        ),
         "reflection": (_W, "The reflection."),
         "reflection_basis": (_T, "others (shown other people's labels), own items, or unrecorded."),
         "quotable": (_B, "The person agreed to be quoted."),

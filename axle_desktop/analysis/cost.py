@@ -44,7 +44,7 @@ def _add_break_even(found: Findings, tables: Tables, pair: Pair) -> None:
     if np.isnan(extra + saved):
         reason = "It needs complete, timed sessions in both arms."
     elif saved <= 0:
-        reason = f"Items were no quicker in {one} than in {other}, so it never breaks even."
+        reason = f"Items were no quicker in {one} than in {other}, so on this data it never breaks even."
     else:
         reason = f"{one} had no more overhead than {other}." if extra <= 0 else ""
     found.note(f"{key}.break_even_items", MISSING if reason else extra / saved, reason)

@@ -78,7 +78,7 @@ def _break_even(found: Findings, tables: Tables, pair: Pair) -> str:
     key, subject = tables.keyed("cost", pair), phrases.against(pair, tables)
     (items, reason), never = found.notes[f"{key}.break_even_items"], found.value(f"{key}.never_breaks_even")
     if math.isnan(items):
-        return f"{subject}: nothing is projected. {reason}"
+        return f"{subject}: no break-even point is estimated. {reason}"
     if items < 1:
         return f"{subject}: there is next to no overhead for quicker items to repay."
     doubt = "" if math.isnan(never) else f" In {f.percent(never)} of resamples it never breaks even."
@@ -156,7 +156,7 @@ def narratives(analysis: Analysis) -> Iterator[Block]:
         }
         yield Table(
             "interviews",
-            f"The {counted(found.value('interview.sessions'), 'interview')}.",
+            f"The {counted(found.value('interview.sessions'), 'interview')} in arms that have one.",
             pd.DataFrame(
                 [(name, *map(form, values[name])) for name, (_, form) in rows.items()],
                 columns=["Measure", "Mean", "SD"],

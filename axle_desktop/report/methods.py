@@ -105,6 +105,8 @@ def questions(tables: Tables) -> Iterator[str]:
             "For each item, participants were asked for"
             f" {f.listed(f'“{each.caption}” ({_kind(each)})' for each in asked)}."
         )
+        if optional := [f"“{each.caption}”" for each in asked if each.optional or each.shown_if]:
+            yield f"{f.listed(optional)} could be left out, and figures cover only the answers given."
 
 
 def _procedure(tables: Tables) -> Iterator[str]:
@@ -113,6 +115,8 @@ def _procedure(tables: Tables) -> Iterator[str]:
             f"We imported {counted(imported, 'session')} from files in the authors' published format, which"
             " don't record consent, how arms were assigned, who else began, or the model and its settings."
         )
+    if tables.practice:
+        yield "These were practice sessions, simulated or played as a trial, and no evidence about people."
     for name, study in _own_versions(tables).items():
         sessions = tables.sessions[(tables.sessions.study_version == name) & ~tables.sessions.imported]
         yield (
@@ -261,7 +265,7 @@ def _tests(tables: Tables) -> Iterator[str]:
     if primary:
         yield (
             "Each primary test was repeated with everyone, with completers only and without people flagged"
-            " for quality."
+            " for quality or for a departure from the protocol."
         )
     if crossed := [each for each in models.modelled(tables) if each.per_item]:
         kinds = f.listed(dict.fromkeys(models.KINDS[each.level].lower() for each in crossed))

@@ -261,7 +261,13 @@ def _others(analysis: Analysis, role: Role) -> Finding:
     if not tested:
         return Finding(f"No {role} test could be made.", "")
     if not clear:
-        return Finding(f"Of {family}, none shows a clear difference after Holm's correction.", "")
+        skewed = (
+            phrases.outlier(each, tables)
+            for each in outcomes.outcomes(tables)
+            if role is Role.SECONDARY and each not in tables.primary
+        )
+        headline = f"Of {family}, none shows a clear difference after Holm's correction."
+        return Finding(headline, "", f.joined(*skewed))
     named = [f"{_subject(each, tables)} ({f.p_is(each.p_holm)})" for each in clear[:_MOST_FINDINGS]]
     within = " A difference that is clear in one group alone doesn't show that the groups differ." * any(
         ".within." in each.key or each.key.startswith("cells.") for each in clear
