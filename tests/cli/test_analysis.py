@@ -56,7 +56,7 @@ def test_the_report_says_what_would_mislead_a_reader_of_these_data(paper):
     page = html.unescape((paper / "report.html").read_text(encoding="utf-8"))
     drawn = re.search(r'alt="Target, Elicitation:[^"]*', page)[0]
     assert re.findall(r"racialised group (\d+)%", drawn) == ["38", "36"]
-    assert set(re.findall(r"([\w ]+): one person's", page)) == {" Session minutes"}
+    assert set(re.findall(r"(\w[\w ]+): one person's", page)) == {"Session minutes"}
     assert "clear in one group alone" in page.partition("Participant flow")[0]
     assert "Arm was confounded with month" in page and "plan wasn't settled before the imported" in page
 
