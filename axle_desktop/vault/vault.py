@@ -146,8 +146,8 @@ class Vault(Store):
             )
 
     def close(self) -> None:
-        super().close()
-        self._lock.close()
+        with self._lock:
+            super().close()
 
     def require_lead(self, action: str) -> None:
         if self.settings.role is not Role.LEAD:

@@ -252,7 +252,11 @@ def create_from_kit(
 
 def _create(path: Path, passphrase: str, version: StudyVersion, first: Settings) -> Vault:
     vault = Vault.create(path, passphrase, version, first)
-    vault.notices += vault.try_back_up()
+    try:
+        vault.notices += vault.try_back_up()
+    except BaseException:
+        vault.close()  # Or its lock would outlive the error, and the next try would be told that it is open.
+        raise
     return vault
 
 
