@@ -9,7 +9,7 @@ from axle_desktop.study.versions import StudyVersion
 from axle_desktop.vault import keys
 from axle_desktop.workflows import exchange, studies
 from axle_desktop.workflows.overview import overview
-from tests.drills.fuzzing import fuzz, mangled
+from tests.drills.fuzzing import fuzz, mangled, undone
 from tests.support.recordings import write_recording
 from tests.support.vaults import add_sessions, approve_all, bundle_of, held
 from tests.support.zips import members_of, zipped
@@ -27,10 +27,6 @@ def mangle_archive(path, members, writer, recipients, rng):
     data = mangled(data, rng) if layer == 1 else data
     data = keys.seal(data, recipients) if recipients else data
     path.write_bytes(mangled(data, rng) if layer == 0 else data)
-
-
-class _Undo(Exception):
-    pass
 
 
 @pytest.mark.parametrize("kind", ["bundle", "update"])
@@ -52,11 +48,10 @@ def drill_merged_files(lead, laptop, kind, tmp_path, monkeypatch):
         mangle_archive(
             path, members, writer, [lead.settings.study_public_key, vault.settings.public_key], rng
         )
-        with pytest.raises(_Undo), vault.transaction():
+        with undone(vault):
             [result] = exchange.merge(vault, [path]).files
             assert set(held(vault)) <= set(held(hill))
             assert vault.study == lead.study and overview(vault) and vault.dataset()
-            raise _Undo
         if result.refusal or result.set_aside:
             raise AxleError(result.refusal or result.notes[0])
 

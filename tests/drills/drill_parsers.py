@@ -18,7 +18,7 @@ from axle_desktop.study.itemfiles.reading import Choices
 from axle_desktop.study.media.importing import Library
 from axle_desktop.workflows import importing, judging, languages, reading, transcribing
 from tests.coding.test_refi import Elsewhere
-from tests.drills.fuzzing import fuzz, mangled
+from tests.drills.fuzzing import fuzz, mangled, undone
 from tests.support.vaults import add_sessions
 
 MEDIA = assets.TEMPLATES / "rumours" / "media"
@@ -125,10 +125,6 @@ def drill_corrected_translations():
     fuzz_file("PO files", path, read)
 
 
-class _Undo(Exception):
-    pass
-
-
 def drill_coded_projects(lead, tmp_path):
     add_sessions(lead, range(2), mark="the bus stop")
     elsewhere = Elsewhere(lead, tmp_path)
@@ -136,9 +132,8 @@ def drill_coded_projects(lead, tmp_path):
     elsewhere.save()
 
     def read():
-        with pytest.raises(_Undo), lead.transaction():
+        with undone(lead):
             assert reading.import_codes(lead, elsewhere.path).summary
-            raise _Undo
 
     fuzz_file("REFI-QDA projects", elsewhere.path, read)
 

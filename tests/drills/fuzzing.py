@@ -14,7 +14,7 @@ from axle_desktop.errors import AxleError
 from tests.drills.rig import report, rounds
 
 SECONDS, GIGABYTES = 20, 2
-ROUNDS = rounds(1_000, 15)
+ROUNDS = rounds(1_000, 40)
 _VALUE = re.compile(rb'"(?:[^"\\]|\\.)*"|-?\d+(?:\.\d+)?|true|false|null|\[\]')
 _ODD = [
     *b'null true -1 0 1e999 NaN 99999999999999999999999 "" " " [] {} [[]] "\\ud800" "\\u0000" "{x}"'.split(
@@ -56,6 +56,18 @@ def capped():
     finally:
         signal.alarm(0)
         resource.setrlimit(resource.RLIMIT_AS, before)
+
+
+class _Undo(Exception):
+    pass
+
+
+@contextmanager
+def undone(vault):
+    """So that every round finds the vault as the first did."""
+    with pytest.raises(_Undo), vault.transaction():
+        yield
+        raise _Undo
 
 
 def fuzz(name, attempt):

@@ -45,7 +45,7 @@ def word_errors(said, heard):
 def mostly_right(said, heard):
     """Whisper tiny's slips differ from one processor to another."""
     wrong, words = word_errors(said, heard)
-    return wrong <= words / 2
+    return wrong <= max(3, words / 5)
 
 
 def silence(seconds):
