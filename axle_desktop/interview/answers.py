@@ -15,6 +15,11 @@ ASIDE_WORDS = 22
 """A longer sentence is never taken to be said to the interviewer."""
 SURE = 0.7
 """How likely the model must find that a sentence is said to the interviewer."""
+_MAY_LEAN = 0.3
+"""From this chance that a sentence is a reply, its editor is shown the question."""
+_NEEDS_QUESTION = 0.6
+"""From this one, it is shown under its question unless it can be made to stand alone."""
+_FRAGMENT_WORDS = 5
 _AROUND_A_PHRASE = 3
 _BROKEN_LINE = regex.compile(r"(?<=[\p{L}\p{N},;:])[^\S\n]*\n\s*(?=\p{Ll})")
 
@@ -23,6 +28,8 @@ class Kind(StrEnum):
     STORY = "story"
     REPLY = "reply"
     """It tells something, but is unclear without its question."""
+    LEANING = "leaning"
+    """It may be clearer with a few words from its question."""
     REFUSAL = "refusal"
     CONFUSED = "confused"
     CHAT = "chat"
@@ -30,7 +37,7 @@ class Kind(StrEnum):
 
     @property
     def is_aside(self) -> bool:
-        return self not in (Kind.STORY, Kind.REPLY)
+        return self in (Kind.REFUSAL, Kind.CONFUSED, Kind.CHAT)
 
 
 @dataclass(frozen=True, repr=False)
@@ -94,7 +101,11 @@ class Listener:
         asides = {kind: chances[kind] for kind in Kind if kind.is_aside}
         if self._hears_asides and sum(asides.values()) >= SURE:
             return max(asides, key=asides.__getitem__)
-        return Kind.REPLY if opens and chances[Kind.STORY] < 0.5 else Kind.STORY
+        if not opens or (
+            chances[Kind.STORY] > 1 - _MAY_LEAN and text.count_words(sentence) > _FRAGMENT_WORDS
+        ):
+            return Kind.STORY
+        return Kind.REPLY if chances[Kind.REPLY] >= _NEEDS_QUESTION else Kind.LEANING
 
     def _listed(self, sentence: str, *, alone: bool, last: bool) -> Kind:
         """Only a last sentence can be an aside here: what follows any other might lean on it."""

@@ -14,7 +14,7 @@ from axle_desktop.study.schema import Study
 
 _MARKUP = regex.compile(r"[<>*#_|\[\]{}()\n\ufffd]")
 _QUOTED = regex.compile(r"[\"“«「]([^\"”»」]+)[\"”»」]")
-_LONGEST_ECHO = 10
+_LONGEST_ECHO = 8
 _ROOT = 5
 _FAMILIAR = 0.35
 """The least share of a question's words that the study's own text must hold."""
@@ -51,16 +51,17 @@ class Rules:
         examples = [content for _, content in dialogue(study.prompts["interviewer"])[1:]]
         echoed = {
             word
-            for answer, reply in zip(examples[::2], examples[1::2], strict=True)
+            for told, reply in zip((roots([each]) for each in examples[::2]), examples[1::2], strict=True)
             for word in text.folded(reply)
-            if word[:_ROOT] in roots([answer])
+            if len(word) > 3 and word[:_ROOT] in told
         }
-        own = _own_words(study)
-        self._familiar, self._from_examples = roots(own), roots(echoed - own)
+        self._familiar = roots(_own_words(study))
+        self._everyday = roots(_scripts(study))
+        self._from_examples = roots(echoed) - self._everyday
         # The prompts are in English, as are the pages that a study hasn't translated.
         self._english: set[str] = set()
         if language.root(study.design.language) != language.ENGLISH:
-            self._english = roots(_own_words(templates.study())) - roots(_scripts(study))
+            self._english = roots(_own_words(templates.study())) - self._everyday
             self._familiar -= self._english
 
     def faults(self, question: str, said: str, earlier: Sequence[str] = ()) -> list[str]:
@@ -90,6 +91,10 @@ class Rules:
             "never ask": text.find_phrases(question, (*interview.never_ask, *interview.never_say)),
         }
         return [fault for fault, found in broken.items() if found]
+
+    def takes_up(self, question: str, said: str) -> bool:
+        """Whether the question holds a word of the person's that no scripted question would."""
+        return bool(roots([question]) & roots([said]) - self._everyday)
 
     def _is_foreign(self, words: list[str], theirs: set[str]) -> bool:
         """Words that the person used count neither way, since people mix languages."""

@@ -17,6 +17,8 @@ _SURELY_A_SLIP = 7
 """Shorter words often differ by one letter and mean another thing, as "scared" and "scarred" do."""
 _ALIKE = 0.6
 _WORDS_PER_CHANGE = 6
+_MOST_BORROWED = 10
+"""Enough to say what a reply refers to. More would be the interviewer's words in the person's mouth."""
 
 
 def faults(said: str, edit: str, question: str = "") -> list[str]:
@@ -33,26 +35,44 @@ def faults(said: str, edit: str, question: str = "") -> list[str]:
         "changes a name": not set(text.folded(" ".join(_NAME.findall(said)))) <= set(after),
         "changes a number": _FIGURE.findall(said) != _FIGURE.findall(edit),
         "changes the tone": set(_STRAY.findall(edit)) - set(said) or (_asks(said) and not _asks(edit)),
-        "takes the question for theirs": question and _asks(edit) and not _asks(said),
+        "takes the question for theirs": (question and _asks(edit) and not _asks(said))
+        or len(borrowed(said, edit, question)) > _MOST_BORROWED,
     }
     return [fault for fault, found in broken.items() if found]
 
 
-def respelled(said: str, edit: str) -> str:
-    """`said`, with the words of `edit` that mend only capitals, accents or one letter of a long word."""
-    typed, edited = list(_WORD.finditer(said)), _WORD.findall(edit)
+def borrowed(said: str, edit: str, question: str) -> list[str]:
+    """The words that `edit` takes from the question."""
+    asked = text.folded(question)
+    return [word for word in _unmatched(text.folded(edit), text.folded(said)) if word in asked]
+
+
+def respelled(said: str, edit: str, *, boldly: bool = False) -> str:
+    """`said`, with the commas of `edit`, and its mending of capitals, accents and a long word's slip.
+
+    `boldly` takes any word that is like the typed one, which may change the meaning.
+    """
+    typed, edited = list(_WORD.finditer(said)), list(_WORD.finditer(edit))
     names = set(_NAME.findall(said))
-    keys = ["".join(text.folded(word[0])) for word in typed], ["".join(text.folded(word)) for word in edited]
+    keys = [["".join(text.folded(word[0])) for word in words] for words in (typed, edited)]
+    is_slip = _is_alike if boldly else _is_slip
     for kind, start, end, first, last in reversed(SequenceMatcher(None, *keys, autojunk=False).get_opcodes()):
         if end - start != last - first:
             continue
         for old, new in reversed(list(zip(range(start, end), range(first, last), strict=True))):
-            word = typed[old]
-            if word[0] not in names and (kind == "equal" or _is_slip(keys[0][old], keys[1][new])):
-                # The edit may begin its sentences elsewhere, so only the word “I” takes its capital.
-                mended = edited[new] if word[0] == "i" or not word[0].islower() else edited[new].lower()
-                said = said[: word.start()] + mended + said[word.end() :]
+            word, other = typed[old], edited[new]
+            if word[0] not in names and (kind == "equal" or is_slip(keys[0][old], keys[1][new])):
+                # The edit may begin its sentences elsewhere, so only a name or “I” takes its capital.
+                keeps = word[0] == "i" or not word[0].islower() or _NAME.match(edit, other.start())
+                within = old + 1 < end and said[word.end() : typed[old + 1].start()] == " "
+                comma = "," * (within and edit.startswith(", ", other.end()))
+                mended = other[0] if keeps else other[0].lower()
+                said = said[: word.start()] + mended + comma + said[word.end() :]
     return said
+
+
+def _is_alike(word: str, other: str) -> bool:
+    return bool(OSA.normalized_similarity(word, other) >= _ALIKE)
 
 
 def _is_slip(old: str, new: str) -> bool:
@@ -74,7 +94,5 @@ def _unmatched(words: list[str], others: list[str]) -> list[str]:
     return [
         word
         for n, word in enumerate(words)
-        if n not in split
-        and word not in known
-        and not any(OSA.normalized_similarity(word, other) >= _ALIKE for other in others)
+        if n not in split and word not in known and not any(_is_alike(word, other) for other in others)
     ]

@@ -55,7 +55,7 @@ class Narrator:
         for said, kind in heard.sentences if finished else heard.sentences[:-1]:
             if kind.is_aside:
                 retold.append(Retold(said, left_out=leave))
-            elif kind is Kind.REPLY and (alone := self._edit(said, complete, turn.question.text)):
+            elif kind is not Kind.STORY and (alone := self._edit(said, complete, turn.question.text)):
                 retold.append(Retold(said, alone))
             else:
                 edit = self._edit(said, complete)
@@ -112,17 +112,19 @@ class Narrator:
             )
         )
         edit = written.text.strip()
-        if not (written.whole and edit):
+        if question and not fidelity.borrowed(said, edit, question):
             return ""
-        if question and text.folded(edit) == text.folded(said):
-            return ""
-        mended = fidelity.respelled(said, edit)
-        if not fidelity.faults(said, edit, question) and (
-            text.folded(mended) == text.folded(edit)
-            or self._means_the_same(message.replace("\n", " "), edit, complete)
-        ):
-            return edit
-        return "" if question or mended == said else mended
+        safe = fidelity.respelled(said, edit)
+        versions = [edit] if written.whole and edit else []
+        if not question and (bold := fidelity.respelled(said, edit, boldly=True)) != safe:
+            versions.append(bold)
+        for version in versions:
+            if not fidelity.faults(said, version, question) and (
+                text.folded(version) == text.folded(safe)
+                or self._means_the_same(message.replace("\n", " "), version, complete)
+            ):
+                return version
+        return "" if question or safe == said else safe
 
     def _means_the_same(self, typed: str, edited: str, complete: Complete) -> bool:
         case = f"Typed: {typed}\nEdited: {edited}"

@@ -13,6 +13,7 @@ from axle_desktop.language import ENGLISH, english_name, root
 from axle_desktop.llm.model import Complete, Lane, Request
 from axle_desktop.records import events as ev
 from axle_desktop.records.session import Turn
+from axle_desktop.study.defaults import default_interview
 from axle_desktop.study.interview import Axis, dialogue
 from axle_desktop.study.schema import Study
 from axle_desktop.study.terms import Move
@@ -61,8 +62,10 @@ class Questioner:
         self.listener = Listener(study)
         self.checker = Checker(study, Lane.FIT)
         language = english_name(study.design.language)
+        foreign = root(study.design.language) != ENGLISH
         # After examples in English, the model answers in English unless its last words say otherwise.
-        self._in_language = f" (Ask it in {language}.)" * (root(study.design.language) != ENGLISH)
+        self._in_language = f" (Ask it in {language}.)" * foreign
+        self._untranslated = default_interview().all_first_words() if foreign else set()
         self._fixed = tuple(dialogue(text.fill(study.prompts["interviewer"], language=language)))
 
     def reading(self, draft: str = "") -> Request:
@@ -109,7 +112,9 @@ class Questioner:
             axis = axes[:2][-1 if 0 < attempt == interview.tries - 1 else 0] if axes else None
             written = complete(self.request(situation, axis, attempt))
             question = written.text.strip().lstrip('"“')
-            if written.whole and not self._rules.faults(question, said, earlier):
+            # Asking how something has shaped them takes it for granted, so it must be a thing that they told.
+            told = situation.plan.move != Move.INTEGRATE or self._rules.takes_up(question, said)
+            if written.whole and told and not self._rules.faults(question, said, earlier):
                 asked = ev.Asked(
                     text=question,
                     move=situation.plan.move,
@@ -127,6 +132,7 @@ class Questioner:
             topic=_topic(axis) if axis else "",
             question=situation.turns[-1].question.text,
         )
+        openings = () if plan.simpler else self._first_words(plan.move, axis)
         return Request(
             Lane.QUESTION,
             self._fixed,
@@ -136,7 +142,12 @@ class Questioner:
             until=text.QUESTION_MARKS,
             temperature=interview.temperature + _FREER * min(attempt, 2),
             seed=zlib.crc32(situation.subject.encode(errors="replace")) + attempt,
+            opening=openings[attempt % len(openings)] if openings else "",
         )
+
+    def _first_words(self, move: Move, axis: Axis | None) -> list[str]:
+        own = (axis and axis.first_words) or self._study.interview.moves.of(move).first_words
+        return [each for each in own if each not in self._untranslated]
 
     def fits(self, candidate: Candidate, situation: Situation, complete: Complete) -> bool:
         """Whether the model finds that the question takes nothing for granted and is worth asking."""

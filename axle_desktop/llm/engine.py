@@ -39,7 +39,7 @@ class Engine:
         longest = request.max_tokens + len(self.weights.tokens(request.room_for)) * 3 // 2
         most = max(map(len, choices), default=longest)
         messages = [*request.fixed, ("user", request.message)]
-        prompt = self.weights.prompt(messages, reply=bool(most))
+        prompt = self.weights.prompt(messages, reply=bool(most)) + self.weights.tokens(request.opening)
         if len(prompt) + most + GUESSES >= context.length:
             return Completion(whole=False)
         before = context.decoded
@@ -53,7 +53,7 @@ class Engine:
         if not most:
             return done
         text, whole, count = self._write(request, prompt, rows, most, expected, pulse)
-        return replace(done, text=text, whole=whole, written=count)
+        return replace(done, text=request.opening + text, whole=whole, written=count)
 
     def forget(self) -> None:
         for lane, fixed in self._fixed.items():

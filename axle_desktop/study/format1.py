@@ -16,7 +16,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, ValidationError, create_model
 
 from axle_desktop import assets
-from axle_desktop.study.defaults import default_prompts, read_prompts
+from axle_desktop.study.defaults import default_interview, default_prompts, read_prompts
 from axle_desktop.study.item import Item
 from axle_desktop.study.places import value_at, within
 from axle_desktop.study.problems import Problem, refusal_problem, refusals, warning
@@ -135,6 +135,7 @@ def upgrade(values: Any) -> Upgraded:
     for path in layout()["gone"]:
         _remove(new, *path.split("."))
     new["interview"] |= resolved(layout()["interview"], ("interview",))
+    _give_first_words(new["interview"])
     own = {name: text for name, text in old["prompts"].items() if text != prompts().get(name)}
     new["prompts"] = default_prompts() | own
     arms = old["design"]["arms"]
@@ -150,6 +151,15 @@ def upgrade(values: Any) -> Upgraded:
     study = Study.model_validate(new)
     study._format1 = json.dumps(old)
     return Upgraded(study, moved)
+
+
+def _give_first_words(interview: dict[str, Any]) -> None:
+    """Today's, to each move, and to each axis whose id is one of the app's."""
+    today = default_interview()
+    for name, move in interview["moves"].items():
+        move["first_words"] = getattr(today.moves, name).first_words
+    for axis in interview["axes"]:
+        axis["first_words"] = next((each.first_words for each in today.axes if each.id == axis["id"]), ())
 
 
 def _remove(values: Any, key: str, *rest: str) -> None:

@@ -42,11 +42,15 @@ class Axis(Part):
     """Never press after a thin answer on this axis, and don't turn to it straight after a refusal."""
     keywords: Phrases = ()
     """An answer that holds one of these covers the axis. End one with * to match any ending."""
+    first_words: tuple[Line, ...] = ()
+    """First words that turn to this axis and take nothing for granted. The model goes on from them."""
     scripted: tuple[Line, ...] = ()
     """Questions that raise this axis when the model's can't be used."""
 
 
 class Asking(Part):
+    first_words: tuple[Line, ...] = ()
+    """First words that take nothing for granted, which the model goes on from. Without any, it is free."""
     scripted: tuple[Line, ...] = ()
     """Questions for when the model's can't be used."""
 
@@ -55,7 +59,7 @@ class Moves(Part):
     anchor: Asking = Asking()
     """After the first answer: tie it to the person's own history."""
     broaden: Asking = Asking()
-    """Bridge to an axis. Its scripted questions serve an axis that has none of its own."""
+    """Bridge to an axis. Its wording serves an axis that has none of its own."""
     deepen: Asking = Asking()
     """When no axis is left: ask why a thread matters."""
     repair: Asking = Asking()
@@ -109,6 +113,10 @@ class Interview(Part):
     """Plain ways of asking what a question means. They are used only without a model, and may be empty."""
     common_words: Phrases = ()
     """Words such as the and of, which measures of shared wording pass over. The interview doesn't."""
+
+    def all_first_words(self) -> set[str]:
+        parts: list[Axis | Asking] = [*self.axes, *map(self.moves.of, ASKING_MOVES)]
+        return {words for part in parts for words in part.first_words}
 
 
 def dialogue(prompt: str) -> list[tuple[str, str]]:

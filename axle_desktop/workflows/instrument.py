@@ -219,7 +219,7 @@ class _Instrument:
         apart: list[Place] = [("interview", name) for name in ("moves", "axes", *_WORD_LISTS)]
         blocks = [
             Block("Settings and fixed lines", self.rows(("interview",), *apart)),
-            Block("Openings and scripted questions, by move", self.rows(apart[0])),
+            Block("First words and scripted questions, by move", self.rows(apart[0])),
             Block("Axes, with their scripted questions", self.rows(apart[1])),
             Block("Prompts to the model", self.rows(("prompts",))),
         ]

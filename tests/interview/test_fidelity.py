@@ -40,3 +40,15 @@ def test_an_edit_never_gives_a_person_the_interviewers_question():
 
 def test_a_word_of_one_letter_gets_no_capital_in_the_middle_of_a_sentence():
     assert fidelity.respelled("me paran a veces", "Me paran. A veces.") == "me paran a veces"
+
+
+def test_a_reply_takes_no_more_from_its_question_than_it_refers_to():
+    question = "When you walk past those signs at night, do you lower your voice and hurry home to be safe?"
+    assert fidelity.faults("I ignore them", "When I walk past those signs, I ignore them.", question) == []
+    long = "When I walk past those signs at night, I lower your voice and hurry home and ignore them."
+    assert "takes the question for theirs" in fidelity.faults("I ignore them", long, question)
+
+
+def test_the_commas_of_a_refused_edit_are_kept():
+    said, edit = "they were angry loud and often there", "They were angry, loud, and always there."
+    assert fidelity.respelled(said, edit) == "they were angry, loud, and often there"

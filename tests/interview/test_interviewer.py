@@ -4,14 +4,17 @@ from axle_desktop import text
 from axle_desktop.errors import BadInput
 from axle_desktop.interview import room, trial
 from axle_desktop.interview.interviewer import Interviewer
+from axle_desktop.interview.questions import Questioner
 from axle_desktop.llm.model import Lane, ModelFailed
 from axle_desktop.llm.worker import Worker
 from axle_desktop.records.session import Turn
 from axle_desktop.study import templates
 from axle_desktop.study.interview import Interview
+from axle_desktop.study.languages.translating import in_language
 from axle_desktop.study.terms import Move
+from axle_desktop.workflows import languages
 from tests.support.models import crash
-from tests.support.talk import ScriptedModel, hold
+from tests.support.talk import ScriptedModel, hold, turn
 
 STUDY = templates.study()
 ANSWERS = [
@@ -191,3 +194,29 @@ def test_a_model_that_writes_nonsense_is_never_shown_and_the_trial_says_where_it
     result = trial.run(STUDY, tiny_gguf)
     assert result.question.source == "scripted" and not result.comfortable
     assert f"{result.seconds:.1f} s on {result.timings[0].placement}" in str(result)
+
+
+def openings(start, study, answers):
+    model = ScriptedModel("No question")
+    hold(start(model, study), answers)
+    return [each.opening for each in model.requests if each.max_tokens and each.lane == Lane.QUESTION]
+
+
+def test_each_try_begins_with_the_studys_first_words_for_its_move_or_axis(start):
+    first, second = STUDY.interview.moves.anchor.first_words
+    begun = openings(start, STUDY, ANSWERS[:2])
+    assert begun[:3] == [first, second, first]
+    assert len(begun) == 6 and {*begun[3:]} <= {w for axis in STUDY.interview.axes for w in axis.first_words}
+
+
+@pytest.mark.parametrize(("code", "begins"), [("es", "¿Le ha pasado alguna vez que"), ("lg", "")])
+def test_first_words_are_in_the_sessions_language_or_not_used(start, code, begins):
+    study = in_language(languages.with_new_language(STUDY, code), code)
+    assert openings(start, study, ANSWERS[:1])[0] == begins
+
+
+def test_the_last_question_is_about_something_that_the_person_told():
+    questioner, turns = Questioner(STUDY, "A"), [turn(each) for each in ANSWERS[:4]]
+    told = "How, if at all, has softening your vowels changed you?"
+    model = ScriptedModel("How, if at all, has being bullied changed you?", told)
+    assert questioner.worded(questioner.situation(turns, model.complete), model.complete).text == told

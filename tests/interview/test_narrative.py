@@ -88,7 +88,7 @@ def test_a_reply_is_made_to_stand_alone_or_kept_with_its_question(edit, verdict,
 def test_each_sentence_keeps_its_answer_and_a_failed_edit_gives_way():
     edits = {"my freind left": "My friend left.", "we stayed behind": "We sadly stayed behind."}
     turns = turn("my freind left"), turn(None), turn("we stayed behind")
-    drafted = narrative(*turns, model=ScriptedModel(edit=edits.get))
+    drafted = narrative(*turns, model=ScriptedModel(edit=lambda said: edits.get(said, said)))
     assert [(each.text, each.answer, each.source) for each in drafted.sentences] == [
         ("My friend left.", 0, "model"),
         ("We stayed behind.", 2, "verbatim"),
@@ -132,3 +132,19 @@ def test_a_question_that_is_shown_with_its_reply_is_not_counted_as_the_persons_w
     drafted = narrative(turn("Not really."))
     assert drafted.text.startswith("[")
     assert drafted.without_questions(drafted.text).strip() == "Not really."
+
+
+def test_a_short_first_sentence_may_take_from_its_question_but_is_not_shown_under_it():
+    asked, alone = "What did you notice first?", "What I noticed first was the noise."
+    model = ScriptedModel(edit=lambda _: alone)
+    assert narrative(turn("The noise.", question=asked), model=model).text == alone
+    model = ScriptedModel(edit=lambda _: "The dreadful noise.")
+    assert narrative(turn("The noise.", question=asked), model=model).text == "The noise."
+
+
+def test_a_short_words_slip_is_mended_though_the_rest_of_the_edit_is_refused():
+    said = "we went to the shop wich was shut and so we all walked back"
+    edit = "We went to the shop, which was sadly shut, and so we all walked back."
+    assert "shop which was shut" in narrative(turn(said), model=ScriptedModel(edit=lambda _: edit)).text
+    doubtful = ScriptedModel(edit=lambda _: edit, verdicts={"shop which": "changed"})
+    assert "shop wich was shut" in narrative(turn(said), model=doubtful).text
