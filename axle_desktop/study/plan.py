@@ -3,9 +3,9 @@
 from enum import StrEnum
 from typing import Annotated
 
-from pydantic import ConfigDict, Field
+from pydantic import Field
 
-from axle_desktop.study.terms import Id, Line, Part, Reference, at_least
+from axle_desktop.study.terms import Chosen, Id, Line, Part, Reference, at_least
 
 TIMES = {"annotation_seconds": "Seconds on all items", "session_minutes": "Session minutes"}
 """The outcomes that every study has, with their titles."""
@@ -32,11 +32,9 @@ class Derived(Part):
 class Indicator(Derived):
     """A yes-or-no column that is worked out from an answer."""
 
-    model_config = ConfigDict(coerce_numbers_to_str=True)
-
     question: Reference = ""
     """A scale or choice question."""
-    answers: tuple[Line, ...] = ()
+    answers: tuple[Chosen, ...] = ()
     """The options' ids, or the scale's numbers, that count as yes."""
 
 

@@ -24,6 +24,8 @@ NORMAL = AfterValidator(lambda text: unicodedata.normalize("NFC", _LINE_BREAK.su
 
 Id = Annotated[str, Field(min_length=1, max_length=80), NORMAL]
 Line = Annotated[str, Field(max_length=2_000), NORMAL]
+Chosen = Annotated[str, Field(max_length=2_000, coerce_numbers_to_str=True), NORMAL]
+"""An option's id, or a scale's number."""
 Prose = Annotated[str, Field(max_length=20_000, json_schema_extra={"multiline": True}), NORMAL]
 Reference = Annotated[str, Field(max_length=200), NORMAL]
 """The id of something else in the study, or empty for none."""

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, ClassVar
 
-from pydantic import ConfigDict, StrictFloat, StrictInt
+from pydantic import StrictFloat, StrictInt
 
-from axle_desktop.study.terms import Id, Line, Part, Place, Prose, Reference
+from axle_desktop.study.terms import Chosen, Id, Line, Part, Place, Prose, Reference
 from axle_desktop.study.wording import Wording
 
 Value = StrictInt | StrictFloat | str | tuple[str, ...] | tuple[tuple[StrictInt, StrictInt], ...]
@@ -73,11 +73,9 @@ class Category:
 
 
 class Condition(Part):
-    model_config = ConfigDict(coerce_numbers_to_str=True)
-
     question: Reference = ""
     """An earlier scale or choice question. Leave it empty to ask always."""
-    answers: tuple[Line, ...] = ()
+    answers: tuple[Chosen, ...] = ()
     """The options' ids, or the scale's numbers, after which the question is asked."""
 
     def met(self, answers: Answers) -> bool:
