@@ -267,5 +267,5 @@ def write_qdpx(dataset: Dataset, path: Path, progress: Progress = silent) -> Non
 
 def is_blind_work_open(vault: Vault) -> bool:
     """Whether a sample is drawn whose blind codes can still change."""
-    sample = overview(vault).sample
+    sample = _sample(vault, _state(vault))
     return sample.drawn and not sample.frozen

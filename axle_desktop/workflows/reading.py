@@ -21,6 +21,8 @@ from axle_desktop.vault.vault import Vault
 
 __all__ = ["Room"]
 
+_PREVIEWED = 10
+
 
 @dataclass(frozen=True)
 class Quotations:
@@ -33,6 +35,10 @@ class Quotations:
         made = f"{counted(len(self.lines), 'quotation')}."
         reasons = [each.value.format(count=self.left_out[each]) for each in Unquotable if self.left_out[each]]
         return " ".join([made, *["Some passages are left out."] * bool(reasons), *reasons])
+
+    @property
+    def preview(self) -> str:
+        return "\n\n".join([*self.lines[:_PREVIEWED], *["…"] * (len(self.lines) > _PREVIEWED)])
 
 
 def open_room(vault: Vault, coder: str = "", progress: Progress = silent, *, practice: bool = False) -> Room:

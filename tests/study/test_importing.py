@@ -42,6 +42,11 @@ def test_other_tools_files_give_their_texts_and_the_same_ids_again(take, name, c
     assert take(name, content)[0] == items
 
 
+def test_a_column_of_running_numbers_gives_the_ids(take):
+    items, _ = take("posts.csv", f"No.,Text\n7,{ONE}\n9,{TWO}\n")
+    assert [item.id for item in items] == ["7", "9"]
+
+
 def test_other_columns_are_kept(take):
     items, _ = take("cases.csv", f"test_case,label_gold\n{ONE},yes\n{TWO},no\n")
     assert [item.columns for item in items] == [{"label_gold": "yes"}, {"label_gold": "no"}]

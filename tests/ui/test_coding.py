@@ -190,6 +190,9 @@ def test_marks_and_selections_are_redacted_from_the_keyboard(person, lead, tmp_p
     person.qtbot.keyClick(page.focusWidget(), Key.Key_Left, Qt.KeyboardModifier.ShiftModifier)
     assert len(person.told[-1]) == 11 and "⟦Okonjo⟧ at the quarry" in person.told[-1][0][1]
     assert page.work.together.toPlainText().count("Okonjo") == 12
+    (bar := page.work.together.verticalScrollBar()).setValue(0)
+    press(person, page, Key.Key_Space)
+    assert bar.value() > 0
     press(person, page, "2")
     assert page.work.preview.toPlainText().endswith("we saw [name] at the [place]")
     press(person, page, Key.Key_Backspace)

@@ -72,6 +72,7 @@ def test_text_is_searched_coded_arranged_counted_and_quoted(person, lead, answer
     person.replies = [True, tmp_path / "quotes.txt"]
     person.click(page, "Quote…")
     assert (tmp_path / "quotes.txt").read_text(encoding="utf-8").startswith("“…stare” (P-")
+    assert any("“…stare” (P-" in str(each) for each in person.told)
 
 
 def test_a_pilot_leads_to_a_fresh_round_whose_reading_is_blind(person, lead):

@@ -30,7 +30,7 @@ HEADINGS = {
 }
 """By the item's field: the headings that give it in a study's own file, without case or punctuation."""
 _ELSEWHERE = {
-    "id": "caseid commentid tweetid messageid docid instanceid exampleid uid uuid",
+    "id": "caseid commentid tweetid messageid docid instanceid exampleid uid uuid no nr number",
     "text": "tweet tweettext testcase comment commenttext body txt sentence message content data texto texte",
     "context": "parent parenttext parentcomment previous previousmessage",
     "image": "picture img photo screenshot imagepath imagefile",

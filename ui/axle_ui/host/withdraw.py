@@ -7,7 +7,7 @@ from axle_desktop.vault.vault import Vault
 from axle_desktop.workflows import exchange, vaults
 from axle_ui import dialogs, tasks
 from axle_ui.page import Page
-from axle_ui.widgets import button, field, line, message, row, say
+from axle_ui.widgets import button, field, label, line, message, row, say
 
 
 class WithdrawPage(Page):
@@ -29,6 +29,13 @@ class WithdrawPage(Page):
             self._problem,
             row(button(tr("Erase their answers…"), self._withdraw, "danger")),
             self._outcome,
+            label(
+                tr(
+                    "Without the code, nothing can be erased. Tell the researcher when the person took part, "
+                    "so that their session can be left out of the results."
+                ),
+                "quiet",
+            ),
         )
         self.body.addStretch()
 
@@ -59,7 +66,10 @@ class WithdrawPage(Page):
         onward = (
             tr("Send the laptops an update, so that they erase it too.")
             if lead
-            else tr("Hand over again, so that the researcher erases it too.")
+            else tr(
+                "Hand over again, so that the researcher erases it too. Tell them that older files on the "
+                "stick may still hold it."
+            )
         )
         say(
             self._outcome,

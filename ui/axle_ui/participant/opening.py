@@ -6,6 +6,7 @@ from axle_desktop import language
 from axle_desktop.records import events as ev
 from axle_desktop.session.state import State
 from axle_desktop.study.forms import Gap
+from axle_desktop.study.languages.translating import offered
 from axle_desktop.study.schema import Study
 from axle_desktop.study.stages import ReflexivityStage
 from axle_ui.choices import Tick
@@ -20,7 +21,7 @@ class ConsentPage(SessionPage):
         words = study.text.consent
         super().__init__(study, words.title)
         self.column.add(label(words.body))
-        others = [code for code in study.language_codes if code != study.design.language]
+        others = [code for code in offered(study) if code != study.design.language]
         self._reads = {
             code: Tick(language.name(code)) for code in others if study.design.has(ReflexivityStage)
         }

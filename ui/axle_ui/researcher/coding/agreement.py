@@ -13,6 +13,11 @@ from axle_ui.researcher.coding.settling import SettlingScreen
 from axle_ui.table import Table
 from axle_ui.widgets import Button, Panel, button, label, row
 
+_KEY = (
+    "Krippendorff’s α and Cohen’s κ measure agreement beyond chance: 1 is perfect, and 0 is no better than "
+    "chance. The interval is that of κ."
+)
+
 
 class AgreementPanel(Panel):
     def __init__(
@@ -67,6 +72,7 @@ class AgreementPanel(Panel):
         lead = overview.role is Role.LEAD
         self.body.addWidget(row(button("Show agreement", self._show_agreement), *(actions if lead else [])))
         self.body.addWidget(self._table)
+        self.body.addWidget(label(_KEY, "quiet"))
         self._table.hide()
 
     @property

@@ -165,9 +165,9 @@ class ReadingScreen(Screen):
             warning = "The file isn’t encrypted, and a later withdrawal can’t reach it."
             if not made.lines:
                 dialogs.tell(self, "Quotations", made.summary)
-            elif dialogs.confirm(self, "Quotations", f"{made.summary} {warning}", "Save") and (
-                path := dialogs.save_file(self, "Quotations", "quotations.txt")
-            ):
+            elif dialogs.confirm(
+                self, "Quotations", f"{made.summary} {warning}\n\n{made.preview}", "Save"
+            ) and (path := dialogs.save_file(self, "Quotations", "quotations.txt")):
                 reading.write_quotations(made, path)
 
         tasks.run(self, "Quoting", gather, save)

@@ -60,6 +60,7 @@ class ReviewScreen(KeyedScreen):
             Key.Key_W: ("W: Withhold", self._withhold),
             Key.Key_PageUp: ("PgUp: Previous", partial(reviewer.move, -1)),
             Key.Key_PageDown: ("PgDn: Next", partial(reviewer.move, 1)),
+            Key.Key_Space: ("Space: Read on", self._read_on),
             Key.Key_N: ("N: Next unreviewed", reviewer.skip_to_open),
             Key.Key_M: ("M: Next with a mark", reviewer.skip_to_marked),
             Key.Key_Backspace: ("Backspace: Undo", self.undo),
@@ -100,6 +101,15 @@ class ReviewScreen(KeyedScreen):
         if error and not isinstance(error, Cancelled):
             self._fault = dialogs.describe(error)
         self.draw()
+
+    def _read_on(self) -> None:
+        """Scroll a page down the passage, then down all that the person wrote, then back to the top."""
+        bars = [each.verticalScrollBar() for each in (self.text, self.together)]
+        if bar := next((each for each in bars if each.value() < each.maximum()), None):
+            bar.setValue(bar.value() + bar.pageStep() - bar.singleStep())
+        else:
+            for each in bars:
+                each.setValue(0)
 
     def _to_mark(self, by: int) -> None:
         start, end = self.text.selected

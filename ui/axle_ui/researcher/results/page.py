@@ -23,6 +23,10 @@ from axle_ui.widgets import Panel, button, field, label, row
 
 _VIEWS = ("Findings and figures", "Sections and tables", "Answers by item", "Sessions")
 _OVERVIEW, _SECTIONS, _ITEMS, _SESSIONS = _VIEWS
+_NO_SESSIONS = (
+    "There are no such sessions yet. Merge a laptop’s bundle, or choose “Its practice sessions” above to try "
+    "the analysis."
+)
 
 
 class ResultsPage(Page):
@@ -142,7 +146,7 @@ class ResultsPage(Page):
             return [button("Analyse", self.refresh)]
         report, tables = self._results.analysed.report, self._results.analysed.everyone
         if tables.sessions.empty:
-            return [label("There are no such sessions yet.", "notice")]
+            return [label(_NO_SESSIONS, "notice")]
         if self._view.value == _ITEMS:
             return [
                 label("No item has been answered.", "notice")
