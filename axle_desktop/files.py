@@ -10,8 +10,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-import charset_normalizer
-
 from axle_desktop.caches import forget
 from axle_desktop.errors import AxleError, BadInput, DiskFull, DriveError
 from axle_desktop.language import tr
@@ -225,6 +223,8 @@ def read_start(path: Path, count: int, limit: int) -> bytes:
 
 def read_text(path: Path, limit: int) -> str:
     """A text file that a person saved, in whichever encoding their program chose."""
+    import charset_normalizer
+
     match = charset_normalizer.from_bytes(read_bytes(path, limit)).best()
     if match is None:
         raise BadInput(tr("{name} isn't a text file. Save it again as UTF-8 text.", name=path.name))

@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from axle_desktop import assets
-from axle_desktop.text import PLACEHOLDER, Numbered, fill
+from axle_desktop.placeholders import PLACEHOLDER, Numbered, fill
 
 if TYPE_CHECKING:
     from babel import Locale

@@ -4,10 +4,8 @@ It takes only fixed wording, counts and places in the code. An error's own messa
 so it is never written.
 """
 
-import logging
 import traceback
 from contextlib import closing, suppress
-from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from typing import LiteralString
 
@@ -24,9 +22,13 @@ def _path() -> Path:
 
 
 def _write(line: str) -> None:
+    import logging.handlers  # It brings sockets and queues with it, which the first window would wait for.
+
     with suppress(OSError):  # A full disk must not turn logging into a second failure.
         _path().parent.mkdir(parents=True, exist_ok=True)
-        with closing(RotatingFileHandler(_path(), "a", _LARGEST_FILE, 1, "utf-8")) as handler:
+        with closing(
+            logging.handlers.RotatingFileHandler(_path(), "a", _LARGEST_FILE, 1, "utf-8")
+        ) as handler:
             handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
             handler.handleError = lambda record: None  # type: ignore[method-assign]
             handler.emit(logging.makeLogRecord({"msg": line}))

@@ -8,7 +8,6 @@ from functools import lru_cache
 import regex
 
 QUESTION_MARKS = "?？؟"
-PLACEHOLDER = regex.compile(r"\{(\w+)\}")
 
 _ENTITY = regex.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z]{2,8}\d{0,2});")
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"
@@ -31,30 +30,6 @@ _SENTENCE_BREAK = regex.compile(
     rf"(?<=[.!?؟…।۔][{_CLOSERS}]*)(?<!\b(?:\p{{L}}\.\p{{L}}|Mrs?|Ms|Dr|St|vs)\.)\s+"
     rf"|(?<=[。！？][{_CLOSERS}]*)(?![。！？{_CLOSERS}])\s*|\s*\n\s*"
 )
-
-
-class Numbered(str):
-    """A template whose numbers `fill` writes in the digits that begin at `zero`."""
-
-    zero = "0"
-
-    @classmethod
-    def of(cls, template: str, zero: str) -> "Numbered":
-        made = cls(template)
-        made.zero = zero
-        return made
-
-    def digits(self, number: object) -> str:
-        return str(number).translate({ord("0") + each: ord(self.zero) + each for each in range(10)})
-
-
-def fill(template: str, /, **values: object) -> str:
-    """Put values in place of `{names}`. Other braces are left alone, and values are never expanded."""
-    if isinstance(template, Numbered):
-        values |= {
-            name: template.digits(each) for name, each in values.items() if isinstance(each, int | float)
-        }
-    return PLACEHOLDER.sub(lambda match: str(values.get(match[1], match[0])), template)
 
 
 def without_entities(text: str) -> str:

@@ -5,6 +5,6 @@ import multiprocessing
 if __name__ == "__main__":
     multiprocessing.freeze_support()
 
-    from axle_desktop.cli import main
+    from axle_desktop.__main__ import main
 
     main()

@@ -21,7 +21,7 @@ ROWS = [
     "stopwatch files progress",
     "errors signatures caches clock",
     "language",
-    "text assets",
+    "text assets placeholders",
 ]
 RANK = {name: rank for rank, row in enumerate(ROWS) for name in row.split()}
 
@@ -41,12 +41,15 @@ def test_each_row_of_the_core_imports_only_from_rows_below_it_and_never_qt():
         own = Path(path.relative_to(CORE).parts[0]).stem
         for top, name, *_ in ([*each, ""] for each in imports(path)):
             upward = top == "axle_desktop" and name not in (own, "__version__") and RANK[name] <= RANK[own]
-            window = top == "PySide6" or (top == "axle_ui" and path != CORE / "cli" / "__init__.py")
+            window = top == "PySide6" or (
+                top == "axle_ui" and path not in (CORE / "cli" / "__init__.py", CORE / "__main__.py")
+            )
             wrong += [f"{path.relative_to(CORE)} imports {top}.{name}"] * (upward or window)
     assert not wrong
 
 
 def test_the_first_window_imports_nothing_slow():
-    script = "import sys, axle_desktop.cli, axle_ui.app; print(*sys.modules)"
+    script = "import sys, axle_desktop.__main__, axle_ui.app; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
-    assert not {"numpy", "pandas", "pydantic", "sqlalchemy", "llama_cpp"} & set(loaded.stdout.split())
+    slow = {"numpy", "pandas", "pydantic", "sqlalchemy", "llama_cpp", "regex", "click", "charset_normalizer"}
+    assert not slow & set(loaded.stdout.split())

@@ -2,7 +2,6 @@
 
 import importlib
 import io
-import multiprocessing
 import sys
 from pathlib import Path
 
@@ -86,5 +85,4 @@ def axle(ctx: click.Context) -> None:
 
 
 def main() -> None:
-    multiprocessing.freeze_support()
     axle(prog_name="axle")

@@ -11,6 +11,7 @@ from axle_desktop.interview.checks import Rules
 from axle_desktop.interview.verdicts import Checker
 from axle_desktop.language import ENGLISH, english_name, root
 from axle_desktop.llm.model import Complete, Lane, Request
+from axle_desktop.placeholders import fill
 from axle_desktop.records import events as ev
 from axle_desktop.records.session import Turn
 from axle_desktop.study.defaults import default_interview
@@ -66,7 +67,7 @@ class Questioner:
         # After examples in English, the model answers in English unless its last words say otherwise.
         self._in_language = f" (Ask it in {language}.)" * foreign
         self._untranslated = default_interview().all_first_words() if foreign else set()
-        self._fixed = tuple(dialogue(text.fill(study.prompts["interviewer"], language=language)))
+        self._fixed = tuple(dialogue(fill(study.prompts["interviewer"], language=language)))
 
     def reading(self, draft: str = "") -> Request:
         """Has the model read the instruction, and what has been typed of the answer."""
@@ -127,7 +128,7 @@ class Questioner:
     def request(self, situation: Situation, axis: Axis | None, attempt: int = 0) -> Request:
         """Has the model write a question."""
         plan, interview = situation.plan, self._study.interview
-        aim = text.fill(
+        aim = fill(
             self._study.prompts["simpler" if plan.simpler else plan.move],
             topic=_topic(axis) if axis else "",
             question=situation.turns[-1].question.text,
@@ -167,7 +168,7 @@ class Questioner:
         if len(axes) < 2:
             return axes
         topics = tuple(map(_topic, axes))
-        aim = text.fill(self._study.prompts["nearest"], topics="; ".join(topics))
+        aim = fill(self._study.prompts["nearest"], topics="; ".join(topics))
         chances = complete(
             Request(Lane.QUESTION, self._fixed, f"{situation.subject}\n\n{aim}", topics)
         ).chances

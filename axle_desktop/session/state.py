@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from axle_desktop.interview import live, policy
+from axle_desktop.placeholders import fill
 from axle_desktop.records import cards, stages
 from axle_desktop.records import events as ev
 from axle_desktop.records.passages import text_fields
@@ -20,7 +21,7 @@ from axle_desktop.study.kinds.base import Question
 from axle_desktop.study.kinds.text import length_gap
 from axle_desktop.study.schema import Study
 from axle_desktop.study.stages import Step, StepKind
-from axle_desktop.text import fill, sentences
+from axle_desktop.text import sentences
 
 MOST_TO_SHARE = 20
 """After a long session, the debrief asks about this many answers. The rest are never shown to anyone."""

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from axle_desktop.placeholders import PLACEHOLDER
 from axle_desktop.study.languages.sources import Sort
 from axle_desktop.study.languages.translating import translation
 from axle_desktop.study.schema import Study
-from axle_desktop.text import PLACEHOLDER
 
 _NEVER_SHOWN = ("distress", "never_ask")
 _NUMBERED = re.compile(r"\d+ ")

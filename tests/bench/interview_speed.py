@@ -23,11 +23,12 @@ from axle_desktop.interview.interviewer import Interviewer
 from axle_desktop.llm import catalogue, devices, native
 from axle_desktop.llm.model import CONTEXT, Lane
 from axle_desktop.llm.worker import Worker
+from axle_desktop.placeholders import fill
 from axle_desktop.records.session import Turn
 from axle_desktop.study import templates
 from axle_desktop.study.interview import dialogue
 from axle_desktop.study.terms import Move
-from axle_desktop.text import count_words, fill
+from axle_desktop.text import count_words
 from axle_desktop.workflows.rehearse import READING_SECONDS, WORDS_PER_MINUTE
 from tests.bench.interviews import arguments, recordings
 

@@ -2,8 +2,7 @@
 
 from functools import cache
 from importlib.resources import files
-from io import BytesIO
-from zipfile import ZipFile
+from zipimport import zipimporter
 
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QIcon, QPixmap
@@ -16,13 +15,14 @@ _ENLARGED = {'width="24"': 'width="128"', 'height="24"': 'height="96"', "0 0 24 
 
 
 @cache
-def _packed() -> ZipFile:
-    return ZipFile(BytesIO((files("lucide") / "lucide.zip").read_bytes()))
+def _packed() -> zipimporter:
+    """It lists the archive several times faster than `zipfile` does."""
+    return zipimporter(str(files("lucide") / "lucide.zip"))
 
 
 @cache
 def _drawn(name: str, colour: str) -> QIcon:
-    svg = _packed().read(f"{name}.svg").decode()
+    svg = _packed().get_data(f"{name}.svg").decode()
     for old, new in _ENLARGED.items():
         svg = svg.replace(old, new, 1)
     picture = QPixmap()

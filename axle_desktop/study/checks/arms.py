@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from axle_desktop.placeholders import PLACEHOLDER
 from axle_desktop.study import names
 from axle_desktop.study.design import Arm, Design
 from axle_desktop.study.problems import Problem, error, excerpt, repeats, warning
 from axle_desktop.study.schema import Study
 from axle_desktop.study.stages import FormStage, ItemsStage, PageStage, ReflexivityStage, StepKind
 from axle_desktop.study.terms import Part, Place
-from axle_desktop.text import PLACEHOLDER
 
 PAGE_PLACEHOLDERS = ("items", "theme", "vignette")
 

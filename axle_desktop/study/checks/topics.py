@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from axle_desktop.placeholders import PLACEHOLDER
 from axle_desktop.study import interview
 from axle_desktop.study.checks.arms import entry_problems
 from axle_desktop.study.defaults import default_prompts
@@ -11,7 +12,7 @@ from axle_desktop.study.problems import Problem, error, warning
 from axle_desktop.study.schema import Study
 from axle_desktop.study.stages import InterviewStage
 from axle_desktop.study.terms import Place
-from axle_desktop.text import PLACEHOLDER, QUESTION_MARKS, count_words
+from axle_desktop.text import QUESTION_MARKS, count_words
 
 VIGNETTE_WORDS = range(80, 151)
 

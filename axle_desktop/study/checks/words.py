@@ -6,6 +6,7 @@ from itertools import groupby, takewhile
 from typing import Any
 
 from axle_desktop.language import right_to_left, root
+from axle_desktop.placeholders import PLACEHOLDER
 from axle_desktop.study import templates
 from axle_desktop.study.defaults import default_interview
 from axle_desktop.study.languages.sources import sources
@@ -16,7 +17,7 @@ from axle_desktop.study.schema import Study
 from axle_desktop.study.stages import FormStage, InterviewStage, ItemsStage
 from axle_desktop.study.terms import Place
 from axle_desktop.study.wording import app_words
-from axle_desktop.text import PLACEHOLDER, find_phrases
+from axle_desktop.text import find_phrases
 
 _BEFORE_FIRST_ITEM = ("common", "consent", "receipt", "support", "pause", "stop", "handover")
 _SHOWN = ("title", "body", "prompt", "needs", "decline")

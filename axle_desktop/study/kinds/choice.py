@@ -6,6 +6,7 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import Field
 
+from axle_desktop.placeholders import fill
 from axle_desktop.study.kinds.base import (
     LONGEST_TEXT,
     Answers,
@@ -21,7 +22,6 @@ from axle_desktop.study.kinds.text import made_up_words
 from axle_desktop.study.problems import excerpt, repeats
 from axle_desktop.study.terms import Line, Part, at_least
 from axle_desktop.study.wording import Wording
-from axle_desktop.text import fill
 
 SEPARATOR = ";"
 """Between the ids of several choices in one exported cell."""

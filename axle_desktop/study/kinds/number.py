@@ -8,10 +8,10 @@ from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import Field
 
+from axle_desktop.placeholders import fill
 from axle_desktop.study.kinds.base import Answers, CellType, Column, Fault, Level, Question, Value
 from axle_desktop.study.terms import Line
 from axle_desktop.study.wording import Wording
-from axle_desktop.text import fill
 
 LARGEST = 10**12
 _SIGNS = str.maketrans(",٫−", "..-")

@@ -5,11 +5,12 @@ from collections.abc import Iterable
 from itertools import chain, pairwise
 from typing import Any, ClassVar, Literal
 
+from axle_desktop.placeholders import fill
 from axle_desktop.study.kinds.base import Answers, CellType, Column, Level, Question
 from axle_desktop.study.kinds.choice import SEPARATOR
 from axle_desktop.study.terms import Prose, at_least
 from axle_desktop.study.wording import Wording
-from axle_desktop.text import fill, word_spans
+from axle_desktop.text import word_spans
 
 Spans = tuple[tuple[int, int], ...]
 

@@ -4,10 +4,11 @@ import random
 from collections.abc import Iterator
 from typing import Any, ClassVar, Literal
 
+from axle_desktop.placeholders import fill
 from axle_desktop.study.kinds.base import LONGEST_TEXT, Answers, CellType, Column, Fault, Level, Question
 from axle_desktop.study.terms import at_least
 from axle_desktop.study.wording import Wording
-from axle_desktop.text import count_words, fill
+from axle_desktop.text import count_words
 
 _FILLER = (
     "morning market river school neighbour garden letter season village kitchen journey window "

@@ -8,13 +8,13 @@ from typing import Any
 
 from axle_desktop import language
 from axle_desktop.errors import BadInput
+from axle_desktop.placeholders import PLACEHOLDER, Numbered
 from axle_desktop.study import format1
 from axle_desktop.study.defaults import default_interview
 from axle_desktop.study.languages.language import Translated
 from axle_desktop.study.languages.sources import Sort, Source, sources, unused, walk
 from axle_desktop.study.schema import Study
 from axle_desktop.study.wording import app_words
-from axle_desktop.text import PLACEHOLDER, Numbered
 
 DISTRESS = "interview.distress"
 

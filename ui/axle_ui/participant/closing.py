@@ -6,13 +6,13 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QFont, QTextCharFormat
 from PySide6.QtWidgets import QLabel, QWidget
 
+from axle_desktop.placeholders import fill
 from axle_desktop.records import events as ev
 from axle_desktop.session.comparisons import Comparison, View
 from axle_desktop.session.state import State
 from axle_desktop.study.forms import Gap
 from axle_desktop.study.item import Item
 from axle_desktop.study.wording import Wording
-from axle_desktop.text import fill
 from axle_ui.choices import Choice, Tick
 from axle_ui.item_panel import ItemPanel
 from axle_ui.participant.base import StepPage, receipt_panel

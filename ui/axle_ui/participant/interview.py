@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from PySide6.QtWidgets import QHBoxLayout, QProgressBar, QWidget
 
+from axle_desktop.placeholders import fill
 from axle_desktop.records import events as ev
 from axle_desktop.session.state import State
 from axle_desktop.study.stages import StepKind
-from axle_desktop.text import fill
 from axle_ui.participant.base import Fold, StepPage
 from axle_ui.participant.textbox import Answer
 from axle_ui.player import clock

@@ -5,11 +5,11 @@ from typing import Any
 
 from PySide6.QtCore import Qt
 
+from axle_desktop.placeholders import fill
 from axle_desktop.records import events as ev
 from axle_desktop.session.state import State
 from axle_desktop.stopwatch import Stopwatch
 from axle_desktop.study.forms import Gap
-from axle_desktop.text import fill
 from axle_ui import theme
 from axle_ui.item_panel import ItemPanel
 from axle_ui.layouts import Column

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication, QVBoxLayout, QWidget
 from axle_desktop import language
 from axle_desktop.errors import AxleError
 from axle_desktop.language import tr
+from axle_desktop.placeholders import fill
 from axle_desktop.records import events as ev
 from axle_desktop.records.session import Status
 from axle_desktop.session.engine import Engine
@@ -19,7 +20,6 @@ from axle_desktop.session.speaking import Said
 from axle_desktop.study.item import Item
 from axle_desktop.study.schema import Study
 from axle_desktop.study.wording import Wording
-from axle_desktop.text import fill
 from axle_desktop.workflows.aloud import Aloud
 from axle_ui.dialogs import describe
 from axle_ui.participant.base import SessionPage, direction, receipt_panel

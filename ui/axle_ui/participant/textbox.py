@@ -8,9 +8,10 @@ from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QMouseEvent, QResizeE
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QTextEdit, QVBoxLayout, QWidget
 
 from axle_desktop.display import right_to_left
+from axle_desktop.placeholders import fill
 from axle_desktop.records.spoken import OWN_TEXT
 from axle_desktop.study.wording import Common
-from axle_desktop.text import count_words, fill
+from axle_desktop.text import count_words
 from axle_ui import theme
 from axle_ui.choices import Tick
 from axle_ui.widgets import label, row

@@ -6,8 +6,9 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QTextEdit
 
+from axle_desktop.placeholders import fill
 from axle_desktop.study.kinds import Span
-from axle_desktop.text import fill, word_spans
+from axle_desktop.text import word_spans
 from axle_ui import theme
 from axle_ui.choices import Tick
 from axle_ui.participant.questions.base import Asking, Field
