@@ -21,6 +21,7 @@ _NEEDS_QUESTION = 0.6
 """From this one, it is shown under its question unless it can be made to stand alone."""
 _FRAGMENT_WORDS = 5
 _AROUND_A_PHRASE = 3
+_FIRST_CLAUSE = regex.compile(r"\p{Terminal_Punctuation}")
 _BROKEN_LINE = regex.compile(r"(?<=[\p{L}\p{N},;:])[^\S\n]*\n\s*(?=\p{Ll})")
 
 
@@ -51,6 +52,11 @@ class Heard:
     def told(self) -> str:
         """What isn't said to the interviewer."""
         return text.join_sentences(sentence for sentence, kind in self.sentences if not kind.is_aside)
+
+    def is_spare(self, sentence: str, kind: Kind) -> bool:
+        """Whether a narrative can do without it. Beside a story, the model takes parts of that for chat."""
+        asks = any(mark in sentence for mark in text.QUESTION_MARKS)
+        return kind.is_aside and (kind is Kind.REFUSAL or asks or not self.told)
 
     @property
     def refused(self) -> bool:
@@ -84,13 +90,19 @@ class Listener:
             else:
                 listed = self._listed(sentence, alone=len(said) == 1, last=place == len(said) - 1)
                 asked = able and not listed.is_aside
-                kinds.append((self._judged(sentence, complete, opens=opens) if asked else None) or listed)
+                kind = (self._judged(sentence, complete, opens=opens) if asked else None) or listed
+                replies = opens and kind is not Kind.REFUSAL and self._begins_as_a_reply(sentence)
+                kinds.append(Kind.REPLY if replies else kind)
         return Heard(tuple(zip(said, kinds, strict=True)), shows_distress(self._study, answer or ""))
 
     def reading(self, draft: str) -> Request:
         """Has the model read the sentence that is being typed."""
         last = "".join(sentences(draft)[-1:])
         return self.checker.reading(last if text.count_words(last) <= ASIDE_WORDS else "")
+
+    def _begins_as_a_reply(self, sentence: str) -> bool:
+        first = _FIRST_CLAUSE.split(sentence, maxsplit=1)[0]
+        return text.folded(first) in map(text.folded, self._study.interview.yes_and_no)
 
     def _judged(self, sentence: str, complete: Complete, *, opens: bool) -> Kind | None:
         if text.count_words(sentence) > ASIDE_WORDS:

@@ -10,9 +10,9 @@ from axle_desktop import text
 _WORD = regex.compile(r"[\w'’]+")
 _NAME = regex.compile(r"(?<=[\p{L},] +)\p{Lu}\p{Ll}[\p{L}\p{M}]*")
 _FIGURE = regex.compile(r"\d+(?:[.,]\d+)*|[%\p{Sc}]")
-_STRAY = regex.compile(r"[<>*#|\[\]{}!！\n\ufffd]")
+_STRAY = regex.compile(r"[\"“”«»<>*#|\[\]{}!！\n\ufffd]")
 _SMALL = 4
-"""Mending grammar adds, drops and changes words of up to this many letters."""
+"""Mending grammar adds and changes words of up to this many letters."""
 _SURELY_A_SLIP = 7
 """Shorter words often differ by one letter and mean another thing, as "scared" and "scarred" do."""
 _ALIKE = 0.6
@@ -28,9 +28,13 @@ def faults(said: str, edit: str, question: str = "") -> list[str]:
     """
     before, after = text.folded(said), text.folded(edit)
     added, lost = _unmatched(after, before + text.folded(question)), _unmatched(before, after)
+    changes = SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
+    dropped = [word for kind, start, end, _, _ in changes if kind == "delete" for word in before[start:end]]
     broken = {
         "adds a word": any(len(word) > _SMALL for word in added),
-        "loses a word": any(len(word) > _SMALL for word in lost),
+        "loses a word": any(len(word) > _SMALL or (word in dropped and not question) for word in lost),
+        # Who did it may stand in an earlier sentence, which neither the editor nor its checker sees.
+        "says who": not question and after[:1] == added[:1] != [] and before[:1] != lost[:1],
         "rewrites": max(len(added), len(lost)) > 2 + len(before) // _WORDS_PER_CHANGE,
         "changes a name": not set(text.folded(" ".join(_NAME.findall(said)))) <= set(after),
         "changes a number": _FIGURE.findall(said) != _FIGURE.findall(edit),

@@ -53,9 +53,11 @@ class Narrator:
         leave = finished and self._may_leave_out(heard, complete)
         retold = []
         for said, kind in heard.sentences if finished else heard.sentences[:-1]:
-            if kind.is_aside:
+            if heard.is_spare(said, kind):
                 retold.append(Retold(said, left_out=leave))
-            elif kind is not Kind.STORY and (alone := self._edit(said, complete, turn.question.text)):
+            elif kind in (Kind.REPLY, Kind.LEANING) and (
+                alone := self._edit(said, complete, turn.question.text)
+            ):
                 retold.append(Retold(said, alone))
             else:
                 edit = self._edit(said, complete)
@@ -92,11 +94,12 @@ class Narrator:
 
     def _may_leave_out(self, heard: Heard, complete: Complete) -> bool:
         """Whether the whole answer means the same without its asides. Only later words can lean on one."""
-        asides = [kind.is_aside for _, kind in heard.sentences]
+        asides = [heard.is_spare(*each) for each in heard.sentences]
         if asides == sorted(asides):
             return True
         typed = text.join_sentences(said for said, _ in heard.sentences)
-        return self._means_the_same(typed, heard.told, complete)
+        kept = (said for said, kind in heard.sentences if not heard.is_spare(said, kind))
+        return self._means_the_same(typed, text.join_sentences(kept), complete)
 
     def _edit(self, said: str, complete: Complete, question: str = "") -> str:
         """The model's edit, as far as it is faithful. With a `question`, it is to stand without that."""

@@ -135,7 +135,7 @@ def upgrade(values: Any) -> Upgraded:
     for path in layout()["gone"]:
         _remove(new, *path.split("."))
     new["interview"] |= resolved(layout()["interview"], ("interview",))
-    _give_first_words(new["interview"])
+    _give_todays_words(new["interview"])
     own = {name: text for name, text in old["prompts"].items() if text != prompts().get(name)}
     new["prompts"] = default_prompts() | own
     arms = old["design"]["arms"]
@@ -153,9 +153,10 @@ def upgrade(values: Any) -> Upgraded:
     return Upgraded(study, moved)
 
 
-def _give_first_words(interview: dict[str, Any]) -> None:
-    """Today's, to each move, and to each axis whose id is one of the app's."""
+def _give_todays_words(interview: dict[str, Any]) -> None:
+    """The lists that format 1 lacked. An axis gets first words if its id is one of the app's."""
     today = default_interview()
+    interview["yes_and_no"] = today.yes_and_no
     for name, move in interview["moves"].items():
         move["first_words"] = getattr(today.moves, name).first_words
     for axis in interview["axes"]:

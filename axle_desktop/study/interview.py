@@ -108,9 +108,11 @@ class Interview(Part):
     never_say: Phrases = ()
     """Slurs and the like, which no question says back. They stay in the narrative."""
     refusals: Phrases = ()
-    """Plain ways of declining. They are used only without a model, and may be left empty."""
+    """Plain ways of declining, which count whatever the model makes of them. It may be left empty."""
     confusion: Phrases = ()
-    """Plain ways of asking what a question means. They are used only without a model, and may be empty."""
+    """Plain ways of asking what a question means. It may be left empty."""
+    yes_and_no: Phrases = ()
+    """An answer whose first clause is one of these needs its question in the narrative."""
     common_words: Phrases = ()
     """Words such as the and of, which measures of shared wording pass over. The interview doesn't."""
 

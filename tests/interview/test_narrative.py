@@ -64,7 +64,7 @@ def test_putting_everything_back_in_any_order_gives_all_that_was_typed(asides, r
         " ".join(f"{'Hello' if aside else 'Story'} {n} {k}." for k, aside in enumerate(each))
         for n, each in enumerate(asides)
     ]
-    drafted = narrative(*map(turn, answers), model=ScriptedModel(verdicts={"Hello": "chat"}))
+    drafted = narrative(*map(turn, answers), model=ScriptedModel(verdicts={"Hello": "refusal"}))
     assert "Hello" not in drafted.text
     while drafted.left_out:
         drafted = drafted.put_back(rng.randrange(len(drafted.left_out)))
@@ -148,3 +148,29 @@ def test_a_short_words_slip_is_mended_though_the_rest_of_the_edit_is_refused():
     assert "shop which was shut" in narrative(turn(said), model=ScriptedModel(edit=lambda _: edit)).text
     doubtful = ScriptedModel(edit=lambda _: edit, verdicts={"shop which": "changed"})
     assert "shop wich was shut" in narrative(turn(said), model=doubtful).text
+
+
+@pytest.mark.parametrize(
+    ("said", "edit"),
+    [
+        ("My cousin. Got piled on over a joke.", "I got piled on over a joke."),
+        ("A coworker. Told to take her cross off.", "I was told to take her cross off."),
+        ("We met. They teach me to say they for one person.", 'They teach me to say "for one person."'),
+        ("We met. It was not so bad.", "It was so bad."),
+    ],
+)
+def test_an_edit_neither_guesses_who_nor_drops_a_word_even_if_the_model_passes_it(said, edit):
+    assert narrative(turn(said), model=ScriptedModel(edit=lambda _: edit)).text == said
+
+
+@pytest.mark.parametrize("mistake", ["chat", "confused"])
+def test_part_of_a_story_that_the_model_takes_for_an_aside_stays(mistake):
+    said = "It was a small town. You said sorry, it ended."
+    assert narrative(turn(said), model=ScriptedModel(verdicts={"You said": mistake})).text == said
+
+
+@pytest.mark.parametrize("model", [None, ScriptedModel()])
+def test_an_answer_that_begins_with_yes_or_no_keeps_its_question(model):
+    rest = "one was at the hotel where I used to work for many years as a night porter."
+    assert narrative(turn(f"Yes, {rest}", question="Any?"), model=model).text == f"[Any?] Yes, {rest}"
+    assert narrative(turn(f"No {rest}", question="Any?"), model=model).text == f"No {rest}"
