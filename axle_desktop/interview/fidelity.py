@@ -52,7 +52,7 @@ def borrowed(said: str, edit: str, question: str) -> list[str]:
 
 
 def respelled(said: str, edit: str, *, boldly: bool = False) -> str:
-    """`said`, with the commas of `edit`, and its mending of capitals, accents and a long word's slip.
+    """`said`, with the words of `edit` that mend only capitals, accents or one letter of a long word.
 
     `boldly` takes any word that is like the typed one, which may change the meaning.
     """
@@ -68,10 +68,8 @@ def respelled(said: str, edit: str, *, boldly: bool = False) -> str:
             if word[0] not in names and (kind == "equal" or is_slip(keys[0][old], keys[1][new])):
                 # The edit may begin its sentences elsewhere, so only a name or “I” takes its capital.
                 keeps = word[0] == "i" or not word[0].islower() or _NAME.match(edit, other.start())
-                within = old + 1 < end and said[word.end() : typed[old + 1].start()] == " "
-                comma = "," * (within and edit.startswith(", ", other.end()))
                 mended = other[0] if keeps else other[0].lower()
-                said = said[: word.start()] + mended + comma + said[word.end() :]
+                said = said[: word.start()] + mended + said[word.end() :]
     return said
 
 

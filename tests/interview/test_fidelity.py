@@ -49,6 +49,5 @@ def test_a_reply_takes_no_more_from_its_question_than_it_refers_to():
     assert "takes the question for theirs" in fidelity.faults("I ignore them", long, question)
 
 
-def test_the_commas_of_a_refused_edit_are_kept():
-    said, edit = "they were angry loud and often there", "They were angry, loud, and always there."
-    assert fidelity.respelled(said, edit) == "they were angry, loud, and often there"
+def test_the_commas_of_a_refused_edit_are_not_taken():
+    assert fidelity.respelled("called a customer sir", "I called a customer, sir.") == "called a customer sir"
