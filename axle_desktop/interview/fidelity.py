@@ -58,14 +58,15 @@ def respelled(said: str, edit: str, *, boldly: bool = False) -> str:
     """
     typed, edited = list(_WORD.finditer(said)), list(_WORD.finditer(edit))
     names = set(_NAME.findall(said))
-    keys = [["".join(text.folded(word[0])) for word in words] for words in (typed, edited)]
+    before, after = (["".join(text.folded(word[0])) for word in words] for words in (typed, edited))
     is_slip = _is_alike if boldly else _is_slip
-    for kind, start, end, first, last in reversed(SequenceMatcher(None, *keys, autojunk=False).get_opcodes()):
+    changes = SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
+    for kind, start, end, first, last in reversed(changes):
         if end - start != last - first:
             continue
         for old, new in reversed(list(zip(range(start, end), range(first, last), strict=True))):
             word, other = typed[old], edited[new]
-            if word[0] not in names and (kind == "equal" or is_slip(keys[0][old], keys[1][new])):
+            if word[0] not in names and (kind == "equal" or is_slip(before[old], after[new])):
                 # The edit may begin its sentences elsewhere, so only a name or “I” takes its capital.
                 keeps = word[0] == "i" or not word[0].islower() or _NAME.match(edit, other.start())
                 mended = other[0] if keeps else other[0].lower()
