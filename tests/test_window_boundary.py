@@ -15,6 +15,7 @@ HANDLES = {"axle_desktop.vault.vault.Vault", "axle_desktop.session.engine.Engine
 """A workflow makes these and hands them to the window, which names them only in annotations."""
 PLUMBING = {
     "axle_desktop.text",
+    "axle_desktop.placeholders",
     "axle_desktop.stopwatch",
     "axle_desktop.progress",
     "axle_desktop.display",

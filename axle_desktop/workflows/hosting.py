@@ -19,8 +19,9 @@ from axle_desktop.session.engine import Engine, LoadedModel, Setup, languages_fo
 from axle_desktop.session.speaking import SpeechModel
 from axle_desktop.study import templates
 from axle_desktop.study.design import NO_MODEL, Stratum
+from axle_desktop.study.languages.translating import offered
 from axle_desktop.study.schema import Study
-from axle_desktop.study.stages import InterviewStage
+from axle_desktop.study.stages import InterviewStage, ReflexivityStage
 from axle_desktop.study.versions import StudyVersion
 from axle_desktop.vault import keys, sealing
 from axle_desktop.vault.settings import Role, Settings
@@ -99,6 +100,12 @@ def start_form(vault: Vault) -> StartForm:
         design.speech.is_on,
         obstacle,
     )
+
+
+def card_languages(study: Study) -> list[str]:
+    """The other languages in which a participant may choose to read other people's cards."""
+    others = [code for code in offered(study) if code != study.design.language]
+    return others if study.design.has(ReflexivityStage) else []
 
 
 class Station:

@@ -59,7 +59,9 @@ def test_both_arms_run_with_no_word_from_outside_the_study(person, language, tmp
     told = sessions["elicitation"]
     assert tuple(each.answer for each in told.turns) == answers
     assert {sentence.answer for sentence in told.last(ev.NarrativeDrafted).sentences} == {0, 1, 3, 4}
-    assert told.narrative.startswith(answers[0])
+    # The app knows Arabic's word for yes, so the answer that begins with it is kept with its question.
+    asked = f"[{told.turns[0].question.text}] " if language == "arabic" else ""
+    assert told.narrative.startswith(asked + answers[0])
     assert told.labels[0].highlighted == answers[1]
     assert all(card.others for card in told.last(ev.CardsShown).cards)
 

@@ -108,6 +108,6 @@ def _same(own: dict[str, Any], english: dict[str, Any], place: Place) -> Iterato
         elif isinstance(value, dict):
             yield from _same(own[key], value, (*place, key))
         elif key in ("first_words", "yes_and_no"):
-            continue  # Left in English, they do no harm.
+            continue  # These may be left in English.
         elif isinstance(value, str | tuple) and own[key] == value and re.search(r"\w", str(value)):
             yield (*place, key)

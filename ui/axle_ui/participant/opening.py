@@ -6,9 +6,8 @@ from axle_desktop import language
 from axle_desktop.records import events as ev
 from axle_desktop.session.state import State
 from axle_desktop.study.forms import Gap
-from axle_desktop.study.languages.translating import offered
 from axle_desktop.study.schema import Study
-from axle_desktop.study.stages import ReflexivityStage
+from axle_desktop.workflows import hosting
 from axle_ui.choices import Tick
 from axle_ui.participant.base import SessionPage, StepPage, receipt_panel
 from axle_ui.widgets import Panel, label, row
@@ -21,10 +20,7 @@ class ConsentPage(SessionPage):
         words = study.text.consent
         super().__init__(study, words.title)
         self.column.add(label(words.body))
-        others = [code for code in offered(study) if code != study.design.language]
-        self._reads = {
-            code: Tick(language.name(code)) for code in others if study.design.has(ReflexivityStage)
-        }
+        self._reads = {code: Tick(language.name(code)) for code in hosting.card_languages(study)}
         self._ticks = {name: self.ask(name, Tick(getattr(words, name))) for name in ("agree", "own_words")}
         speech, own = study.design.speech, study.text.speech
         further = {"keep": speech.records(study.design.language), "witness": speech.witnessed_consent}
