@@ -94,11 +94,6 @@ class Pass(Walk):
         """All that code the present unit."""
         return self.coding.codebook.of(self.unit.kind)
 
-    @property
-    def progress(self) -> tuple[int, int]:
-        """How many of its units are coded in full, and how many it has."""
-        return progress(self.coding, self.coder, later=self.later)
-
     def memo(self, unit: Unit) -> str:
         return self.coding.memo(self.coder, unit)
 

@@ -1,6 +1,8 @@
 """Going through decisions one by one, as both coding and reconciling do."""
 
 from abc import ABC, abstractmethod
+from bisect import bisect_right
+from itertools import chain
 
 from axle_desktop.coding.codebook import Code, Dimension
 from axle_desktop.coding.entries import Codes, Unit
@@ -15,13 +17,20 @@ Decision = tuple[Unit, Dimension]
 
 
 class Walk(ABC):
-    """A place in a list of decisions, starting at the first that is open. Each change is stored at once."""
+    """A place in a list of decisions, starting at the first that is open. Each change is stored at once.
+
+    A unit's decisions stand together. What is open is kept up to date, so that no key waits for a recount.
+    """
 
     def __init__(self, vault: Vault, coding: Coding, decisions: list[Decision]) -> None:
         self.vault, self.coding, self.decisions = vault, coding, decisions
         self._kinds = kinds_in(vault)
         self._versions = set(vault.versions.hashes())
         self._history: list[tuple[int, Codes]] = []
+        ids = [unit.id for unit, _ in decisions]
+        self._starts = [place for place, each in enumerate(ids) if not place or each != ids[place - 1]]
+        self._open = {place for place, decision in enumerate(decisions) if not self.chosen(*decision)}
+        self._unfinished = {ids[place] for place in self._open}
         self.at = -1
         self.skip_to_open()
         self.at = max(self.at, 0)
@@ -54,18 +63,37 @@ class Walk(ABC):
         return study.item(self.unit.item).model_copy(update={"text": "", "context": ""}), study
 
     @property
-    def open(self) -> list[int]:
-        """The places of the decisions that have no code yet."""
-        return [place for place, decision in enumerate(self.decisions) if not self.chosen(*decision)]
+    def left(self) -> int:
+        """How many decisions have no code yet."""
+        return len(self._open)
+
+    @property
+    def unit_number(self) -> int:
+        """The present unit's, from 1."""
+        return bisect_right(self._starts, self.at)
+
+    @property
+    def progress(self) -> tuple[int, int]:
+        """How many of its units are coded in full, and how many it has."""
+        return len(self._starts) - len(self._unfinished), len(self._starts)
 
     @property
     def can_undo(self) -> bool:
         return bool(self._history)
 
+    def _put(self, place: int, chosen: Codes) -> None:
+        unit, dimension = self.decisions[place]
+        self._store(unit, dimension, chosen)
+        self.at = place
+        (self._open.discard if self.chosen(unit, dimension) else self._open.add)(place)
+        first, end = [*self._starts[self.unit_number - 1 : self.unit_number + 1], len(self.decisions)][:2]
+        finished = self._open.isdisjoint(range(first, end))
+        (self._unfinished.discard if finished else self._unfinished.add)(unit.id)
+
     def choose(self, chosen: Codes) -> None:
         before = self.chosen(self.unit, self.dimension)
         if chosen != before:
-            self._store(self.unit, self.dimension, chosen)
+            self._put(self.at, chosen)
             self._history.append((self.at, before))
 
     def press(self, code: Code) -> None:
@@ -77,21 +105,16 @@ class Walk(ABC):
     def undo(self) -> None:
         """Take back the latest change, and return to where it was made."""
         if self._history:
-            place, before = self._history[-1]
-            self._store(*self.decisions[place], before)
-            self.at = place
+            self._put(*self._history[-1])
             self._history.pop()
 
     def step(self, by: int) -> None:
         self.at = min(max(self.at + by, 0), len(self.decisions) - 1)
 
     def step_unit(self, by: int) -> None:
-        units = [unit.id for unit, _ in self.decisions]
-        distinct = list(dict.fromkeys(units))
-        place = distinct.index(self.unit.id) + by
-        if 0 <= place < len(distinct):
-            self.at = units.index(distinct[place])
+        if 0 < (number := self.unit_number + by) <= len(self._starts):
+            self.at = self._starts[number - 1]
 
     def skip_to_open(self) -> None:
-        places = self.open
-        self.at = next((place for place in places if place > self.at), places[0] if places else self.at)
+        around = chain(range(self.at + 1, len(self.decisions)), range(self.at))
+        self.at = next((place for place in around if place in self._open), self.at)

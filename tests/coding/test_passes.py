@@ -1,3 +1,4 @@
+import random
 from itertools import pairwise
 
 import pytest
@@ -57,6 +58,17 @@ def test_work_resumes_where_it_stopped_and_undo_is_stored(vault):
     assert passes.Pass(vault, state(vault), "Ada", later=False).at == 1
 
 
+def test_after_any_keys_the_running_counts_are_those_of_a_recount(vault):
+    walk, rng = passes.Pass(vault, state(vault), "Ada", later=False), random.Random(1)
+    moves = [walk.undo, walk.skip_to_open, lambda: walk.step(1), lambda: walk.step_unit(rng.choice([-1, 1]))]
+    for _ in range(400):
+        rng.choice([*moves, *[lambda: walk.press(rng.choice(walk.dimension.codes))] * 6])()
+        assert walk.progress == passes.progress(walk.coding, "Ada", later=False)
+        assert walk.left == sum(not walk.chosen(*each) for each in walk.decisions)
+        assert walk.unit_number == len({unit.id for unit, _ in walk.decisions[: walk.at + 1]})
+    assert walk.progress[0] > 5
+
+
 def test_the_later_pass_waits_for_the_blind_one_and_then_locks_it(vault):
     with pytest.raises(BadInput, match="blind pass first"):
         passes.Pass(vault, state(vault), "Ada", later=True)
@@ -103,7 +115,7 @@ def test_a_revision_reopens_only_what_rested_on_a_removed_code(vault):
     revised = without(coding.codebook, "stance", "deference")
     assert revising.undone_by(coding, revised) == used > 0
     revising.revise(vault, revised)
-    assert len(passes.Pass(vault, state(vault), "Ada", later=False).open) == used
+    assert passes.Pass(vault, state(vault), "Ada", later=False).left == used
     assert vault.versions.current.hash == version
 
 

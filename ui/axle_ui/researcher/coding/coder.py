@@ -77,8 +77,7 @@ class CoderScreen(Bench[Pass]):
             "\n".join(f"{each.label}: {each.spell(walk.chosen(unit, each)) or '…'}" for each in own)
         )
         done, total = walk.progress
-        place = len({each.id for each, _ in walk.decisions[: walk.at + 1]})
-        name = "later" if walk.later else "blind"
+        name, place = "later" if walk.later else "blind", walk.unit_number
         self.status.setText(f"{walk.coder}, {name} pass  ·  Unit {place} of {total}  ·  {done} coded")
         self.bar.setRange(0, total)
         self.bar.setValue(done)

@@ -37,7 +37,7 @@ class SettlingScreen(Bench[Settling]):
             f"{coder}: {walk.dimension.spell(given)}. {note}".strip() for coder, given, note in walk.sides[2:]
         )
         say(self._others, "\n".join(others))
-        total, left = len(walk.decisions), len(walk.open)
+        total, left = len(walk.decisions), walk.left
         state = "Agreed" if pair.agreed else "Disagreement"
         self.status.setText(f"Reconciling  ·  {state}, {walk.at + 1} of {total}  ·  {left} still to settle")
         self.bar.setRange(0, total)
