@@ -1,5 +1,6 @@
 """The `axle` program. With no argument it opens the window without loading the command line."""
 
+import gc
 import sys
 
 
@@ -9,8 +10,11 @@ def main() -> None:
 
         run_command()
     else:
+        gc.disable()  # Importing makes no garbage, so looking for some would only delay the window.
         from axle_ui.app import run
 
+        gc.freeze()
+        gc.enable()
         sys.exit(run())
 
 

@@ -9,7 +9,6 @@ import gettext
 import io
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from datetime import datetime
 from functools import lru_cache
 from pathlib import Path
@@ -29,15 +28,15 @@ _ZEROS = {"arab": "٠", "arabext": "۰", "beng": "০", "deva": "०", "mymr": "
 _in_use = ENGLISH
 
 
-@dataclass
 class Catalogue:
     """One language's translations."""
 
-    forms: dict[tuple[str, str], tuple[str, ...]] = field(default_factory=dict)
-    """By context and English text: its translation, or one for each plural form."""
-    plural: Callable[[int], int] = lambda count: int(count != 1)
-    faults: list[str] = field(default_factory=list)
-    """What was passed over, and why."""
+    def __init__(self) -> None:
+        self.forms: dict[tuple[str, str], tuple[str, ...]] = {}
+        """By context and English text: its translation, or one for each plural form."""
+        self.plural: Callable[[int], int] = lambda count: int(count != 1)
+        self.faults: list[str] = []
+        """What was passed over, and why."""
 
 
 def own_folder() -> Path:

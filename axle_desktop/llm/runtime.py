@@ -5,7 +5,6 @@ import time
 from pathlib import Path
 
 from axle_desktop.language import tr
-from axle_desktop.llm.model import ModelFailed
 from axle_desktop.progress import Progress
 
 STATUS = Path(sys.prefix, "axle-runtime.txt")
@@ -37,6 +36,8 @@ def obstacle() -> str:
 
 def wait(progress: Progress) -> None:
     """Raises `ModelFailed` if the build has failed."""
+    from axle_desktop.llm.model import ModelFailed  # The first window uses this module, and needs no model.
+
     while (percent := percent_built()) is not None:
         progress(obstacle(), percent, 100)
         time.sleep(0.2)

@@ -65,7 +65,7 @@ def run(size):
 
 if __name__ == "__main__":
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-    app = QApplication([])
+    app = QApplication(theme.ARGUMENTS)
     theme.apply()
     small, large = map(run, SIZES)
     for name in small:

@@ -27,7 +27,9 @@ SHOWN = ["xdotool", "search", "--onlyvisible", "--name", "^axle$"]
 
 def seconds(command, home):
     began = time.perf_counter()
-    with subprocess.Popen(command, env=os.environ | {"AXLE_HOME": home}) as process:
+    # As on a user's computer, only the first start compiles the source.
+    environment = os.environ | {"AXLE_HOME": home, "PYTHONDONTWRITEBYTECODE": ""}
+    with subprocess.Popen(command, env=environment) as process:
         while subprocess.run(SHOWN, capture_output=True).returncode:
             assert process.poll() is None
             time.sleep(0.005)
@@ -40,7 +42,7 @@ def seconds(command, home):
 if __name__ == "__main__":
     commands = {name: command for name, command in COMMANDS.items() if Path(command[0]).exists()}
     with tempfile.TemporaryDirectory() as folder:
-        runs = [{name: seconds(command, folder) for name, command in commands.items()} for _ in range(15)]
+        runs = [{name: seconds(command, folder) for name, command in commands.items()} for _ in range(31)]
     times = {name: median(run[name] for run in runs) for name in commands}
     for name, taken in times.items():
         print(f"{name}: {taken:.2f} s, {taken / times['empty']:.2f} times the empty window")

@@ -90,6 +90,11 @@ class Person:
         return "\n".join(filter(None, words))
 
 
+@pytest.fixture(scope="session")
+def qapp_args():
+    return theme.ARGUMENTS
+
+
 @pytest.fixture
 def person(qtbot, monkeypatch):
     fonts.install()

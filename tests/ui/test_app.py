@@ -39,3 +39,10 @@ def test_the_apps_own_script_is_not_a_file_to_open(tmp_path):
     (script := tmp_path / "axle").write_text(_OPENING)
     env = os.environ | {"QT_QPA_PLATFORM": "offscreen"}
     assert subprocess.check_output([sys.executable, script], env=env, text=True).split() == ["study.axlekit"]
+
+
+def test_the_first_page_imports_nothing_slow():
+    code = "import sys, axle_ui.app; print(*sys.modules)"
+    loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
+    assert "axle_ui.start.welcome" in loaded
+    assert not loaded & {"babel", "lucide", "numpy", "pydantic", "regex", "sqlalchemy", "axle_desktop.files"}

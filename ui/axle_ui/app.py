@@ -40,9 +40,8 @@ def _show(kind: type[BaseException], error: BaseException, trace: TracebackType 
 
 
 def run(file: Path | None = None) -> int:
-    app = _App(["axle"])
+    app = _App(theme.ARGUMENTS)
     app.setDesktopFileName("axle")
-    app.setWindowIcon(QIcon(str(RESOURCES / "icons" / "axle.svg")))
     languages.use(preferences.host_language())
     sys.excepthook = _show
     threading.excepthook = lambda failed: failed.exc_value and dialogs.describe(failed.exc_value)
@@ -56,6 +55,7 @@ def run(file: Path | None = None) -> int:
     # English needs none of the app's own fonts, so its first page doesn't wait for them.
     QTimer.singleShot(50 * (language.in_use() == language.ENGLISH), app, fonts.install)
     window.show()
+    QTimer.singleShot(50, app, lambda: app.setWindowIcon(QIcon(str(RESOURCES / "icons" / "axle.svg"))))
     QTimer.singleShot(50, app, tasks.MAY_START.set)
     if file:
         QTimer.singleShot(0, window, lambda: window.open_files([file]))

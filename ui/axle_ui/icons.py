@@ -1,10 +1,11 @@
 """The app's one set of icons: Lucide's, drawn in the theme's colours."""
 
 from functools import cache
-from importlib.resources import files
+from importlib.util import find_spec
+from pathlib import Path
 from zipimport import zipimporter
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QAbstractButton
 
@@ -17,7 +18,9 @@ _ENLARGED = {'width="24"': 'width="128"', 'height="24"': 'height="96"', "0 0 24 
 @cache
 def _packed() -> zipimporter:
     """It lists the archive several times faster than `zipfile` does."""
-    return zipimporter(str(files("lucide") / "lucide.zip"))
+    package = find_spec("lucide")
+    assert package and package.origin
+    return zipimporter(str(Path(package.origin).with_name("lucide.zip")))
 
 
 @cache
@@ -42,4 +45,12 @@ def adorn(widget: QAbstractButton, name: str) -> None:
     """Put an icon before a button's words."""
     filled = widget.property("role") in ("primary", "start") or bool(widget.property("live"))
     widget.setIcon(icon(name, "white" * filled))
+    widget.setIconSize(size())
+
+
+def keep_room(widget: QAbstractButton) -> None:
+    """Leave a gap for an icon that comes later, so that the words don't move."""
+    gap = QPixmap(size())
+    gap.fill(Qt.GlobalColor.transparent)
+    widget.setIcon(QIcon(gap))
     widget.setIconSize(size())

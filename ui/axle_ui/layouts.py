@@ -11,7 +11,6 @@ from PySide6.QtWidgets import (
     QLayout,
     QLayoutItem,
     QScrollArea,
-    QStyle,
     QVBoxLayout,
     QWidget,
 )
@@ -67,9 +66,9 @@ class Flow(QLayout):
         parent = self.parentWidget()
         assert parent is not None
         for item, place in self._places(area.width()):
-            item.setGeometry(
-                QStyle.visualRect(parent.layoutDirection(), area, place.translated(area.topLeft()))
-            )
+            if parent.isRightToLeft():
+                place.moveRight(area.width() - 1 - place.left())
+            item.setGeometry(place.translated(area.topLeft()))
 
     def _places(self, width: int) -> list[tuple[QLayoutItem, QRect]]:
         lines: list[list[tuple[QLayoutItem, QRect]]] = [[]]

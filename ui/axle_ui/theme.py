@@ -1,7 +1,7 @@
 """Colours and text size. Every pair of text and ground meets WCAG AA, in light and in dark."""
 
-from dataclasses import asdict, dataclass
 from string import Template
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPalette
@@ -9,11 +9,12 @@ from PySide6.QtWidgets import QApplication
 
 from axle_desktop.assets import RESOURCES
 
+ARGUMENTS = ["axle", "-style", "Fusion"]
+"""For the application. Setting the style afterwards would load PySide's wrapper of it, which is slow."""
 SCALES = (1.0, 1.25, 1.5, 1.75, 2.0)
 
 
-@dataclass(frozen=True)
-class Colours:
+class Colours(NamedTuple):
     window: str
     surface: str
     tint: str
@@ -80,8 +81,6 @@ def px(size: float) -> int:
 def apply(*, text_scale: float = 1.0, dark: bool | None = None) -> None:
     """Style the whole app. Without `dark`, it follows the desktop."""
     app = _app()
-    if app.property("scale") is None:
-        app.setStyle("Fusion")
     app.setProperty("scale", text_scale)
     app.setProperty("dark", app.styleHints().colorScheme() == Qt.ColorScheme.Dark if dark is None else dark)
     shades = colours()
@@ -100,7 +99,7 @@ def apply(*, text_scale: float = 1.0, dark: bool | None = None) -> None:
             palette.setColor(each, QColor(colour))
     app.setPalette(palette)
     sizes = {"small": 12, "hint": 14, "body": 16, "large": 19, "title": 26, "mark": 16}
-    values = {name: f"{px(size)}px" for name, size in sizes.items()} | asdict(shades)
+    values = {name: f"{px(size)}px" for name, size in sizes.items()} | shades._asdict()
     sheet = Template((RESOURCES / "window.qss").read_text(encoding="utf-8"))
     app.setStyleSheet(
         sheet.substitute(values, round=f"{px(16) // 2 + 2}px", icons=(RESOURCES / "icons").as_posix())

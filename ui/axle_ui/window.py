@@ -14,7 +14,6 @@ from PySide6.QtWidgets import QApplication, QDialog, QStackedWidget, QWidget
 
 from axle_desktop.errors import BadInput
 from axle_desktop.language import tr
-from axle_desktop.workflows.startup import Opening, opening_for
 from axle_ui import dialogs, preferences, tasks, theme
 from axle_ui.idle import IdleWatch
 from axle_ui.start.base import StartPage
@@ -102,6 +101,7 @@ class Window(QStackedWidget):
 
     def open_files(self, paths: Sequence[Path]) -> None:
         """From the command line, a double click or a drop."""
+        from axle_desktop.workflows.opening import Opening, opening_for
         from axle_desktop.workflows.vaults import free_path
         from axle_ui.start.new_laptop import NewLaptopPage
         from axle_ui.start.unlock import UnlockPage

@@ -1,7 +1,9 @@
 """The first page: open a study, set up a laptop, start a study, or look around."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Literal
 
 from PySide6.QtCore import QUrl, Signal
 from PySide6.QtGui import QDesktopServices
@@ -9,13 +11,12 @@ from PySide6.QtGui import QDesktopServices
 from axle_desktop import language
 from axle_desktop.language import tr
 from axle_desktop.progress import Progress
-from axle_desktop.workflows import guide
-from axle_ui import dialogs, preferences, tasks
+from axle_ui import dialogs, icons, preferences, tasks
 from axle_ui.building import Building
 from axle_ui.diagnosis import help_button
 from axle_ui.start.base import StartPage
 from axle_ui.tasks import Task
-from axle_ui.widgets import Panel, button, label, row
+from axle_ui.widgets import Button, Panel, button, label, row
 
 
 class WelcomePage(StartPage):
@@ -29,19 +30,20 @@ class WelcomePage(StartPage):
         super().__init__(
             "axle", tr("Studies in the field, without a network. Nothing leaves this computer by itself.")
         )
+        self._icons: dict[Button, str] = {}
         self.add(Building())
         if vaults := preferences.known_vaults():
             buttons = [
-                button(
+                self._button(
                     tr("Unlock {name}", name=path.name),
                     partial(self.file_chosen.emit, path),
-                    "" if rank else "primary",
                     "lock-open",
+                    "" if rank else "primary",
                 )
                 for rank, path in enumerate(vaults)
             ]
             self.add(Panel(label(tr("Studies on this computer"), "heading"), row(*buttons), role="tinted"))
-        self._set_up = button(tr("Set up this laptop"), self._open_kit, icon="usb")
+        self._set_up = self._button(tr("Set up this laptop"), self._open_kit, "usb")
         self._kit: Path | None = None
         self._about_practice = label(tr("A whole session of the built-in study. Nothing is kept."))
         self._models = button(tr("Models"), self.models_requested.emit, "link")
@@ -59,14 +61,14 @@ class WelcomePage(StartPage):
                         "English."
                     )
                 ),
-                row(button(tr("Start a study"), self.new_study_requested.emit, icon="pencil-ruler")),
+                row(self._button(tr("Start a study"), self.new_study_requested.emit, "pencil-ruler")),
             ),
             Panel(
                 label(tr("I’m only looking"), "heading"),
                 self._about_practice,
                 row(
-                    button(tr("Try a practice session"), self.practice_requested.emit, icon="play"),
-                    button(tr("See an example report"), self._example, icon="chart-column"),
+                    self._button(tr("Try a practice session"), self.practice_requested.emit, "play"),
+                    self._button(tr("See an example report"), self._example, "chart-column"),
                     self._models,
                 ),
             ),
@@ -78,9 +80,24 @@ class WelcomePage(StartPage):
             ),
         )
         if language.in_use() != language.ENGLISH:
+            from axle_desktop.workflows import guide
+
             self.add(label(tr(guide.MODEL_TRANSLATED), "hint"))
         self.body.addStretch()
+        Task(self, lambda _: None, self._adorn)
         Task(self, _find_kit, self._offer_kit)
+
+    def _button(
+        self, text: str, action: Callable[[], object], icon: str, role: Literal["", "primary"] = ""
+    ) -> Button:
+        """Its icon comes once the window is up, since opening the set of icons takes a tenth of the wait."""
+        icons.keep_room(made := button(text, action, role))
+        self._icons[made] = icon
+        return made
+
+    def _adorn(self, _: None) -> None:
+        for each, name in self._icons.items():
+            icons.adorn(each, name)
 
     def _offer_kit(self, kit: Path | None) -> None:
         if kit and not preferences.known_vaults():
