@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 from statistics import median
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, qInstallMessageHandler
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -65,6 +65,7 @@ def run(size):
 
 if __name__ == "__main__":
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    qInstallMessageHandler(lambda *_: None)  # Without a screen, Qt remarks on every change of layout.
     app = QApplication(theme.ARGUMENTS)
     theme.apply()
     small, large = map(run, SIZES)
