@@ -10,6 +10,7 @@ from pydantic import Base64Bytes, Field, JsonValue
 
 from axle_desktop import clock, files
 from axle_desktop.exchange.container import FORMAT, Container, Count, Kind, Manifest, PublicKey, pack
+from axle_desktop.language import tr
 from axle_desktop.progress import Progress
 from axle_desktop.records.cards import Card
 from axle_desktop.records.events import Record
@@ -98,7 +99,7 @@ def make(store: Store, progress: Progress) -> Packed:
 
         def sessions() -> Iterator[object]:
             for done, copy in enumerate(copies):
-                progress("Packing sessions", done, len(copies))
+                progress(tr("Packing sessions"), done, len(copies))
                 if len(events := _values(lines := store.sessions.lines(copy.copy))) == len(lines):
                     yield {"id": copy.id, "hash": copy.digest, "events": events}
                 else:

@@ -64,7 +64,7 @@ class Trial:
             seconds=f"{self.seconds:.1f}",
             placement=self.placement,
         )
-        return f"{timed} {verdict or 'This laptop runs the model comfortably.'}"
+        return f"{timed} {verdict or tr('This laptop runs the model comfortably.')}"
 
 
 def run(study: Study, model: ModelFile, progress: Progress = silent) -> Trial:

@@ -263,8 +263,13 @@ def _inspect(path: Path, progress: Progress) -> ModelFile:
     split = first.fields.get(gguf.Keys.Split.LLM_KV_SPLIT_COUNT)
     if split and (count := split.contents()) > len(paths):
         raise BadInput(
-            f"{paths[0].name} is one of a model's {count} parts, and has been renamed. Put every part in one "
-            f"folder, with names that end like -00001-of-{count:05}.gguf."
+            tr(
+                "{name} is one of a model's {count} parts, and has been renamed. Put every part in one "
+                "folder, with names that end like {ending}.",
+                name=paths[0].name,
+                count=count,
+                ending=f"-00001-of-{count:05}.gguf",
+            )
         )
     if "tokenizer.chat_template" not in first.fields:
         raise BadInput(tr("{name} has no chat template. Use a chat or instruct model.", name=paths[0].name))

@@ -9,6 +9,7 @@ from typing import NoReturn
 from jinja2 import TemplateError
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
+from axle_desktop.language import tr
 from axle_desktop.llm.model import Message
 
 Piece = tuple[str, bool]
@@ -45,9 +46,11 @@ class Template:
             self._template = environment.from_string(source, {**names, "raise_exception": _refuse})
             kept = _SLOT.findall(self._frame(("system", "user", "assistant", "user")))
         except Exception as error:  # A template is a program, and may raise anything.
-            raise Unusable(f"Its chat template can't be read ({error}). Use another model.") from error
+            raise Unusable(
+                tr("Its chat template can't be read ({error}). Use another model.", error=error)
+            ) from error
         if set(kept) != set("0123") or kept[-1] != "3":
-            raise Unusable("Its chat template leaves out part of a conversation. Use another model.")
+            raise Unusable(tr("Its chat template leaves out part of a conversation. Use another model."))
 
     def pieces(self, messages: Sequence[Message], *, reply: bool = True) -> list[Piece]:
         """The prompt up to where the reply begins, or without `reply`, to the end of the last message."""

@@ -10,6 +10,7 @@ from typing import Any
 
 from axle_desktop import files
 from axle_desktop.errors import AxleError
+from axle_desktop.language import tr
 from axle_desktop.progress import Progress
 
 SOURCE_KEY = "axle.source_sha256"
@@ -31,10 +32,12 @@ def convert(folder: Path, target: Path, source_hash: str, progress: Progress) ->
         try:
             while process.exitcode is None:
                 written = sum(path.stat().st_size for path in (full, small) if path.exists())
-                progress("Converting", min(written, expected), expected)
+                progress(tr("Converting"), min(written, expected), expected)
                 process.join(0.2)
             if process.exitcode:
-                raise AxleError("Converting the model failed. Free some memory and space, then try again.")
+                raise AxleError(
+                    tr("Converting the model failed. Free some memory and space, then try again.")
+                )
         finally:
             process.kill()
             process.join()

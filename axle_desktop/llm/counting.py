@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from pathlib import Path
 
+from axle_desktop.language import tr
 from axle_desktop.llm.catalogue import ModelFile
 from axle_desktop.llm.model import Message, ModelFailed
 
@@ -15,7 +16,9 @@ def count(model: ModelFile, prompts: Sequence[Sequence[Message]]) -> list[int]:
         try:
             return process.submit(_count, model.path, prompts).result()
         except BrokenExecutor as error:
-            raise ModelFailed(f"{model.path.name} can't be read. Download or add it again.") from error
+            raise ModelFailed(
+                tr("{name} can't be read. Download or add it again.", name=model.path.name)
+            ) from error
 
 
 def _count(path: Path, prompts: Sequence[Sequence[Message]]) -> list[int]:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from axle_desktop.language import tr
 from axle_desktop.llm import chat, devices, native
 from axle_desktop.llm.model import Message, ModelFailed
 from axle_desktop.llm.native import llama
@@ -22,7 +23,9 @@ _MOST_HELD = 3
 def _load(path: Path, settings: llama.llama_model_params) -> llama.llama_model_p:
     handle = llama.llama_model_load_from_file(os.fsencode(path), settings)
     if not handle:
-        raise ModelFailed(f"{path.name} can't be loaded. Free some memory, or download or add it again.")
+        raise ModelFailed(
+            tr("{name} can't be loaded. Free some memory, or download or add it again.", name=path.name)
+        )
     return handle
 
 
@@ -60,12 +63,14 @@ class Vocabulary:
         self.wants_bos = llama.llama_vocab_get_add_bos(self._vocabulary)
         source = (llama.llama_model_chat_template(self.handle, None) or b"").decode(errors="replace")
         if not source:
-            raise ModelFailed(f"{path.name} has no chat template. Use a chat or instruct model.")
+            raise ModelFailed(
+                tr("{name} has no chat template. Use a chat or instruct model.", name=path.name)
+            )
         ends = (self.piece(token).decode(errors="replace") for token in (self.bos, self.eos))
         try:
             self._template = chat.Template(source, *ends)
         except chat.Unusable as fault:
-            raise ModelFailed(f"{path.name} can't be used. {fault}") from fault
+            raise ModelFailed(tr("{name} can't be used. {fault}", name=path.name, fault=fault)) from fault
 
     @staticmethod
     def alone(path: Path) -> "Vocabulary":
@@ -151,7 +156,9 @@ class Context:
             settings.flash_attn_type = llama.LLAMA_FLASH_ATTN_TYPE_DISABLED
         handle = llama.llama_init_from_model(weights.handle, settings)
         if not handle:
-            raise ModelFailed("There isn't enough memory for the model. Close other programs and try again.")
+            raise ModelFailed(
+                tr("There isn't enough memory for the model. Close other programs and try again.")
+            )
         self._handle = handle
         self._memory = llama.llama_get_memory(handle)
         self._batch = llama.llama_batch_init(self._step, 0, 1)
@@ -170,7 +177,7 @@ class Context:
                 batch.token[n], batch.pos[n], batch.logits[n] = token, done + n, done + n >= first_output
                 batch.n_seq_id[n], batch.seq_id[n][0] = 1, 0
             if llama.llama_decode(self._handle, batch):
-                raise ModelFailed("The model stopped working. Close other programs and try again.")
+                raise ModelFailed(tr("The model stopped working. Close other programs and try again."))
             self.cached += chunk
             self.decoded += len(chunk)
             for n in range(max(first_output - done, 0), len(chunk)):

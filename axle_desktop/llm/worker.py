@@ -12,6 +12,7 @@ from pathlib import Path
 from types import TracebackType
 from typing import Any, Self
 
+from axle_desktop import language
 from axle_desktop.errors import Cancelled
 from axle_desktop.language import marked, tr
 from axle_desktop.llm import devices
@@ -88,7 +89,14 @@ class Worker:
         context = multiprocessing.get_context("spawn")
         self._placement: devices.Placement | None = None
         self._connection, theirs = context.Pipe()
-        arguments = (theirs, self.model.path, self.model.size, self._device, self._shares[0])
+        arguments = (
+            theirs,
+            self.model.path,
+            self.model.size,
+            self._device,
+            self._shares[0],
+            language.in_use(),
+        )
         self._process = context.Process(target=_serve, args=arguments, name="axle model", daemon=True)
         self._process.start()
         theirs.close()
@@ -153,7 +161,10 @@ class Worker:
             self._start()
 
 
-def _serve(connection: Connection, path: Path, size: int, device: str | None, share: float) -> None:
+def _serve(
+    connection: Connection, path: Path, size: int, device: str | None, share: float, host_language: str
+) -> None:
+    language.use(host_language)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if sys.platform != "win32":
         import resource

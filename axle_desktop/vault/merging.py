@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from axle_desktop import files
+from axle_desktop.language import tr
 from axle_desktop.progress import Progress, silent
 from axle_desktop.records.cards import Card
 from axle_desktop.records.log import digest
@@ -37,7 +38,7 @@ def check(contents: Contents, progress: Progress = silent) -> Contents:
     sound, rejected, unreadable = [], list(contents.rejected), list(contents.unreadable)
     real, complete = set(), set()
     for number, copy in enumerate(contents.sessions, 1):
-        progress(f"Checking {contents.path.name}", number, len(contents.sessions))
+        progress(tr("Checking {name}", name=contents.path.name), number, len(contents.sessions))
         try:
             session = _sound(copy, studies, contents.origin)
         except ValueError as error:
@@ -101,7 +102,7 @@ def _write(store: Store, plan: Plan, progress: Progress) -> None:
         if copy.id in plan.withdrawn:
             store.tombstones.add(store.tombstones.of(Session.from_lines(copy.lines)))
     for done, (session_id, copies) in enumerate(plan.sessions.items()):
-        progress(f"Merging {contents.path.name}", done, len(plan.sessions))
+        progress(tr("Merging {name}", name=contents.path.name), done, len(plan.sessions))
         store.sessions.replace(session_id, copies)
     store.sealed.supersede(
         (each.id, each.mark) for each in contents.sessions if each.mark and each.id not in plan.withdrawn

@@ -116,7 +116,7 @@ def _sound(study: Study, progress: Progress) -> Iterator[Check]:
 def _memory(model_size: int) -> Check:
     free, needed = psutil.virtual_memory().available, model_size + _SPARE_MEMORY
     if free >= needed:
-        return Check(tr("Memory"), Verdict.OK, f"{size_in_words(free)} free.")
+        return Check(tr("Memory"), Verdict.OK, tr("{free} free.", free=size_in_words(free)))
     advice = tr(
         "{free} free, of the {needed} needed. Close other programs.",
         free=size_in_words(free),
@@ -132,7 +132,7 @@ def _disk(vault: Path | None) -> Check:
     free = shutil.disk_usage(place).free
     needed = _SPARE_DISK + (vault.stat().st_size * (backups.KEEP + 2) if vault else 0)
     if free >= needed:
-        return Check(tr("Disk"), Verdict.OK, f"{size_in_words(free)} free.")
+        return Check(tr("Disk"), Verdict.OK, tr("{free} free.", free=size_in_words(free)))
     advice = tr(
         "Only {free} free. Delete other files until {needed} is free.",
         free=size_in_words(free),

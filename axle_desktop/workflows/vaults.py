@@ -84,7 +84,12 @@ def change_passphrase(vault: Vault, old: str, new: str) -> list[str]:
     try:
         return _spread_passphrase(vault)
     except AxleError as error:  # The vault has the new one by now, and must not be said to lack it.
-        return [f"The backups and the recovery file keep the old passphrase until you next back up. {error}"]
+        return [
+            tr(
+                "The backups and the recovery file keep the old passphrase until you next back up. {error}",
+                error=error,
+            )
+        ]
 
 
 def _spread_passphrase(vault: Vault) -> list[str]:

@@ -1,5 +1,6 @@
 """The app's own words: each is extracted and translated, and a researcher can correct it."""
 
+import ast
 import runpy
 from datetime import datetime
 from pathlib import Path
@@ -16,6 +17,7 @@ from axle_desktop.vault import keys
 from axle_desktop.workflows import guide, languages
 
 SHIPPED = ["ar", "es", "fr", "pt", "sw"]
+TELLING = {"AxleError", "BadInput", "DiskFull", "DriveError", "ModelFailed", "Unusable", "progress"}
 
 
 def names(catalogue):
@@ -40,6 +42,18 @@ def test_each_text_is_translated_with_its_placeholders(code, wanted):
     assert held.faults == []
     assert wanted ^ set(held.forms) == set(), "Run packaging/messages.py, and translate what is empty."
     assert not display.without_glyph("".join(each for forms in held.forms.values() for each in forms))
+
+
+def test_no_error_or_step_that_a_host_can_meet_is_left_out_of_translation():
+    core, found = Path(language.__file__).parent, []
+    for path in (
+        each for name in ("exchange", "llm", "speech", "vault") for each in (core / name).rglob("*.py")
+    ):
+        for call in (each for each in ast.walk(ast.parse(path.read_bytes())) if isinstance(each, ast.Call)):
+            told = getattr(call.func, "id", "") in TELLING
+            if told and call.args and isinstance(call.args[0], ast.Constant | ast.JoinedStr):
+                found.append(f"{path.name}: {ast.unparse(call.args[0])}")
+    assert [each for each in found if "Only the lead vault" not in each] == []
 
 
 def test_plurals_digits_and_dates_follow_the_language():

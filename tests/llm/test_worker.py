@@ -5,6 +5,7 @@ import sys
 import psutil
 import pytest
 
+from axle_desktop import language
 from axle_desktop.errors import Cancelled
 from axle_desktop.llm import devices, readiness
 from axle_desktop.llm.devices import CPU, RESERVE, Placement
@@ -77,6 +78,14 @@ def test_a_closed_worker_is_gone_and_stays_gone(worker):
     with pytest.raises(ModelFailed):
         worker.complete(ASK)
     assert not psutil.pid_exists(worker.pid)
+
+
+def test_its_process_speaks_the_hosts_language(tmp_path):
+    model = write_gguf(tmp_path / "cut.gguf")
+    model.path.write_bytes(model.path.read_bytes()[:5000])
+    language.use("es")
+    with Worker(model, CPU) as worker, pytest.raises(ModelFailed, match=r"No se puede cargar cut\.gguf"):
+        worker.ready()
 
 
 def test_a_damaged_file_is_named_and_tried_again_at_the_next_session(tmp_path):

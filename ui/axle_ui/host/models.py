@@ -80,7 +80,7 @@ class ModelsPage(Page):
         )
 
     def _add(self) -> None:
-        if path := dialogs.open_file(self, tr("Choose a model"), "Models (*.gguf model.bin)"):
+        if path := dialogs.open_file(self, tr("Choose a model"), f"{tr('Models')} (*.gguf model.bin)"):
             self._run(
                 tr("Adding the model"),
                 lambda progress: tr("{name} is ready.", name=models.add(path, progress).name),
