@@ -3,6 +3,7 @@
 import os
 import random
 import shutil
+import sys
 import tempfile
 from collections import Counter
 from contextlib import contextmanager, suppress
@@ -16,7 +17,7 @@ from tests.histories.steps import STEPS, History
 from tests.histories.world import Broken, Computer, Drive, Skip, World
 from tests.support.vaults import PASSPHRASE
 
-_MEMORY = "/dev/shm" if Path("/dev/shm").is_dir() else None
+_MEMORY = "/dev/shm" if sys.platform == "linux" else None
 
 
 class Field:

@@ -1,5 +1,6 @@
 """A model hub on this computer, with one pinned model."""
 
+import os
 import ssl
 import subprocess
 import threading
@@ -35,7 +36,8 @@ def secure(hub, folder):
     """Has the hub speak TLS, and returns its self-signed certificate."""
     certificate, key = folder / "hub.pem", folder / "hub.key"
     command = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=hub -addext subjectAltName=IP:127.0.0.1"
-    subprocess.run([*command.split(), "-keyout", key, "-out", certificate], check=True, capture_output=True)
+    files = ["-config", os.devnull, "-keyout", key.name, "-out", certificate.name]
+    subprocess.run([*command.split(), *files], cwd=key.parent, check=True, capture_output=True)
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     context.load_cert_chain(certificate, key)
     accept = hub.get_request
