@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from bisect import bisect_right
-from itertools import chain
+from itertools import chain, pairwise
 
 from axle_desktop.coding.codebook import Code, Dimension
 from axle_desktop.coding.entries import Codes, Unit
@@ -28,7 +28,9 @@ class Walk(ABC):
         self._versions = set(vault.versions.hashes())
         self._history: list[tuple[int, Codes]] = []
         ids = [unit.id for unit, _ in decisions]
-        self._starts = [place for place, each in enumerate(ids) if not place or each != ids[place - 1]]
+        starts = [place for place, each in enumerate(ids) if not place or each != ids[place - 1]]
+        self._units = [range(*each) for each in pairwise([*starts, len(ids)])]
+        """The places of each unit's decisions."""
         self._open = {place for place, decision in enumerate(decisions) if not self.chosen(*decision)}
         self._unfinished = {ids[place] for place in self._open}
         self.at = -1
@@ -70,12 +72,12 @@ class Walk(ABC):
     @property
     def unit_number(self) -> int:
         """The present unit's, from 1."""
-        return bisect_right(self._starts, self.at)
+        return bisect_right(self._units, self.at, key=lambda places: places.start)
 
     @property
     def progress(self) -> tuple[int, int]:
         """How many of its units are coded in full, and how many it has."""
-        return len(self._starts) - len(self._unfinished), len(self._starts)
+        return len(self._units) - len(self._unfinished), len(self._units)
 
     @property
     def can_undo(self) -> bool:
@@ -85,10 +87,13 @@ class Walk(ABC):
         unit, dimension = self.decisions[place]
         self._store(unit, dimension, chosen)
         self.at = place
-        (self._open.discard if self.chosen(unit, dimension) else self._open.add)(place)
-        first, end = [*self._starts[self.unit_number - 1 : self.unit_number + 1], len(self.decisions)][:2]
-        finished = self._open.isdisjoint(range(first, end))
-        (self._unfinished.discard if finished else self._unfinished.add)(unit.id)
+        if self.chosen(unit, dimension):
+            self._open.discard(place)
+            if self._open.isdisjoint(self._units[self.unit_number - 1]):
+                self._unfinished.discard(unit.id)
+        else:
+            self._open.add(place)
+            self._unfinished.add(unit.id)
 
     def choose(self, chosen: Codes) -> None:
         before = self.chosen(self.unit, self.dimension)
@@ -112,8 +117,8 @@ class Walk(ABC):
         self.at = min(max(self.at + by, 0), len(self.decisions) - 1)
 
     def step_unit(self, by: int) -> None:
-        if 0 < (number := self.unit_number + by) <= len(self._starts):
-            self.at = self._starts[number - 1]
+        if 0 < (number := self.unit_number + by) <= len(self._units):
+            self.at = self._units[number - 1].start
 
     def skip_to_open(self) -> None:
         around = chain(range(self.at + 1, len(self.decisions)), range(self.at))

@@ -164,8 +164,8 @@ class Worker:
 def _serve(
     connection: Connection, path: Path, size: int, device: str | None, share: float, host_language: str
 ) -> None:
-    language.use(host_language)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    language.use(host_language)
     if sys.platform != "win32":
         import resource
 

@@ -104,8 +104,9 @@ def start_form(vault: Vault) -> StartForm:
 
 def card_languages(study: Study) -> list[str]:
     """The other languages in which a participant may choose to read other people's cards."""
-    others = [code for code in offered(study) if code != study.design.language]
-    return others if study.design.has(ReflexivityStage) else []
+    if not study.design.has(ReflexivityStage):
+        return []
+    return [code for code in offered(study) if code != study.design.language]
 
 
 class Station:

@@ -66,7 +66,7 @@ class Flow(QLayout):
         parent = self.parentWidget()
         assert parent is not None
         for item, place in self._places(area.width()):
-            if parent.isRightToLeft():
+            if parent.isRightToLeft():  # Not `QStyle.visualRect`, whose import delays the first window.
                 place.moveRight(area.width() - 1 - place.left())
             item.setGeometry(place.translated(area.topLeft()))
 
