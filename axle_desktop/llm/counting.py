@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from pathlib import Path
 
+from axle_desktop import language
 from axle_desktop.language import tr
 from axle_desktop.llm.catalogue import ModelFile
 from axle_desktop.llm.model import Message, ModelFailed
@@ -12,7 +13,8 @@ from axle_desktop.llm.model import Message, ModelFailed
 
 def count(model: ModelFile, prompts: Sequence[Sequence[Message]]) -> list[int]:
     """The tokens of each prompt, in the model's own template. Raises `ModelFailed`."""
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+    spawning = multiprocessing.get_context("spawn")
+    with ProcessPoolExecutor(1, spawning, language.use, (language.in_use(),)) as process:
         try:
             return process.submit(_count, model.path, prompts).result()
         except BrokenExecutor as error:
