@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import regex
 
 from axle_desktop.llm import chat, devices, native
 from axle_desktop.llm.model import CONTEXT, Completion, Lane, Message, Request
@@ -14,6 +15,9 @@ TOP_K = 40
 GUESSES = 7
 """How many guessed tokens are checked in one pass. A CPU reads eight in about the time of three."""
 _NEGLIGIBLE = 0.02
+_PUNCTUATION = regex.compile(r"\p{P}+")
+_COPIED = 0.25
+"""When copying, the expected token is kept if it is this likely, against the likeliest."""
 
 
 def quiet() -> None:
@@ -102,6 +106,9 @@ class Engine:
             if not options:
                 break
             token = options[draw(chances, request.temperature, random)]
+            if request.copies and not self._is_punctuation(token):
+                likely = options[: int((chances >= _COPIED).sum())]
+                token = next((each for each in guess(tokens, expected)[:1] if each in likely), token)
             tokens.append(token)
             if not guesses or guesses.pop(0) != token:
                 rows = []
@@ -111,6 +118,10 @@ class Engine:
                 written += self.weights.piece(token)
                 whole = any(end.encode() in written for end in request.until)
         return chat.without_thinking(written.decode(errors="replace")), whole, len(tokens)
+
+    def _is_punctuation(self, token: int) -> bool:
+        piece = self.weights.piece(token).decode(errors="replace").strip()
+        return not self.weights.is_stop(token) and bool(_PUNCTUATION.fullmatch(piece))
 
     def _options(self, logits: np.ndarray, *, may_stop: bool) -> tuple[list[int], np.ndarray]:
         """The likeliest next tokens, with their relative chances. None is a template's marker."""

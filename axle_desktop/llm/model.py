@@ -47,6 +47,8 @@ class Request:
     seed: int = 0
     expected: str = ""
     """Text that the reply is likely to copy from, by which several tokens are guessed at once."""
+    copies: bool = False
+    """The reply keeps to `expected`, except where the model finds another word far likelier."""
     opening: str = ""
     """The reply's first words, which the model goes on from."""
 

@@ -181,6 +181,29 @@ def test_guessing_ahead_gives_the_same_text_as_writing_token_by_token(tmp_path):
         assert engine.complete(request("x", max_tokens=20, expected=expected)).text == "BCDEFGHJK"
 
 
+@pytest.mark.parametrize(
+    ("choice", "copies", "written"),
+    [
+        (("x", 0.5), True, "BCD"),
+        (("x", 0.5), False, "BxD"),
+        (("x", 0.1), True, "BxD"),
+        ((",", 0.5), True, "B,D"),
+    ],
+)
+def test_a_copy_departs_only_for_punctuation_or_a_far_likelier_word(
+    tiny, monkeypatch, choice, copies, written
+):
+    own, chance = choice
+    steps = iter([{"B": 1}, {own: 1, "C": chance}, {"D": 1}])
+
+    def options(logits, may_stop):
+        step = next(steps)
+        return [tiny.weights.tokens(letter)[0] for letter in step], np.array([*step.values()])
+
+    monkeypatch.setattr(tiny, "_options", options)
+    assert tiny.complete(request("x", max_tokens=3, expected="BCD", copies=copies)).text == written
+
+
 @given(st.lists(st.integers(0, 5), min_size=1), st.lists(st.integers(0, 5)))
 def test_a_guess_is_always_a_run_of_the_expected_text(written, expected):
     assert bytes(guess(written, expected)) in bytes(expected)
