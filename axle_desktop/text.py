@@ -82,6 +82,10 @@ def sentences(text: str) -> list[str]:
     return [part for part in _SENTENCE_BREAK.split(text.strip()) if part]
 
 
+def asks(sentence: str) -> bool:
+    return any(mark in sentence for mark in QUESTION_MARKS)
+
+
 def join_sentences(parts: Iterable[str]) -> str:
     """Sentences as one paragraph: with spaces between them, except in scripts that use none."""
     return "".join(part if part.endswith(tuple("。！？")) else f"{part} " for part in parts).rstrip()

@@ -17,10 +17,11 @@ SURE = 0.7
 """How likely the model must find that a sentence is said to the interviewer."""
 _MAY_LEAN = 0.3
 """From this chance that a sentence is a reply, its editor is shown the question."""
-_NEEDS_QUESTION = 0.6
+_NEEDS_QUESTION = 0.5
 """From this one, it is shown under its question unless it can be made to stand alone."""
 _FRAGMENT_WORDS = 5
 _AROUND_A_PHRASE = 3
+_AND_SO_ON = " *"
 _FIRST_CLAUSE = regex.compile(r"\p{Terminal_Punctuation}")
 _BROKEN_LINE = regex.compile(r"(?<=[\p{L}\p{N},;:])[^\S\n]*\n\s*(?=\p{Ll})")
 
@@ -55,8 +56,7 @@ class Heard:
 
     def is_spare(self, sentence: str, kind: Kind) -> bool:
         """Whether a narrative can do without it. Beside a story, the model takes parts of that for chat."""
-        asks = any(mark in sentence for mark in text.QUESTION_MARKS)
-        return kind.is_aside and (kind is Kind.REFUSAL or asks or not self.told)
+        return kind.is_aside and (kind is Kind.REFUSAL or text.asks(sentence) or not self.told)
 
     @property
     def refused(self) -> bool:
@@ -95,14 +95,19 @@ class Listener:
                 kinds.append(Kind.REPLY if replies else kind)
         return Heard(tuple(zip(said, kinds, strict=True)), shows_distress(self._study, answer or ""))
 
+    def says_yes_or_no(self, sentence: str) -> bool:
+        listed = (each for each in self._study.interview.yes_and_no if not each.endswith(_AND_SO_ON))
+        return text.folded(_FIRST_CLAUSE.split(sentence, maxsplit=1)[0]) in map(text.folded, listed)
+
     def reading(self, draft: str) -> Request:
         """Has the model read the sentence that is being typed."""
         last = "".join(sentences(draft)[-1:])
         return self.checker.reading(last if text.count_words(last) <= ASIDE_WORDS else "")
 
     def _begins_as_a_reply(self, sentence: str) -> bool:
-        first = _FIRST_CLAUSE.split(sentence, maxsplit=1)[0]
-        return text.folded(first) in map(text.folded, self._study.interview.yes_and_no)
+        listed = (text.folded(each) for each in self._study.interview.yes_and_no if each.endswith(_AND_SO_ON))
+        words = text.folded(sentence)
+        return self.says_yes_or_no(sentence) or any(each and words[: len(each)] == each for each in listed)
 
     def _judged(self, sentence: str, complete: Complete, *, opens: bool) -> Kind | None:
         if text.count_words(sentence) > ASIDE_WORDS:

@@ -8,6 +8,7 @@ from rapidfuzz.distance import OSA
 from axle_desktop import text
 
 _WORD = regex.compile(r"[\w'’]+")
+_PIECE = regex.compile(r"\s*(?:[\w'’]+|\S)")
 _NAME = regex.compile(r"(?<=[\p{L},] +)\p{Lu}\p{Ll}[\p{L}\p{M}]*")
 _FIGURE = regex.compile(r"\d+(?:[.,]\d+)*|[%\p{Sc}]")
 _STRAY = regex.compile(r"[\"“”«»<>*#|\[\]{}!！\n\ufffd]")
@@ -17,7 +18,8 @@ _SURELY_A_SLIP = 7
 """Shorter words often differ by one letter and mean another thing, as "scared" and "scarred" do."""
 _ALIKE = 0.6
 _WORDS_PER_CHANGE = 6
-_MOST_BORROWED = 10
+_REPEATED = 3
+_MOST_BORROWED = 12
 """Enough to say what a reply refers to. More would be the interviewer's words in the person's mouth."""
 
 
@@ -29,17 +31,24 @@ def faults(said: str, edit: str, question: str = "") -> list[str]:
     before, after = text.folded(said), text.folded(edit)
     added, lost = _unmatched(after, before + text.folded(question)), _unmatched(before, after)
     changes = SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
-    dropped = [word for kind, start, end, _, _ in changes if kind == "delete" for word in before[start:end]]
+    dropped = [
+        word
+        for _, start, end, first, last in changes
+        if end - start > last - first
+        for word in _unmatched(before[start:end], after[first:last])
+        if word not in after
+    ]
     broken = {
         "adds a word": any(len(word) > _SMALL for word in added),
-        "loses a word": any(len(word) > _SMALL or (word in dropped and not question) for word in lost),
+        "loses a word": any(len(word) > _SMALL for word in lost + dropped) or (dropped and not question),
         # Who did it may stand in an earlier sentence, which neither the editor nor its checker sees.
         "says who": not question and after[:1] == added[:1] != [] and before[:1] != lost[:1],
         "rewrites": max(len(added), len(lost)) > 2 + len(before) // _WORDS_PER_CHANGE,
         "changes a name": not set(text.folded(" ".join(_NAME.findall(said)))) <= set(after),
         "changes a number": _FIGURE.findall(said) != _FIGURE.findall(edit),
-        "changes the tone": set(_STRAY.findall(edit)) - set(said) or (_asks(said) and not _asks(edit)),
-        "takes the question for theirs": (question and _asks(edit) and not _asks(said))
+        "changes the tone": set(_STRAY.findall(edit)) - set(said)
+        or (text.asks(said) and not text.asks(edit)),
+        "takes the question for theirs": (question and text.asks(edit) and not text.asks(said))
         or len(borrowed(said, edit, question)) > _MOST_BORROWED,
     }
     return [fault for fault, found in broken.items() if found]
@@ -49,6 +58,31 @@ def borrowed(said: str, edit: str, question: str) -> list[str]:
     """The words that `edit` takes from the question."""
     asked = text.folded(question)
     return [word for word in _unmatched(text.folded(edit), text.folded(said)) if word in asked]
+
+
+def takes_up(said: str, edit: str, question: str) -> bool:
+    """Whether `edit` says what was asked about: it borrows that, or the person had repeated it."""
+    shared = {word for word in text.folded(edit) if len(word) > _SMALL} & set(text.folded(question))
+    return any(len(word) >= _SMALL for word in borrowed(said, edit, question)) or len(shared) >= _REPEATED
+
+
+def in_part(said: str, edit: str) -> str:
+    """`edit`, without each change that is a fault by itself, or that drops or brings in a passage."""
+    typed, edited = _PIECE.findall(f" {said}"), _PIECE.findall(f" {edit}")
+    before, after = (
+        ["".join(text.folded(each)) or each.strip() for each in side] for side in (typed, edited)
+    )
+    kept = ""
+    for kind, start, end, first, last in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
+        old, new = "".join(typed[start:end]), "".join(edited[first:last])
+        gone, come = text.folded(old), text.folded(new)
+        alone = "".join([*typed[:start], new, *typed[end:]])
+        balanced = len(come) <= len(gone) + 1 and bool(come or not gone)
+        if kind == "equal":  # The edit's capitals, after the typed space.
+            kept += new if new[0].isspace() or not old[0].isspace() else f" {new}"
+        else:
+            kept += new if balanced and not faults(said, alone) else old
+    return kept.strip()
 
 
 def respelled(said: str, edit: str, *, boldly: bool = False) -> str:
@@ -82,10 +116,6 @@ def _is_slip(old: str, new: str) -> bool:
     ends_alike = old[:2] == new[:2] and old[-1:] == new[-1:]
     long = min(len(old), len(new)) >= _SURELY_A_SLIP
     return long and new.isalpha() and ends_alike and OSA.distance(old, new) == 1
-
-
-def _asks(sentence: str) -> bool:
-    return any(mark in sentence for mark in text.QUESTION_MARKS)
 
 
 def _unmatched(words: list[str], others: list[str]) -> list[str]:

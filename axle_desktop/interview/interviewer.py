@@ -102,7 +102,7 @@ class Interviewer:
             result if isinstance(result, list) else self._narrator.retell(turn, self._recall)
             for turn, result in zip(plain, results, strict=True)
         ]
-        drafted = self._narrator.assemble(plain, retold)
+        drafted = self._narrator.assemble(retold)
         return drafted.model_copy(update={"wait_s": time.monotonic() - began})
 
     def wait_idle(self, timeout: float) -> bool:

@@ -1,7 +1,7 @@
 """The narrative: the person's sentences in order, each mended by the model and checked for meaning."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import regex
 
@@ -9,7 +9,7 @@ from axle_desktop import text
 from axle_desktop.interview import answers, fidelity
 from axle_desktop.interview.answers import Heard, Kind, Listener
 from axle_desktop.interview.verdicts import Checker
-from axle_desktop.llm.model import Complete, Lane, Request
+from axle_desktop.llm.model import Complete, Completion, Lane, Request
 from axle_desktop.records import events as ev
 from axle_desktop.records.session import Turn
 from axle_desktop.study.interview import dialogue
@@ -17,8 +17,10 @@ from axle_desktop.study.schema import Study
 
 PARAGRAPH_WORDS = (35, 130)
 """A new answer begins a paragraph once the last has the first many words; any sentence, past the second."""
-SAME = 0.5
+SAME = 0.35
 """How likely the model must find that an edit means what was typed."""
+_SAME_ALONE = 0.6
+"""The same, for an edit that takes words from the question."""
 _SPARE_TOKENS = 12
 _OPEN_END = regex.compile(r"[\p{L}\p{N}\p{M})%]$")
 _FULL_STOP = regex.compile(r"\p{Sentence_Terminal}(?=\W*$)")
@@ -32,7 +34,8 @@ class Retold:
     edit: str = ""
     """The model's version, if it passed the checks."""
     left_out: bool = False
-    needs_question: bool = False
+    question: str = ""
+    """What was asked, if the sentence can't be understood without it."""
 
 
 class Narrator:
@@ -56,26 +59,26 @@ class Narrator:
             if heard.is_spare(said, kind):
                 retold.append(Retold(said, left_out=leave))
             elif kind in (Kind.REPLY, Kind.LEANING) and (
-                alone := self._edit(said, complete, turn.question.text)
+                alone := self._alone(said, turn.question.text, complete)
             ):
                 retold.append(Retold(said, alone))
             else:
-                edit = self._edit(said, complete)
-                retold.append(Retold(said, edit, needs_question=kind is Kind.REPLY))
+                asked = _asking(turn.question.text) if kind is Kind.REPLY else ""
+                retold.append(Retold(said, self._mended(said, complete), question=asked))
         return retold
 
-    def assemble(self, turns: Sequence[Turn], retold: Sequence[Sequence[Retold]]) -> ev.NarrativeDrafted:
+    def assemble(self, retold: Sequence[Sequence[Retold]]) -> ev.NarrativeDrafted:
         """`retold` has an entry for each turn."""
         sentences: list[ev.Sentence] = []
         left_out: list[ev.LeftOut] = []
         paragraph = length = 0
-        for number, (turn, parts) in enumerate(zip(turns, retold, strict=True)):
+        for number, parts in enumerate(retold):
             for part in parts:
                 if part.left_out:
                     left_out.append(ev.LeftOut(text=part.said, answer=number, before=len(sentences)))
                     continue
                 opens = not sentences or sentences[-1].answer != number
-                if length >= (1 if part.needs_question else PARAGRAPH_WORDS[0 if opens else 1]):
+                if length >= (1 if part.question else PARAGRAPH_WORDS[0 if opens else 1]):
                     paragraph, length = paragraph + 1, 0
                 length += text.count_words(part.said)
                 sentences += [
@@ -84,7 +87,7 @@ class Narrator:
                         answer=number,
                         source="model" if part.edit else "verbatim",
                         paragraph=paragraph,
-                        question=turn.question.text if part.needs_question and not place else "",
+                        question="" if place else part.question,
                     )
                     for place, each in enumerate(text.sentences(part.edit) or [part.said])
                 ]
@@ -101,39 +104,48 @@ class Narrator:
         kept = (said for said, kind in heard.sentences if not heard.is_spare(said, kind))
         return self._means_the_same(typed, text.join_sentences(kept), complete)
 
-    def _edit(self, said: str, complete: Complete, question: str = "") -> str:
-        """The model's edit, as far as it is faithful. With a `question`, it is to stand without that."""
-        message = f"[{question}]\n{said}" if question else said
-        written = complete(
-            Request(
-                Lane.EDIT,
-                self._fixed,
-                message,
-                max_tokens=_SPARE_TOKENS,
-                room_for=message,
-                expected=self._tidy(said),
-            )
-        )
-        edit = written.text.strip()
-        if question and not fidelity.borrowed(said, edit, question):
-            return ""
-        safe = fidelity.respelled(said, edit)
-        versions = [edit] if written.whole and edit else []
-        if not question and (bold := fidelity.respelled(said, edit, boldly=True)) != safe:
-            versions.append(bold)
-        for version in versions:
-            if not fidelity.faults(said, version, question) and (
-                text.folded(version) == text.folded(safe)
-                or self._means_the_same(message.replace("\n", " "), version, complete)
-            ):
-                return version
-        return "" if question or safe == said else safe
+    def _write(self, message: str, expected: str, complete: Complete, *, copies: bool = False) -> Completion:
+        request = Request(Lane.EDIT, self._fixed, message, max_tokens=_SPARE_TOKENS, room_for=message)
+        return complete(replace(request, expected=expected, copies=copies))
 
-    def _means_the_same(self, typed: str, edited: str, complete: Complete) -> bool:
+    def _mended(self, said: str, complete: Complete) -> str:
+        """The model's edit, as far as it is faithful."""
+        written = self._write(said, self._tidy(said), complete, copies=True)
+        edit = written.text.strip()
+        if not edit:
+            return ""
+        safe, bold = fidelity.respelled(said, edit), fidelity.respelled(said, edit, boldly=True)
+        sound = written.whole and not fidelity.faults(said, edit)
+        for version in (edit if sound else fidelity.in_part(said, edit), bold):
+            if not fidelity.faults(said, version) and (
+                text.folded(version) == text.folded(safe) or self._means_the_same(said, version, complete)
+            ):
+                return "" if version == said != edit else version
+        return "" if safe == said else safe
+
+    def _alone(self, said: str, question: str, complete: Complete) -> str:
+        """The reply with the words of its question that it refers to, if it then stands without it."""
+        written = self._write(f"[{question}]\n{said}", self._tidy(said), complete)
+        edit = written.text.strip()
+        passes = (
+            written.whole
+            and fidelity.takes_up(said, edit, question)
+            and not fidelity.faults(said, edit, question)
+            and not self._listener.says_yes_or_no(edit)
+            and self._means_the_same(f"[{question}] {said}", edit, complete, _SAME_ALONE)
+        )
+        return edit if passes else ""
+
+    def _means_the_same(self, typed: str, edited: str, complete: Complete, least: float = SAME) -> bool:
         case = f"Typed: {typed}\nEdited: {edited}"
-        return self.checker.is_able(complete) and self.checker.chances(case, complete).get("same", 0) >= SAME
+        return self.checker.is_able(complete) and self.checker.chances(case, complete).get("same", 0) >= least
 
     def _tidy(self, sentence: str) -> str:
         """A first capital, spacing and a full stop: what can be mended without reading."""
         tidy = regex.sub(r" +(?=[,.](?: |$))", "", " ".join(sentence.split())).rstrip(",;: ") or sentence
         return tidy[:1].upper() + tidy[1:] + (self._full_stop if _OPEN_END.search(tidy) else "")
+
+
+def _asking(question: str) -> str:
+    """A question without the remarks around it."""
+    return text.join_sentences(filter(text.asks, text.sentences(question))) or question

@@ -112,7 +112,7 @@ class Interview(Part):
     confusion: Phrases = ()
     """Plain ways of asking what a question means. It may be left empty."""
     yes_and_no: Phrases = ()
-    """An answer whose first clause is one of these needs its question in the narrative."""
+    """An answer whose first clause is one of these needs its question. A last word * stands for the rest."""
     common_words: Phrases = ()
     """Words such as the and of, which measures of shared wording pass over. The interview doesn't."""
 

@@ -51,3 +51,35 @@ def test_a_reply_takes_no_more_from_its_question_than_it_refers_to():
 
 def test_the_commas_of_a_refused_edit_are_not_taken():
     assert fidelity.respelled("called a customer sir", "I called a customer, sir.") == "called a customer sir"
+
+
+@pytest.mark.parametrize(
+    ("said", "edit"),
+    [
+        ("It adds a maybe larger wish to make things fair.", "It adds a larger wish to make things fair."),
+        ("It may have cost me the job.", "It has cost me the job."),
+    ],
+)
+def test_a_dropped_hedge_is_noticed_though_another_word_looks_like_it(said, edit):
+    assert "loses a word" in fidelity.faults(said, edit)
+
+
+@pytest.mark.parametrize(
+    ("said", "edit", "kept"),
+    [
+        (
+            "im sure, for the most part, of ther help",
+            "I'm sure, generally, of their help.",
+            "I'm sure, for the most part, of their help.",
+        ),
+        ("he said go home to me", 'He said "go home" to me.', "He said go home to me."),
+        ("i stood up for", "I stood up for. (Note: this is incomplete)", "I stood up for"),
+    ],
+)
+def test_the_sound_changes_of_an_unsound_edit_are_kept(said, edit, kept):
+    assert fidelity.in_part(said, edit) == kept
+
+
+@given(*[st.lists(st.sampled_from(["we", "left", "quickly", "because", "nobody", "came"]), min_size=1)] * 2)
+def test_no_part_of_an_edit_brings_in_a_new_feeling(said, edit):
+    assert "afraid" not in fidelity.in_part(" ".join(said), " ".join([*edit[:2], "afraid", *edit[2:]]))

@@ -86,7 +86,7 @@ def test_a_reply_is_made_to_stand_alone_or_kept_with_its_question(edit, verdict,
 
 
 def test_each_sentence_keeps_its_answer_and_a_failed_edit_gives_way():
-    edits = {"my freind left": "My friend left.", "we stayed behind": "We sadly stayed behind."}
+    edits = {"my freind left": "My friend left.", "we stayed behind": "Everyone abandoned us"}
     turns = turn("my freind left"), turn(None), turn("we stayed behind")
     drafted = narrative(*turns, model=ScriptedModel(edit=lambda said: edits.get(said, said)))
     assert [(each.text, each.answer, each.source) for each in drafted.sentences] == [
@@ -145,8 +145,8 @@ def test_a_short_first_sentence_may_take_from_its_question_but_is_not_shown_unde
 def test_a_short_words_slip_is_mended_though_the_rest_of_the_edit_is_refused():
     said = "we went to the shop wich was shut and so we all walked back"
     edit = "We went to the shop, which was sadly shut, and so we all walked back."
-    assert "shop which was shut" in narrative(turn(said), model=ScriptedModel(edit=lambda _: edit)).text
-    doubtful = ScriptedModel(edit=lambda _: edit, verdicts={"shop which": "changed"})
+    assert "shop, which was shut," in narrative(turn(said), model=ScriptedModel(edit=lambda _: edit)).text
+    doubtful = ScriptedModel(edit=lambda _: edit, verdicts={"which was": "changed"})
     assert "shop wich was shut" in narrative(turn(said), model=doubtful).text
 
 
@@ -174,3 +174,13 @@ def test_an_answer_that_begins_with_yes_or_no_keeps_its_question(model):
     rest = "one was at the hotel where I used to work for many years as a night porter."
     assert narrative(turn(f"Yes, {rest}", question="Any?"), model=model).text == f"[Any?] Yes, {rest}"
     assert narrative(turn(f"No {rest}", question="Any?"), model=model).text == f"No {rest}"
+
+
+def test_an_answer_that_points_at_its_question_takes_what_it_points_at_or_is_shown_under_it():
+    asked, said = (
+        "I see. How has the farm shaped you?",
+        "It has made me careful with water, even now that I live in a big city.",
+    )
+    alone = said.replace("It", "The farm")
+    assert narrative(turn(said, question=asked), model=ScriptedModel(edit=lambda _: alone)).text == alone
+    assert narrative(turn(said, question=asked)).text == f"[How has the farm shaped you?] {said}"

@@ -96,4 +96,4 @@ def test_a_models_question_is_checked_in_the_studys_language(language, question,
 def test_an_edit_is_checked_in_the_studys_language(language, said, edit, told):
     narrator, turns = Narrator(study_in(language)), [turn(said)]
     model = ScriptedModel(edit=lambda _: edit, verdicts={"Edited: 我也许想走": "changed"})
-    assert narrator.assemble(turns, [narrator.retell(turns[0], model.complete)]).text == told
+    assert narrator.assemble([narrator.retell(turns[0], model.complete)]).text == told
