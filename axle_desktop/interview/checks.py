@@ -8,7 +8,7 @@ from rapidfuzz import fuzz
 
 from axle_desktop import language, text
 from axle_desktop.study import templates
-from axle_desktop.study.interview import ASKING_MOVES, dialogue
+from axle_desktop.study.interview import ASKING_MOVES, Axis, dialogue
 from axle_desktop.study.languages.sources import Sort, sources
 from axle_desktop.study.schema import Study
 
@@ -39,6 +39,10 @@ def _scripts(study: Study) -> list[str]:
     ]
 
 
+def _wording(axis: Axis) -> list[str]:
+    return [axis.topic, *axis.keywords, *axis.first_words, *axis.scripted]
+
+
 def _own_words(study: Study) -> set[str]:
     """The words that a study's participants read."""
     pages = (each.text for each in sources(study) if each.sort is Sort.TEXT)
@@ -51,8 +55,10 @@ class Rules:
         examples = [content for _, content in dialogue(study.prompts["interviewer"])[1:]]
         echoed = {
             word
-            for told, reply in zip((roots([each]) for each in examples[::2]), examples[1::2], strict=True)
-            for word in text.folded(reply)
+            for told, reply in zip(
+                (roots(each.split("\n\n")[:1]) for each in examples[::2]), examples[1::2], strict=True
+            )
+            for word in text.folded(reply.rpartition("\n")[2])
             if len(word) > 3 and word[:_ROOT] in told
         }
         self._familiar = roots(_own_words(study))
@@ -72,7 +78,9 @@ class Rules:
         quoted = _QUOTED.findall(question)
         new = roots([question]) - roots([said])
         marks = sum(map(question.count, text.QUESTION_MARKS))
-        triples = list(zip(words, words[1:], words[2:], strict=False))
+        stems = [word[:3] for word in words]
+        triples = list(zip(stems, stems[1:], stems[2:], strict=False))
+        telling = [word for word in words if len(word) > _ROOT and word[:_ROOT] not in self._everyday]
         echo = SequenceMatcher(None, words, theirs, autojunk=False).find_longest_match().size
         broken = {
             "not one question": marks != 1 or question[-1] not in text.QUESTION_MARKS,
@@ -81,7 +89,7 @@ class Rules:
             "too long": text.count_words(question) > interview.question_words,
             "too short": len(words) < 3,
             "markup": _MARKUP.search(question),
-            "stutters": len(set(triples)) < len(triples),
+            "stutters": len(set(triples)) < len(triples) or len(set(telling)) < len(telling),
             "parrots": echo > _LONGEST_ECHO,
             "repeats": any(fuzz.ratio(words, text.folded(each)) > 80 for each in earlier),
             "misquotes": len(text.find_phrases(said, quoted)) < len(quoted),
@@ -95,6 +103,16 @@ class Rules:
     def takes_up(self, question: str, said: str) -> bool:
         """Whether the question holds a word of the person's that no scripted question would."""
         return bool(roots([question]) & roots([said]) - self._everyday)
+
+    def turns_to(self, question: str, axis: Axis | None) -> bool:
+        """Whether the question holds a word that only this axis has, if it has any."""
+        if axis is None:
+            return True
+        moves = self._interview.moves
+        others = [line for each in self._interview.axes if each.id != axis.id for line in _wording(each)]
+        others += [*moves.anchor.scripted, *moves.repair.scripted, *moves.integrate.scripted]
+        own = {root for root in roots(_wording(axis)) - roots(others) if len(root) > 3}
+        return not own or bool(own & roots([question])) or question.startswith(axis.first_words)
 
     def _is_foreign(self, words: list[str], theirs: set[str]) -> bool:
         """Words that the person used count neither way, since people mix languages."""

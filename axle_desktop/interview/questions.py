@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from axle_desktop import text
 from axle_desktop.interview import policy
@@ -19,12 +19,13 @@ from axle_desktop.study.interview import Axis, dialogue
 from axle_desktop.study.schema import Study
 from axle_desktop.study.terms import Move
 
-FITS = 0.5
+FITS = 0.6
 """How likely the model must find that a question suits the answer."""
 _WARY = 0.1
 """A sensitive axis is raised only if it follows far better than any other."""
 _FREER = 0.3
 _SHORTEST_LIMIT = 16
+_NOTE_TOKENS = 12
 
 
 @dataclass(frozen=True, repr=False)
@@ -68,6 +69,7 @@ class Questioner:
         self._in_language = f" (Ask it in {language}.)" * foreign
         self._untranslated = default_interview().all_first_words() if foreign else set()
         self._fixed = tuple(dialogue(fill(study.prompts["interviewer"], language=language)))
+        self._takes_a_note = any("\n" in reply for role, reply in self._fixed if role == "assistant")
 
     def reading(self, draft: str = "") -> Request:
         """Has the model read the instruction, and what has been typed of the answer."""
@@ -102,7 +104,7 @@ class Questioner:
         """The tries that keep the rules of form. Each is written when asked for."""
         if not situation.subject:
             return
-        interview, turns = self._study.interview, situation.turns
+        interview, turns, move = self._study.interview, situation.turns, situation.plan.move
         axes = self._nearest(situation, complete)
         said = "\n".join(turn.answer or "" for turn in turns)
         earlier = [turn.question.text for turn in turns]
@@ -111,44 +113,59 @@ class Questioner:
         for attempt in range(interview.tries):
             # The last try turns to the next nearest axis, since the nearest may be what trips the model.
             axis = axes[:2][-1 if 0 < attempt == interview.tries - 1 else 0] if axes else None
-            written = complete(self.request(situation, axis, attempt))
-            question = written.text.strip().lstrip('"“')
+            question = self._write(situation, axis, attempt, complete)
             # Asking how something has shaped them takes it for granted, so it must be a thing that they told.
-            told = situation.plan.move != Move.INTEGRATE or self._rules.takes_up(question, said)
-            if written.whole and told and not self._rules.faults(question, said, earlier):
+            # After the first answer, a question with no word of theirs is worth one more try.
+            specific = move == Move.INTEGRATE or (move == Move.ANCHOR and not attempt)
+            if specific and not self._rules.takes_up(question, said):
+                continue
+            if self._rules.turns_to(question, axis) and not self._rules.faults(question, said, earlier):
                 asked = ev.Asked(
                     text=question,
-                    move=situation.plan.move,
+                    move=move,
                     axis=axis.id if axis else None,
                     source="retry" if attempt else "model",
                 )
                 yield Candidate(asked, situation)
             earlier.append(question)
 
-    def request(self, situation: Situation, axis: Axis | None, attempt: int = 0) -> Request:
-        """Has the model write a question."""
+    def _write(self, situation: Situation, axis: Axis | None, attempt: int, complete: Complete) -> str:
+        """One try. A small model keeps to the person's words only if it first copies a few of them."""
         plan, interview = situation.plan, self._study.interview
         aim = fill(
             self._study.prompts["simpler" if plan.simpler else plan.move],
             topic=_topic(axis) if axis else "",
             question=situation.turns[-1].question.text,
         )
-        openings = () if plan.simpler else self._first_words(plan.move, axis)
-        return Request(
+        asked = Request(
             Lane.QUESTION,
             self._fixed,
             f"{situation.subject}\n\n{aim}{self._in_language}",
-            max_tokens=_SHORTEST_LIMIT,
-            room_for=max(interview.moves.integrate.scripted, key=len, default=""),
-            until=text.QUESTION_MARKS,
             temperature=interview.temperature + _FREER * min(attempt, 2),
             seed=zlib.crc32(situation.subject.encode(errors="replace")) + attempt,
-            opening=openings[attempt % len(openings)] if openings else "",
         )
+        if self._takes_a_note:
+            note = replace(
+                asked, max_tokens=_NOTE_TOKENS, until="\n", expected=situation.subject, copies=True
+            )
+            asked = replace(asked, opening=f"{complete(note).text.strip()}\n")
+        written = complete(
+            replace(
+                asked,
+                max_tokens=_SHORTEST_LIMIT,
+                room_for=max(interview.moves.integrate.scripted, key=len, default=""),
+                until=text.QUESTION_MARKS,
+                opening=asked.opening + ("" if plan.simpler else self._first_words(plan.move, axis, attempt)),
+            )
+        )
+        return written.text.removeprefix(asked.opening).strip().lstrip('"“') if written.whole else ""
 
-    def _first_words(self, move: Move, axis: Axis | None) -> list[str]:
+    def _first_words(self, move: Move, axis: Axis | None, attempt: int) -> str:
+        """The first try is free, except where a model drifts: the last question, and outside English."""
         own = (axis and axis.first_words) or self._study.interview.moves.of(move).first_words
-        return [each for each in own if each not in self._untranslated]
+        usable = [each for each in own if each not in self._untranslated]
+        steered = attempt - (move != Move.INTEGRATE and not self._in_language)
+        return usable[steered % len(usable)] if usable and steered >= 0 else ""
 
     def fits(self, candidate: Candidate, situation: Situation, complete: Complete) -> bool:
         """Whether the model finds that the question takes nothing for granted and is worth asking."""

@@ -36,6 +36,8 @@ def test_a_plain_question_passes(question):
         ("What was <b>that</b> like for you?", "markup"),
         ("Where else in your life have you seen this?", "repeats"),
         ("What was it like and was it like that for you?", "stutters"),
+        ("Has trying to speak up or say so shaped speaking up or saying so?", "stutters"),
+        ("Has anyone joined protests or protests of other kinds?", "stutters"),
         (f"Is it so that {SAID[:-1]}?", "parrots"),
         ("¿Qué recuerdas de aquel día en el molino?", "another language"),
     ],

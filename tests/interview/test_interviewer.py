@@ -14,7 +14,7 @@ from axle_desktop.study.languages.translating import in_language
 from axle_desktop.study.terms import Move
 from axle_desktop.workflows import languages
 from tests.support.models import crash
-from tests.support.talk import ScriptedModel, hold, turn
+from tests.support.talk import NOTE, ScriptedModel, hold, turn
 
 STUDY = templates.study()
 ANSWERS = [
@@ -24,7 +24,7 @@ ANSWERS = [
     "I soften my vowels on the phone, because landlords hang up sooner when they hear the valley.",
     "i look for whoever is silent in the room. they usualy have the most to lose",
 ]
-GOOD = "What do you remember of that meeting?"
+GOOD = "What do you remember of the shouting?"
 PRESUMING = "How did it feel when you were blamed?"
 
 
@@ -199,14 +199,39 @@ def test_a_model_that_writes_nonsense_is_never_shown_and_the_trial_says_where_it
 def openings(start, study, answers):
     model = ScriptedModel("No question")
     hold(start(model, study), answers)
-    return [each.opening for each in model.requests if each.max_tokens and each.lane == Lane.QUESTION]
+    written = [each.opening for each in model.requests if each.until == text.QUESTION_MARKS]
+    return [each.removeprefix(f"{NOTE}\n") for each in written]
 
 
-def test_each_try_begins_with_the_studys_first_words_for_its_move_or_axis(start):
-    first, second = STUDY.interview.moves.anchor.first_words
-    begun = openings(start, STUDY, ANSWERS[:2])
-    assert begun[:3] == [first, second, first]
-    assert len(begun) == 6 and {*begun[3:]} <= {w for axis in STUDY.interview.axes for w in axis.first_words}
+def test_the_first_try_is_free_and_later_ones_begin_with_the_studys_first_words(start):
+    begun = openings(start, STUDY, ANSWERS[:4])
+    assert begun[:4] == ["", *STUDY.interview.moves.anchor.first_words, ""]
+    assert {*begun[4:6]} <= {words for axis in STUDY.interview.axes for words in axis.first_words}
+    assert begun[9:11] == [*STUDY.interview.moves.integrate.first_words]
+
+
+def test_the_models_note_is_not_part_of_the_question(start):
+    _, [reply] = hold(start(ScriptedModel(f"{NOTE}\n{GOOD}")), ANSWERS[:1])
+    assert reply.text == GOOD
+
+
+def test_a_prompt_whose_examples_take_no_note_is_asked_for_none(start):
+    own = "Ask one question.\n[user]\nI row.\n[assistant]\nWhere do you row?"
+    model = ScriptedModel(GOOD)
+    _, [reply] = hold(
+        start(model, STUDY.model_copy(update={"prompts": STUDY.prompts | {"interviewer": own}})), ANSWERS[:1]
+    )
+    assert reply.text == GOOD and not any(each.opening for each in model.requests)
+
+
+def test_a_question_is_stored_under_an_axis_only_if_it_turns_to_it():
+    questioner, turns = Questioner(STUDY, "A"), [turn(each) for each in ANSWERS[:2]]
+    turned = "Where you grew up, did people disagree with a chairman?"
+    model = ScriptedModel(
+        "What did the chairman say next?", turned, verdicts={"hostel": "where they grew up"}
+    )
+    asked = questioner.worded(questioner.situation(turns, model.complete), model.complete)
+    assert (asked.text, asked.axis, asked.source) == (turned, "place", "retry")
 
 
 @pytest.mark.parametrize(("code", "begins"), [("es", "¿Le ha pasado alguna vez que"), ("lg", "")])

@@ -50,7 +50,7 @@ def test_the_model_chooses_among_the_open_axes_but_needs_more_to_raise_a_sensiti
         def complete(request):
             if "their work or studies" in request.choices:
                 return Completion(chances=tuple(chances.get(each, 0) for each in request.choices))
-            return ScriptedModel("Has anything like that shouting come up in your own life?").complete(
+            return ScriptedModel("Has your work or your ethnicity had a part in that shouting?").complete(
                 request
             )
 

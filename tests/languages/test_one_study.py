@@ -139,7 +139,8 @@ def test_the_model_is_told_the_language_last(code, last_words):
     study = in_language(templates.study("rumours"), code)
     questioner = Questioner(study, study.scenario_ids[0])
     situation = Situation((turn("Algo."),), Plan(Move.ANCHOR), "Algo.")
-    assert questioner.request(situation, None).message.endswith(last_words)
+    questioner.worded(situation, (model := ScriptedModel("No question")).complete)
+    assert model.requests[-1].message.endswith(last_words)
 
 
 def test_a_listed_refusal_is_one_even_if_the_model_takes_it_for_a_story():

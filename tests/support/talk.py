@@ -10,6 +10,8 @@ from axle_desktop.study.defaults import default_prompts
 from axle_desktop.study.interview import VERDICTS, dialogue
 from axle_desktop.study.terms import Move
 
+NOTE = "a few of their words"
+
 
 def turn(answer, move=Move.OPEN, axis=None, question=""):
     return Turn(
@@ -69,6 +71,8 @@ class ScriptedModel:
             return Completion()
         if request.lane == Lane.EDIT:
             return Completion(self.edit(request.message))
+        if request.until == "\n":
+            return Completion(f"{NOTE}\n")
         question = self.questions.pop(0) if len(self.questions) > 1 else self.questions[0]
         if isinstance(question, Exception):
             raise question
