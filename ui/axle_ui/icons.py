@@ -16,7 +16,7 @@ _ENLARGED = {'width="24"': 'width="128"', 'height="24"': 'height="96"', "0 0 24 
 
 
 @cache
-def _packed() -> zipimporter:
+def archive() -> zipimporter:
     """It lists the archive several times faster than `zipfile` does."""
     package = find_spec("lucide")
     assert package and package.origin
@@ -25,7 +25,7 @@ def _packed() -> zipimporter:
 
 @cache
 def _drawn(name: str, colour: str) -> QIcon:
-    svg = _packed().get_data(f"{name}.svg").decode()
+    svg = archive().get_data(f"{name}.svg").decode()
     for old, new in _ENLARGED.items():
         svg = svg.replace(old, new, 1)
     picture = QPixmap()

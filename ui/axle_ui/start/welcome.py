@@ -84,7 +84,7 @@ class WelcomePage(StartPage):
 
             self.add(label(tr(guide.MODEL_TRANSLATED), "hint"))
         self.body.addStretch()
-        Task(self, lambda _: None, self._adorn)
+        Task(self, lambda _: icons.archive(), self._adorn)
         Task(self, _find_kit, self._offer_kit)
 
     def _button(
@@ -95,7 +95,7 @@ class WelcomePage(StartPage):
         self._icons[made] = icon
         return made
 
-    def _adorn(self, _: None) -> None:
+    def _adorn(self, _: object) -> None:
         for each, name in self._icons.items():
             icons.adorn(each, name)
 
