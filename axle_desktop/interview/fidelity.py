@@ -7,8 +7,9 @@ from rapidfuzz.distance import OSA
 
 from axle_desktop import text
 
-_WORD = regex.compile(r"[\w'’]+")
-_PIECE = regex.compile(r"\s*(?:[\w'’]+|\S)")
+_WORD = regex.compile(r"\w+(?:['’]\w+)*")
+_PIECE = regex.compile(rf"\s*(?:{_WORD.pattern}|\S)")
+_QUOTE = regex.compile(r"(?<!\w)\p{Quotation_Mark}|\p{Quotation_Mark}(?!\w)")
 _NAME = regex.compile(r"(?<=[\p{L},] +)\p{Lu}\p{Ll}[\p{L}\p{M}]*")
 _FIGURE = regex.compile(r"\d+(?:[.,]\d+)*|[%\p{Sc}]")
 _STRAY = regex.compile(r"[\"“”«»<>*#|\[\]{}!！\n\ufffd]")
@@ -29,7 +30,7 @@ def faults(said: str, edit: str, question: str = "") -> list[str]:
     With a `question`, the edit may take words from it.
     """
     before, after = text.folded(said), text.folded(edit)
-    added, lost = _unmatched(after, before + text.folded(question)), _unmatched(before, after)
+    added, lost = new_words(said, edit, question), _unmatched(before, after)
     changes = SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
     dropped = [
         word
@@ -42,16 +43,22 @@ def faults(said: str, edit: str, question: str = "") -> list[str]:
         "adds a word": any(len(word) > _SMALL for word in added),
         "loses a word": any(len(word) > _SMALL for word in lost + dropped) or (dropped and not question),
         # Who did it may stand in an earlier sentence, which neither the editor nor its checker sees.
-        "says who": not question and after[:1] == added[:1] != [] and before[:1] != lost[:1],
+        "says who": not question and after[:1] == added[:1] != [],
         "rewrites": max(len(added), len(lost)) > 2 + len(before) // _WORDS_PER_CHANGE,
         "changes a name": not set(text.folded(" ".join(_NAME.findall(said)))) <= set(after),
         "changes a number": _FIGURE.findall(said) != _FIGURE.findall(edit),
         "changes the tone": set(_STRAY.findall(edit)) - set(said)
+        or len(_QUOTE.findall(edit)) < len(_QUOTE.findall(said))
         or (text.asks(said) and not text.asks(edit)),
         "takes the question for theirs": (question and text.asks(edit) and not text.asks(said))
         or len(borrowed(said, edit, question)) > _MOST_BORROWED,
     }
     return [fault for fault, found in broken.items() if found]
+
+
+def new_words(said: str, edit: str, question: str = "") -> list[str]:
+    """The words of `edit` that are no form of the person's, or of the question's."""
+    return _unmatched(text.folded(edit), text.folded(said) + text.folded(question))
 
 
 def borrowed(said: str, edit: str, question: str) -> list[str]:
@@ -72,16 +79,19 @@ def in_part(said: str, edit: str) -> str:
     before, after = (
         ["".join(text.folded(each)) or each.strip() for each in side] for side in (typed, edited)
     )
-    kept = ""
+    kept, refused = "", False
     for kind, start, end, first, last in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
         old, new = "".join(typed[start:end]), "".join(edited[first:last])
         gone, come = text.folded(old), text.folded(new)
         alone = "".join([*typed[:start], new, *typed[end:]])
         balanced = len(come) <= len(gone) + 1 and bool(come or not gone)
-        if kind == "equal":  # The edit's capitals, after the typed space.
+        if kind != "equal":
+            refused = not balanced or bool(faults(said, alone))
+            kept += old if refused else new
+        elif refused and before[start] != "i":  # A capital here may belong to a change that wasn't taken.
+            kept += "".join([typed[start], *edited[first + 1 : last]])
+        else:  # The edit's capitals, after the typed space.
             kept += new if new[0].isspace() or not old[0].isspace() else f" {new}"
-        else:
-            kept += new if balanced and not faults(said, alone) else old
     return kept.strip()
 
 

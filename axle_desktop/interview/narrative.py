@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import regex
 
-from axle_desktop import text
+from axle_desktop import language, text
 from axle_desktop.interview import answers, fidelity
 from axle_desktop.interview.answers import Heard, Kind, Listener
 from axle_desktop.interview.verdicts import Checker
@@ -44,6 +44,7 @@ class Narrator:
         self._listener = Listener(study)
         self.checker = Checker(study, Lane.MEANING)
         self._fixed = tuple(dialogue(study.prompts["narrative"]))
+        self._foreign = language.root(study.design.language) != language.ENGLISH
         self._full_stop = "".join(_FULL_STOP.findall(study.interview.closing)[-1:]).strip("!！") or "."
 
     def reading(self, draft: str = "") -> Request:
@@ -117,7 +118,7 @@ class Narrator:
         safe, bold = fidelity.respelled(said, edit), fidelity.respelled(said, edit, boldly=True)
         sound = written.whole and not fidelity.faults(said, edit)
         for version in (edit if sound else fidelity.in_part(said, edit), bold):
-            if not fidelity.faults(said, version) and (
+            if self._is_a_mending(said, version) and (
                 text.folded(version) == text.folded(safe) or self._means_the_same(said, version, complete)
             ):
                 return "" if version == said != edit else version
@@ -130,11 +131,16 @@ class Narrator:
         passes = (
             written.whole
             and fidelity.takes_up(said, edit, question)
-            and not fidelity.faults(said, edit, question)
+            and self._is_a_mending(said, edit, question)
             and not self._listener.says_yes_or_no(edit)
             and self._means_the_same(f"[{question}] {said}", edit, complete, _SAME_ALONE)
         )
         return edit if passes else ""
+
+    def _is_a_mending(self, said: str, edit: str, question: str = "") -> bool:
+        """After examples in English, a word that the model brings to another language may be English."""
+        strays = self._foreign and fidelity.new_words(said, edit, question)
+        return not strays and not fidelity.faults(said, edit, question)
 
     def _means_the_same(self, typed: str, edited: str, complete: Complete, least: float = SAME) -> bool:
         case = f"Typed: {typed}\nEdited: {edited}"

@@ -73,11 +73,25 @@ def test_a_dropped_hedge_is_noticed_though_another_word_looks_like_it(said, edit
             "I'm sure, for the most part, of their help.",
         ),
         ("he said go home to me", 'He said "go home" to me.', "He said go home to me."),
+        ("he said any questions to us", 'He said "Any questions" to us.', "He said any questions to us."),
+        ("A mi padre le dolio", "Mi padre le dolió.", "A mi padre le dolió."),
+        ("You mean the strangers ?", "I mean the strangers?", "You mean the strangers?"),
         ("i stood up for", "I stood up for. (Note: this is incomplete)", "I stood up for"),
     ],
 )
 def test_the_sound_changes_of_an_unsound_edit_are_kept(said, edit, kept):
     assert fidelity.in_part(said, edit) == kept
+
+
+@pytest.mark.parametrize("marks", ["''", "‘’", '""', "«»"])
+def test_a_persons_own_quotation_marks_stay(marks):
+    said, edit = (
+        f"he lived with his {marks[0]}lodger{marks[1]} for years",
+        "He lived with his lodger for years.",
+    )
+    assert fidelity.faults(said, edit) == ["changes the tone"]
+    assert fidelity.in_part(said, edit) == f"H{said[1:]}."
+    assert fidelity.respelled(said, edit) == said
 
 
 @given(*[st.lists(st.sampled_from(["we", "left", "quickly", "because", "nobody", "came"]), min_size=1)] * 2)

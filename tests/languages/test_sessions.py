@@ -8,7 +8,8 @@ import pytest
 from axle_desktop.interview.narrative import Narrator
 from axle_desktop.interview.questions import Questioner
 from axle_desktop.records import events as ev
-from axle_desktop.study import folder
+from axle_desktop.study import folder, templates
+from axle_desktop.study.languages.translating import in_language
 from axle_desktop.study.stages import StepKind
 from axle_desktop.workflows.analyse import analyse
 from tests.support.sitting import Sitting
@@ -97,3 +98,17 @@ def test_an_edit_is_checked_in_the_studys_language(language, said, edit, told):
     narrator, turns = Narrator(study_in(language)), [turn(said)]
     model = ScriptedModel(edit=lambda _: edit, verdicts={"Edited: 我也许想走": "changed"})
     assert narrator.assemble([narrator.retell(turns[0], model.complete)]).text == told
+
+
+@pytest.mark.parametrize(
+    ("said", "edit", "told"),
+    [
+        ("Sí.", "Yes.", "Sí."),
+        ("Mi tia y mi mom se asustan.", "Mi tía and mi mom se asustan.", "Mi tía y mi mom se asustan."),
+        ("Mi tia y mi mom se asustan.", "Mi tía y mi mamá se asustan.", "Mi tía y mi mom se asustan."),
+    ],
+)
+def test_not_even_a_short_word_is_translated(said, edit, told):
+    narrator = Narrator(in_language(templates.study("rumours"), "es"))
+    retold = narrator.retell(turn(said), ScriptedModel(edit=lambda _: edit).complete)
+    assert [each.text for each in narrator.assemble([retold]).sentences] == [told]
