@@ -30,7 +30,7 @@ def faults(said: str, edit: str, question: str = "") -> list[str]:
     With a `question`, the edit may take words from it.
     """
     before, after = text.folded(said), text.folded(edit)
-    added, lost = new_words(said, edit, question), _unmatched(before, after)
+    added, lost = _unmatched(after, before + text.folded(question)), _unmatched(before, after)
     changes = SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
     dropped = [
         word
@@ -51,14 +51,10 @@ def faults(said: str, edit: str, question: str = "") -> list[str]:
         or len(_QUOTE.findall(edit)) < len(_QUOTE.findall(said))
         or (text.asks(said) and not text.asks(edit)),
         "takes the question for theirs": (question and text.asks(edit) and not text.asks(said))
+        or (question and len(text.sentences(edit)) > len(text.sentences(said)))
         or len(borrowed(said, edit, question)) > _MOST_BORROWED,
     }
     return [fault for fault, found in broken.items() if found]
-
-
-def new_words(said: str, edit: str, question: str = "") -> list[str]:
-    """The words of `edit` that are no form of the person's, or of the question's."""
-    return _unmatched(text.folded(edit), text.folded(said) + text.folded(question))
 
 
 def borrowed(said: str, edit: str, question: str) -> list[str]:

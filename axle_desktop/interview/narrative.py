@@ -44,7 +44,11 @@ class Narrator:
         self._listener = Listener(study)
         self.checker = Checker(study, Lane.MEANING)
         self._fixed = tuple(dialogue(study.prompts["narrative"]))
-        self._foreign = language.root(study.design.language) != language.ENGLISH
+        self._in_english = language.root(study.design.language) == language.ENGLISH
+        translated = [each for other in study.base.languages for each in other.texts]
+        self._other_languages = {word for each in translated for word in text.folded(each.text)} - {
+            word for each in translated for word in text.folded(each.source)
+        }
         self._full_stop = "".join(_FULL_STOP.findall(study.interview.closing)[-1:]).strip("!！") or "."
 
     def reading(self, draft: str = "") -> Request:
@@ -118,29 +122,31 @@ class Narrator:
         safe, bold = fidelity.respelled(said, edit), fidelity.respelled(said, edit, boldly=True)
         sound = written.whole and not fidelity.faults(said, edit)
         for version in (edit if sound else fidelity.in_part(said, edit), bold):
-            if self._is_a_mending(said, version) and (
-                text.folded(version) == text.folded(safe) or self._means_the_same(said, version, complete)
+            if not fidelity.faults(said, version) and (
+                text.folded(version) == text.folded(safe)
+                or (self._may_reword(said) and self._means_the_same(said, version, complete))
             ):
                 return "" if version == said != edit else version
         return "" if safe == said else safe
 
     def _alone(self, said: str, question: str, complete: Complete) -> str:
         """The reply with the words of its question that it refers to, if it then stands without it."""
+        if not self._may_reword(said):
+            return ""
         written = self._write(f"[{question}]\n{said}", self._tidy(said), complete)
         edit = written.text.strip()
         passes = (
             written.whole
             and fidelity.takes_up(said, edit, question)
-            and self._is_a_mending(said, edit, question)
+            and not fidelity.faults(said, edit, question)
             and not self._listener.says_yes_or_no(edit)
             and self._means_the_same(f"[{question}] {said}", edit, complete, _SAME_ALONE)
         )
         return edit if passes else ""
 
-    def _is_a_mending(self, said: str, edit: str, question: str = "") -> bool:
-        """After examples in English, a word that the model brings to another language may be English."""
-        strays = self._foreign and fidelity.new_words(said, edit, question)
-        return not strays and not fidelity.faults(said, edit, question)
+    def _may_reword(self, said: str) -> bool:
+        """Only English. Other words the model translates, and then finds that they mean the same."""
+        return self._in_english and self._other_languages.isdisjoint(text.folded(said))
 
     def _means_the_same(self, typed: str, edited: str, complete: Complete, least: float = SAME) -> bool:
         case = f"Typed: {typed}\nEdited: {edited}"

@@ -83,6 +83,11 @@ def test_the_sound_changes_of_an_unsound_edit_are_kept(said, edit, kept):
     assert fidelity.in_part(said, edit) == kept
 
 
+def test_the_question_cant_be_put_before_its_reply_as_a_statement():
+    edit, question = "Is there anyone at home. Yes, my aunt.", "Is there anyone at home?"
+    assert fidelity.faults("Yes, my aunt.", edit, question) == ["takes the question for theirs"]
+
+
 @pytest.mark.parametrize("marks", ["''", "‘’", '""', "«»"])
 def test_a_persons_own_quotation_marks_stay(marks):
     said, edit = (

@@ -100,15 +100,18 @@ def test_an_edit_is_checked_in_the_studys_language(language, said, edit, told):
     assert narrator.assemble([narrator.retell(turns[0], model.complete)]).text == told
 
 
+@pytest.mark.parametrize("code", ["es", "en"])
 @pytest.mark.parametrize(
     ("said", "edit", "told"),
     [
         ("Sí.", "Yes.", "Sí."),
+        ("Me pongo nervous con eso.", "Me pongo nervioso con eso.", "Me pongo nervous con eso."),
+        ("That is mi familia on there.", "That is my family on there.", "That is mi familia on there."),
         ("Mi tia y mi mom se asustan.", "Mi tía and mi mom se asustan.", "Mi tía y mi mom se asustan."),
         ("Mi tia y mi mom se asustan.", "Mi tía y mi mamá se asustan.", "Mi tía y mi mom se asustan."),
     ],
 )
-def test_not_even_a_short_word_is_translated(said, edit, told):
-    narrator = Narrator(in_language(templates.study("rumours"), "es"))
+def test_no_word_is_translated_however_short_or_alike(code, said, edit, told):
+    narrator = Narrator(in_language(templates.study("rumours"), code))
     retold = narrator.retell(turn(said), ScriptedModel(edit=lambda _: edit).complete)
     assert [each.text for each in narrator.assemble([retold]).sentences] == [told]
