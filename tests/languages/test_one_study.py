@@ -23,6 +23,7 @@ from axle_desktop.workflows import exchange, languages, simulate, vaults
 from axle_desktop.workflows.analyse import analyse
 from axle_desktop.workflows.export import export
 from axle_ui import languages as host_language
+from axle_ui import theme
 from axle_ui.participant.screen import SessionScreen
 from tests.support import answering
 from tests.support.fitting import assert_fits
@@ -52,6 +53,12 @@ def lead(tmp_path):
         yield vault
 
 
+@pytest.fixture(params=[100, 200])
+def text_size(request, person):
+    theme.apply(text_scale=request.param / 100)
+    return request.param
+
+
 def test_rumours_is_complete_in_three_languages_with_their_own_pictures_and_sounds():
     study = templates.study("rumours")
     assert translating.offered(study) == ["en", "es", "sw"]
@@ -61,7 +68,7 @@ def test_rumours_is_complete_in_three_languages_with_their_own_pictures_and_soun
 
 
 @pytest.mark.parametrize("code", ["es", "sw", "ar"])
-def test_a_participant_chooses_a_language_and_meets_no_english(person, lead, code):
+def test_a_participant_chooses_a_language_and_meets_no_english(person, lead, code, text_size):
     screen = person.show(
         SessionScreen(Engine(lead, lead.versions.current, Setup(practice=True, arm="interview"), None))
     )
@@ -74,7 +81,7 @@ def test_a_participant_chooses_a_language_and_meets_no_english(person, lead, cod
     english -= {each.text for each in entries}
 
     def look(state):
-        assert_fits(person, screen, f"{code}-{state.step.id}")
+        assert_fits(person, screen, f"{code}-{text_size}-{state.step.id}")
         assert not english & set(person.reads(screen).splitlines())
         assert screen.page.isRightToLeft() == (code == "ar")
 
@@ -82,14 +89,16 @@ def test_a_participant_chooses_a_language_and_meets_no_english(person, lead, cod
     assert screen.engine.here.session.start.language == code
 
 
-@pytest.mark.parametrize("code", ["fr", "sw", "ar"])
-def test_a_host_sets_up_and_sees_every_page_in_their_own_language(person, computer, lead, tmp_path, code):
+@pytest.mark.parametrize("code", ["es", "fr", "sw", "ar"])
+def test_a_host_sets_up_and_sees_every_page_in_their_own_language(
+    person, computer, lead, tmp_path, code, text_size
+):
     exchange.write_kit(lead, kit := tmp_path / "study.axlekit")
     host_language.use(code)
     laptop, shown = computer("hill"), []
 
     def look(name):
-        assert_fits(person, laptop.window, f"{code}-host-{name}")
+        assert_fits(person, laptop.window, f"{code}-{text_size}-host-{name}")
         shown.extend(laptop.reads.splitlines())
 
     look("welcome")
