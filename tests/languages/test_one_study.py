@@ -5,6 +5,7 @@ import re
 
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel, QRadioButton
 
 from axle_desktop import language
 from axle_desktop.interview.answers import Listener
@@ -84,6 +85,8 @@ def test_a_participant_chooses_a_language_and_meets_no_english(person, lead, cod
         assert_fits(person, screen, f"{code}-{text_size}-{state.step.id}")
         assert not english & set(person.reads(screen).splitlines())
         assert screen.page.isRightToLeft() == (code == "ar")
+        for option in screen.page.findChildren(QRadioButton):
+            assert bool(option.findChild(QLabel).alignment() & Qt.AlignmentFlag.AlignRight) == (code == "ar")
 
     answering.sit(person, screen, on_page=look)
     assert screen.engine.here.session.start.language == code

@@ -47,6 +47,13 @@ class _Wrapping(_Base):
         for widget in (self._gap, words):
             widget.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
             self._row.addWidget(widget)
+        self._align()
+
+    def _align(self) -> None:
+        """Beside its button, even if the text runs the other way or, as "18–29" does, has no direction."""
+        side = Qt.AlignmentFlag.AlignRight if self.isRightToLeft() else Qt.AlignmentFlag.AlignLeft
+        for each in self.findChildren(QLabel):
+            each.setAlignment(side | Qt.AlignmentFlag.AlignAbsolute | Qt.AlignmentFlag.AlignVCenter)
 
     def sizeHint(self) -> QSize:
         width = self._gap.width() + max(map(line_width, self.findChildren(QLabel))) + 16
@@ -61,6 +68,8 @@ class _Wrapping(_Base):
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange and hasattr(self, "_gap"):
             self._gap.setFixedWidth(theme.px(16) + 12)
+        elif event.type() == QEvent.Type.LayoutDirectionChange:
+            self._align()
         super().changeEvent(event)
 
 
