@@ -80,7 +80,7 @@ def in_part(said: str, edit: str) -> str:
         old, new = "".join(typed[start:end]), "".join(edited[first:last])
         gone, come = text.folded(old), text.folded(new)
         alone = "".join([*typed[:start], new, *typed[end:]])
-        balanced = len(come) <= len(gone) + 1 and bool(come or not gone)
+        balanced = len(come) <= len(gone) + 1 and bool(come or (new and not gone))
         if kind != "equal":
             refused = not balanced or bool(faults(said, alone))
             kept += old if refused else new

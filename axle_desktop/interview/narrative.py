@@ -77,14 +77,18 @@ class Narrator:
         sentences: list[ev.Sentence] = []
         left_out: list[ev.LeftOut] = []
         paragraph = length = 0
+        under_a_question = False
         for number, parts in enumerate(retold):
             for part in parts:
                 if part.left_out:
                     left_out.append(ev.LeftOut(text=part.said, answer=number, before=len(sentences)))
                     continue
                 opens = not sentences or sentences[-1].answer != number
-                if length >= (1 if part.question else PARAGRAPH_WORDS[0 if opens else 1]):
+                # Run on under an earlier question, an answer would seem to reply to that.
+                apart = part.question or (opens and under_a_question)
+                if length >= (1 if apart else PARAGRAPH_WORDS[0 if opens else 1]):
                     paragraph, length = paragraph + 1, 0
+                under_a_question = bool(part.question) or (under_a_question and length > 0)
                 length += text.count_words(part.said)
                 sentences += [
                     ev.Sentence(

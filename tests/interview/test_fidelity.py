@@ -76,6 +76,7 @@ def test_a_dropped_hedge_is_noticed_though_another_word_looks_like_it(said, edit
         ("he said any questions to us", 'He said "Any questions" to us.', "He said any questions to us."),
         ("A mi padre le dolio", "Mi padre le dolió.", "A mi padre le dolió."),
         ("You mean the strangers ?", "I mean the strangers?", "You mean the strangers?"),
+        ('ella dice "vete".', 'She told me "vete"', 'ella dice "vete".'),
         ("i stood up for", "I stood up for. (Note: this is incomplete)", "I stood up for"),
     ],
 )

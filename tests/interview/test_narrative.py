@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from axle_desktop import text
 from axle_desktop.interview.interviewer import Interviewer
 from axle_desktop.interview.live import best_sentence
+from axle_desktop.interview.narrative import Narrator, Retold
 from axle_desktop.study import templates
 from axle_desktop.study.terms import Move
 from tests.support.talk import ScriptedModel, turn
@@ -116,6 +117,12 @@ def test_long_answers_become_paragraphs():
     drafted = narrative(turn(first), turn(second, Move.BROADEN))
     assert drafted.text == f"{first}\n\n{second}"
     assert not drafted.short
+
+
+def test_no_answer_stands_under_another_answers_question():
+    first, second, third = turn("Yes."), "It was all gossip there.", "I take the bus to work."
+    told = [[Retold("Yes.", question=first.question.text)], [Retold(second)], [Retold(third)]]
+    assert Narrator(STUDY).assemble(told).text == f"[{first.question.text}] Yes.\n\n{second} {third}"
 
 
 def test_the_sentence_that_matches_an_item_is_found_in_any_script():
