@@ -77,6 +77,7 @@ def test_a_participant_chooses_a_language_and_meets_no_english(person, lead, cod
     person.look(screen, "choose-a-language")
     assert set(person.reads(screen).split()) == {"English", "Español", "Kiswahili", "العربية"}
     person.click(screen, language.name(code))
+    assert_fits(person, screen, f"{code}-{text_size}-consent")
     entries = translation(lead.study, code).entries
     english = {each.source.text for each in entries if each.source.sort is Sort.TEXT}
     english -= {each.text for each in entries}
