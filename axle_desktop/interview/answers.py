@@ -5,7 +5,7 @@ from enum import StrEnum
 
 import regex
 
-from axle_desktop import language, text
+from axle_desktop import text
 from axle_desktop.interview.distress import shows_distress
 from axle_desktop.interview.verdicts import Checker
 from axle_desktop.llm.model import Complete, Lane, Request
@@ -15,10 +15,8 @@ ASIDE_WORDS = 22
 """A longer sentence is never taken to be said to the interviewer."""
 SURE = 0.7
 """How likely the model must find that a sentence is said to the interviewer."""
-_MAY_LEAN = 0.3
-"""From this chance that a sentence is a reply, its editor is shown the question."""
-_NEEDS_QUESTION = 0.5
-"""From this one, it is shown under its question unless it can be made to stand alone."""
+_STANDS_ALONE = 0.7
+"""How likely it must find that an answer's opening is clear without its question."""
 _FRAGMENT_WORDS = 5
 _AROUND_A_PHRASE = 3
 _AND_SO_ON = " *"
@@ -30,8 +28,6 @@ class Kind(StrEnum):
     STORY = "story"
     REPLY = "reply"
     """It tells something, but is unclear without its question."""
-    LEANING = "leaning"
-    """It may be clearer with a few words from its question."""
     REFUSAL = "refusal"
     CONFUSED = "confused"
     CHAT = "chat"
@@ -77,7 +73,7 @@ class Listener:
         self._study = study
         self.checker = Checker(study, Lane.KIND)
         # Its examples are in English. In another language it is sure of asides that are stories.
-        self._hears_asides = language.root(study.design.language) == language.ENGLISH
+        self._hears_asides = study.in_english
 
     def hear(self, answer: str | None, complete: Complete, *, finished: bool = True) -> Heard:
         """An able model settles what the study's lists don't. An unfinished sentence counts as a story."""
@@ -118,11 +114,8 @@ class Listener:
         asides = {kind: chances[kind] for kind in Kind if kind.is_aside}
         if self._hears_asides and sum(asides.values()) >= SURE:
             return max(asides, key=asides.__getitem__)
-        if not opens or (
-            chances[Kind.STORY] > 1 - _MAY_LEAN and text.count_words(sentence) > _FRAGMENT_WORDS
-        ):
-            return Kind.STORY
-        return Kind.REPLY if chances[Kind.REPLY] >= _NEEDS_QUESTION else Kind.LEANING
+        clear = chances[Kind.STORY] > _STANDS_ALONE and text.count_words(sentence) > _FRAGMENT_WORDS
+        return Kind.STORY if clear or not opens else Kind.REPLY
 
     def _listed(self, sentence: str, *, alone: bool, last: bool) -> Kind:
         """Only a last sentence can be an aside here: what follows any other might lean on it."""

@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 import regex
 from rapidfuzz import fuzz
 
-from axle_desktop import language, text
+from axle_desktop import text
 from axle_desktop.study import templates
 from axle_desktop.study.interview import ASKING_MOVES, Axis, dialogue
 from axle_desktop.study.languages.sources import Sort, sources
@@ -14,7 +14,7 @@ from axle_desktop.study.schema import Study
 
 _MARKUP = regex.compile(r"[<>*#_|\[\]{}()\n\ufffd]")
 _QUOTED = regex.compile(r"[\"“«「]([^\"”»」]+)[\"”»」]")
-_LONGEST_ECHO = 8
+_LONGEST_ECHO = 10
 _ROOT = 5
 _FAMILIAR = 0.35
 """The least share of a question's words that the study's own text must hold."""
@@ -66,7 +66,7 @@ class Rules:
         self._from_examples = roots(echoed) - self._everyday
         # The prompts are in English, as are the pages that a study hasn't translated.
         self._english: set[str] = set()
-        if language.root(study.design.language) != language.ENGLISH:
+        if not study.in_english:
             self._english = roots(_own_words(templates.study())) - self._everyday
             self._familiar -= self._english
 
@@ -106,13 +106,13 @@ class Rules:
 
     def turns_to(self, question: str, axis: Axis | None) -> bool:
         """Whether the question holds a word that only this axis has, if it has any."""
-        if axis is None:
+        if axis is None or question.startswith(axis.first_words):
             return True
         moves = self._interview.moves
         others = [line for each in self._interview.axes if each.id != axis.id for line in _wording(each)]
         others += [*moves.anchor.scripted, *moves.repair.scripted, *moves.integrate.scripted]
         own = {root for root in roots(_wording(axis)) - roots(others) if len(root) > 3}
-        return not own or bool(own & roots([question])) or question.startswith(axis.first_words)
+        return not own or bool(own & roots([question]))
 
     def _is_foreign(self, words: list[str], theirs: set[str]) -> bool:
         """Words that the person used count neither way, since people mix languages."""

@@ -75,10 +75,12 @@ class Interviewer:
         """Call during consent, with no question, and whenever a question is shown. Returns at once."""
         self.typing(turns, question, "")
 
-    def typing(self, turns: Sequence[Turn], question: ev.Asked | None, draft: str) -> None:
-        """Call on every edit. Returns at once."""
+    def typing(
+        self, turns: Sequence[Turn], question: ev.Asked | None, draft: str, *, paused: bool = False
+    ) -> None:
+        """Call on every edit. Returns at once. `paused` is as if no key had been pressed for a while."""
         shown = _bare(question) if question and question.move != Move.CLOSE else None
-        self._show(_Scene(_plain(turns), shown, draft.lstrip(), self._now()))
+        self._show(_Scene(_plain(turns), shown, draft.lstrip(), self._now() - paused * PAUSE_SECONDS))
 
     def reply(self, turns: Sequence[Turn]) -> ev.Asked:
         """The next question or the closing line, within the study's patience whatever the model does."""
@@ -182,10 +184,9 @@ class Interviewer:
         questioner, draft = self._questioner, turns[-1].answer or ""
         situation = questioner.situation(turns, complete, finished=False)
         complete(questioner.listener.reading(draft))
-        if candidate := next((each for each in self._ready if each.outlives(situation)), None):
-            complete(questioner.checker.reading(questioner.case(candidate, situation.subject)))
-        else:
-            complete(questioner.reading(situation.subject))
+        candidate = next((each for each in self._ready if each.outlives(situation)), None)
+        complete(questioner.checker.reading(questioner.case(candidate, situation.subject)))
+        complete(questioner.reading(situation.subject))
 
     def _confirm(self, turns: Turns, complete: Complete) -> ev.Asked | None:
         """A ready question, if one suits the whole answer: one that is known to, or else the latest."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import regex
 
-from axle_desktop import language, text
+from axle_desktop import text
 from axle_desktop.interview import answers, fidelity
 from axle_desktop.interview.answers import Heard, Kind, Listener
 from axle_desktop.interview.verdicts import Checker
@@ -44,8 +44,8 @@ class Narrator:
         self._listener = Listener(study)
         self.checker = Checker(study, Lane.MEANING)
         self._fixed = tuple(dialogue(study.prompts["narrative"]))
-        self._in_english = language.root(study.design.language) == language.ENGLISH
-        translated = [each for other in study.base.languages for each in other.texts]
+        self._in_english = study.in_english
+        translated = [each for other in study.base.languages if self._in_english for each in other.texts]
         self._other_languages = {word for each in translated for word in text.folded(each.text)} - {
             word for each in translated for word in text.folded(each.source)
         }
@@ -63,9 +63,7 @@ class Narrator:
         for said, kind in heard.sentences if finished else heard.sentences[:-1]:
             if heard.is_spare(said, kind):
                 retold.append(Retold(said, left_out=leave))
-            elif kind in (Kind.REPLY, Kind.LEANING) and (
-                alone := self._alone(said, turn.question.text, complete)
-            ):
+            elif kind is Kind.REPLY and (alone := self._alone(said, turn.question.text, complete)):
                 retold.append(Retold(said, alone))
             else:
                 asked = _asking(turn.question.text) if kind is Kind.REPLY else ""

@@ -4,12 +4,14 @@ import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+import regex
+
 from axle_desktop import text
 from axle_desktop.interview import policy
 from axle_desktop.interview.answers import Heard, Listener
 from axle_desktop.interview.checks import Rules
 from axle_desktop.interview.verdicts import Checker
-from axle_desktop.language import ENGLISH, english_name, root
+from axle_desktop.language import english_name
 from axle_desktop.llm.model import Complete, Lane, Request
 from axle_desktop.placeholders import fill
 from axle_desktop.records import events as ev
@@ -21,11 +23,15 @@ from axle_desktop.study.terms import Move
 
 FITS = 0.6
 """How likely the model must find that a question suits the answer."""
+_FITS_IF_SAFE = 0.3
+"""The same, for one that begins safely. The model doubts many sound questions."""
 _WARY = 0.1
 """A sensitive axis is raised only if it follows far better than any other."""
 _FREER = 0.3
 _SHORTEST_LIMIT = 16
 _NOTE_TOKENS = 12
+_TAIL = regex.compile(r"^((?: [^\s,]+){4,}), .*\?$")
+"""What follows a whole clause and a comma. There a model adds a twist of its own: “…, but it went wrong?”"""
 
 
 @dataclass(frozen=True, repr=False)
@@ -44,6 +50,8 @@ class Candidate:
 
     asked: ev.Asked
     situation: Situation
+    safe: bool
+    """Whether it begins with first words that take nothing for granted."""
 
     def outlives(self, later: Situation) -> bool:
         """Whether the move is still the same, and every word that it was written from is still there."""
@@ -64,7 +72,7 @@ class Questioner:
         self.listener = Listener(study)
         self.checker = Checker(study, Lane.FIT)
         language = english_name(study.design.language)
-        foreign = root(study.design.language) != ENGLISH
+        foreign = not study.in_english
         # After examples in English, the model answers in English unless its last words say otherwise.
         self._in_language = f" (Ask it in {language}.)" * foreign
         self._untranslated = default_interview().all_first_words() if foreign else set()
@@ -98,7 +106,10 @@ class Questioner:
             for each in self.candidates(situation, complete)
             if self.fits(each, situation, complete)
         )
-        return next(passing, None) or self.scripted(situation)
+        if asked := next(passing, None):
+            return asked
+        plan = replace(situation.plan, axes=self._nearest(situation, complete))
+        return self.scripted(replace(situation, plan=plan))
 
     def candidates(self, situation: Situation, complete: Complete) -> Iterator[Candidate]:
         """The tries that keep the rules of form. Each is written when asked for."""
@@ -114,10 +125,10 @@ class Questioner:
             # The last try turns to the next nearest axis, since the nearest may be what trips the model.
             axis = axes[:2][-1 if 0 < attempt == interview.tries - 1 else 0] if axes else None
             question = self._write(situation, axis, attempt, complete)
+            if safe := self._safe_beginning(question, move, axis):
+                question = safe + _TAIL.sub(r"\1?", question.removeprefix(safe))
             # Asking how something has shaped them takes it for granted, so it must be a thing that they told.
-            # After the first answer, a question with no word of theirs is worth one more try.
-            specific = move == Move.INTEGRATE or (move == Move.ANCHOR and not attempt)
-            if specific and not self._rules.takes_up(question, said):
+            if move == Move.INTEGRATE and not self._rules.takes_up(question, said):
                 continue
             if self._rules.turns_to(question, axis) and not self._rules.faults(question, said, earlier):
                 asked = ev.Asked(
@@ -126,45 +137,48 @@ class Questioner:
                     axis=axis.id if axis else None,
                     source="retry" if attempt else "model",
                 )
-                yield Candidate(asked, situation)
+                yield Candidate(asked, situation, bool(safe))
             earlier.append(question)
 
     def _write(self, situation: Situation, axis: Axis | None, attempt: int, complete: Complete) -> str:
-        """One try. A small model keeps to the person's words only if it first copies a few of them."""
+        """One try. A small model keeps to the point only if it first notes what that is."""
         plan, interview = situation.plan, self._study.interview
         aim = fill(
             self._study.prompts["simpler" if plan.simpler else plan.move],
             topic=_topic(axis) if axis else "",
             question=situation.turns[-1].question.text,
         )
-        asked = Request(
-            Lane.QUESTION,
-            self._fixed,
-            f"{situation.subject}\n\n{aim}{self._in_language}",
-            temperature=interview.temperature + _FREER * min(attempt, 2),
-            seed=zlib.crc32(situation.subject.encode(errors="replace")) + attempt,
-        )
+        asked = Request(Lane.QUESTION, self._fixed, f"{situation.subject}\n\n{aim}{self._in_language}")
         if self._takes_a_note:
-            note = replace(
-                asked, max_tokens=_NOTE_TOKENS, until="\n", expected=situation.subject, copies=True
-            )
-            asked = replace(asked, opening=f"{complete(note).text.strip()}\n")
+            note = complete(replace(asked, max_tokens=_NOTE_TOKENS, until="\n"))
+            asked = replace(asked, opening=f"{note.text.strip()}\n")
         written = complete(
             replace(
                 asked,
                 max_tokens=_SHORTEST_LIMIT,
                 room_for=max(interview.moves.integrate.scripted, key=len, default=""),
                 until=text.QUESTION_MARKS,
+                temperature=interview.temperature + _FREER * min(attempt, 2),
+                seed=zlib.crc32(situation.subject.encode(errors="replace")) + attempt,
                 opening=asked.opening + ("" if plan.simpler else self._first_words(plan.move, axis, attempt)),
             )
         )
         return written.text.removeprefix(asked.opening).strip().lstrip('"“') if written.whole else ""
 
-    def _first_words(self, move: Move, axis: Axis | None, attempt: int) -> str:
-        """The first try is free, except where a model drifts: the last question, and outside English."""
+    def _safe_beginning(self, question: str, move: Move, axis: Axis | None) -> str:
+        """Its first words, if they are the study's. Outside English, the model can still go on to presume."""
+        if move == Move.INTEGRATE or not self._study.in_english:
+            return ""
+        return next(filter(question.startswith, self._beginnings(move, axis)), "")
+
+    def _beginnings(self, move: Move, axis: Axis | None) -> list[str]:
         own = (axis and axis.first_words) or self._study.interview.moves.of(move).first_words
-        usable = [each for each in own if each not in self._untranslated]
-        steered = attempt - (move != Move.INTEGRATE and not self._in_language)
+        return [each for each in own if each not in self._untranslated]
+
+    def _first_words(self, move: Move, axis: Axis | None, attempt: int) -> str:
+        """The first try is free, except where a model drifts: to an axis, at the end, and outside English."""
+        usable = self._beginnings(move, axis)
+        steered = attempt - (not (axis or move == Move.INTEGRATE or self._in_language))
         return usable[steered % len(usable)] if usable and steered >= 0 else ""
 
     def fits(self, candidate: Candidate, situation: Situation, complete: Complete) -> bool:
@@ -172,17 +186,24 @@ class Questioner:
         if situation.plan.simpler or not self.checker.is_able(complete):
             # Unchecked, it can't be known to suit words that it wasn't written from.
             return candidate.situation.subject == situation.subject
-        return self.checker.chances(self.case(candidate, situation.subject), complete).get("yes", 0) >= FITS
+        least = _FITS_IF_SAFE if candidate.safe else FITS
+        return self.checker.chances(self.case(candidate, situation.subject), complete).get("yes", 0) >= least
 
     @staticmethod
-    def case(candidate: Candidate, subject: str) -> str:
-        """The question comes first, so that the answer can be read as it is typed."""
-        return f"Question: {candidate.asked.text}\nThey said: {subject}"
+    def case(candidate: Candidate | None, subject: str) -> str:
+        """In the order in which it came, so that each part is read once, while the person types."""
+        if candidate is None:
+            return f"They said: {subject}"
+        before = candidate.situation.subject if subject.startswith(candidate.situation.subject) else subject
+        after = subject.removeprefix(before).strip()
+        return f"They said: {before}\nQuestion: {candidate.asked.text}" + f"\nThey went on: {after}" * bool(
+            after
+        )
 
-    def _nearest(self, situation: Situation, complete: Complete) -> list[Axis]:
+    def _nearest(self, situation: Situation, complete: Complete) -> tuple[Axis, ...]:
         """The open axes, beginning with the one that follows best from the subject."""
-        axes = list(situation.plan.axes)
-        if len(axes) < 2:
+        axes = situation.plan.axes
+        if len(axes) < 2 or not situation.subject:
             return axes
         topics = tuple(map(_topic, axes))
         aim = fill(self._study.prompts["nearest"], topics="; ".join(topics))
@@ -193,7 +214,7 @@ class Questioner:
             axis: chance * (_WARY if axis.sensitive else 1)
             for axis, chance in zip(axes, chances, strict=False)
         }
-        return sorted(axes, key=lambda axis: -weights.get(axis, 0))
+        return tuple(sorted(axes, key=lambda axis: -weights.get(axis, 0)))
 
     def _subject(self, turns: Sequence[Turn], heard: Sequence[Heard], plan: policy.Plan) -> str:
         """The last answer; or if that is thin and the talk moves on, the latest that isn't."""

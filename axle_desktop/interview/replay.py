@@ -46,7 +46,7 @@ def replay(
             asked = asked.model_copy(update={"text": question})
             if len(turns) + 1 < patient.answers:
                 typed = (answer or "").strip()[:-_UNSEEN_CHARACTERS]
-                interviewer.typing(turns, asked, drafts.basis(typed, patient.thin_words))
+                interviewer.typing(turns, asked, drafts.basis(typed, patient.thin_words), paused=True)
                 interviewer.wait_idle(_PATIENCE_SECONDS)
             turns.append(Turn(asked, answer))
             replies.append(asked := interviewer.reply(turns))

@@ -7,6 +7,7 @@ from typing import Annotated, Self
 from pydantic import Field, PrivateAttr
 
 from axle_desktop.errors import BadInput
+from axle_desktop.language import ENGLISH, root
 from axle_desktop.study.design import Design, Topic
 from axle_desktop.study.interview import Interview
 from axle_desktop.study.item import MOST_ITEMS, FileName, Item
@@ -98,6 +99,11 @@ class Study(Part):
     def base(self) -> "Study":
         """The study as it was written, of which this may be the form in one language."""
         return self._base or self
+
+    @property
+    def in_english(self) -> bool:
+        """Whether it is in the language of the prompts and their examples."""
+        return root(self.design.language) == ENGLISH
 
     @property
     def language_codes(self) -> tuple[str, ...]:

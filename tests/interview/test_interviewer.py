@@ -104,7 +104,7 @@ def test_a_question_from_an_unfinished_answer_is_checked_against_the_whole_and_n
 
 def test_a_ready_question_is_dropped_if_the_rest_of_the_answer_makes_it_untrue(start):
     taken_back, other = "Well, I only heard about it.", "Who told you about it?"
-    model = ScriptedModel(GOOD, other, verdicts={f"{GOOD}\nThey said: {ANSWERS[0]} {taken_back}": "no"})
+    model = ScriptedModel(GOOD, other, verdicts={f"{GOOD}\nThey went on: {taken_back}": "no"})
     interviewer, question = drafted(start, model, ANSWERS[0])
     assert interviewer.reply([Turn(question, f"{ANSWERS[0]} {taken_back}")]).text == other
 
@@ -203,11 +203,60 @@ def openings(start, study, answers):
     return [each.removeprefix(f"{NOTE}\n") for each in written]
 
 
-def test_the_first_try_is_free_and_later_ones_begin_with_the_studys_first_words(start):
+def test_only_the_first_try_at_anchoring_is_free_of_the_studys_first_words(start):
     begun = openings(start, STUDY, ANSWERS[:4])
-    assert begun[:4] == ["", *STUDY.interview.moves.anchor.first_words, ""]
-    assert {*begun[4:6]} <= {words for axis in STUDY.interview.axes for words in axis.first_words}
+    assert begun[:3] == ["", *STUDY.interview.moves.anchor.first_words]
+    assert {*begun[3:9]} <= {words for axis in STUDY.interview.axes for words in axis.first_words}
     assert begun[9:11] == [*STUDY.interview.moves.integrate.first_words]
+
+
+def test_a_question_that_is_tried_again_is_written_from_the_same_note(start):
+    model = ScriptedModel("No question")
+    hold(start(model), ANSWERS[:1])
+    assert [each.until for each in model.requests if each.max_tokens][:4] == [
+        "\n",
+        *[text.QUESTION_MARKS] * 3,
+    ]
+
+
+def test_the_check_of_a_ready_question_only_grows_as_the_answer_does():
+    questioner, model = Questioner(STUDY, "A"), ScriptedModel(GOOD)
+    situation = questioner.situation([turn(ANSWERS[0])], model.complete)
+    candidate, later = next(questioner.candidates(situation, model.complete)), f"{ANSWERS[0]} It ran late."
+    cases = [
+        questioner.case(*each) for each in [(None, ANSWERS[0]), (candidate, ANSWERS[0]), (candidate, later)]
+    ]
+    assert (
+        cases[1].startswith(cases[0]) and cases[2].startswith(cases[1]) and cases[2].endswith("It ran late.")
+    )
+    retyped = later.replace("out.", "out!")
+    assert retyped in questioner.case(candidate, retyped)
+
+
+def test_a_scripted_question_also_turns_to_the_nearest_axis():
+    questioner, turns = Questioner(STUDY, "A"), [turn(each) for each in ANSWERS[:2]]
+    model = ScriptedModel("No question", verdicts={"hostel": "someone they know"})
+    situation = questioner.situation(turns, model.complete)
+    asked = questioner.worded(situation, model.complete)
+    assert (asked.source, asked.axis) == ("scripted", "proximity") and situation.plan.axes[
+        0
+    ].id != "proximity"
+
+
+@pytest.mark.parametrize(
+    ("written", "asked"),
+    [
+        (
+            "Has there been a time when you spoke up there, but nobody cared?",
+            "Has there been a time when you spoke up there?",
+        ),
+        ("Has there been a time when, at a meeting, you spoke up?", None),
+        ("When the tenants were blamed like that, what did you do?", None),
+    ],
+)
+def test_a_twist_after_a_whole_question_is_cut_off(start, written, asked):
+    _, [reply] = hold(start(ScriptedModel(written)), ANSWERS[:1])
+    assert reply.text == (asked or written)
 
 
 def test_the_models_note_is_not_part_of_the_question(start):

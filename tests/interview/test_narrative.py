@@ -22,6 +22,11 @@ def narrative(*turns, model=None):
     return drafted
 
 
+def told(drafted):
+    """Without the questions that it stands under."""
+    return " ".join(sentence.text for sentence in drafted.sentences)
+
+
 @pytest.mark.parametrize("model", [None, ScriptedModel(), ScriptedModel(able=False)])
 @pytest.mark.parametrize(
     "said",
@@ -35,22 +40,22 @@ def narrative(*turns, model=None):
     ],
 )
 def test_no_list_of_words_cuts_a_true_story(said, model):
-    assert narrative(turn(said, Move.BROADEN, "work"), model=model).text == said
+    assert told(narrative(turn(said, Move.BROADEN, "work"), model=model)) == said
 
 
 @pytest.mark.parametrize("mistake", ["chat", "refusal", "confused"])
 def test_a_sentence_that_says_whose_view_follows_stays_even_if_the_model_mistakes_it(mistake):
     model = ScriptedModel(verdicts={"Edited: Newcomers": "changed", "They blame": mistake})
     drafted = narrative(turn(OTHERS), model=model)
-    assert (drafted.text, drafted.left_out) == (OTHERS, ())
+    assert (told(drafted), drafted.left_out) == (OTHERS, ())
 
 
 def test_a_polite_refusal_is_left_out_and_can_be_put_back():
     model = ScriptedModel(verdicts={POLITE: "refusal"})
     drafted = narrative(turn("I drive a bus."), turn(POLITE), turn("I like it."), model=model)
-    assert drafted.text == "I drive a bus. I like it."
+    assert told(drafted) == "I drive a bus. I like it."
     assert [(each.text, each.answer) for each in drafted.left_out] == [(POLITE, 1)]
-    assert drafted.put_back(0).text == f"I drive a bus. {POLITE} I like it."
+    assert told(drafted.put_back(0)) == f"I drive a bus. {POLITE} I like it."
 
 
 @pytest.mark.parametrize("said", ["I'd rather not say.", "Pass", "What do you mean?"])
@@ -141,12 +146,12 @@ def test_a_question_that_is_shown_with_its_reply_is_not_counted_as_the_persons_w
     assert drafted.without_questions(drafted.text).strip() == "Not really."
 
 
-def test_a_short_first_sentence_may_take_from_its_question_but_is_not_shown_under_it():
+def test_a_short_first_sentence_takes_from_its_question_or_is_shown_under_it():
     asked, alone = "What did you notice first?", "What I noticed first was the noise."
     model = ScriptedModel(edit=lambda _: alone)
     assert narrative(turn("The noise.", question=asked), model=model).text == alone
     model = ScriptedModel(edit=lambda _: "The dreadful noise.")
-    assert narrative(turn("The noise.", question=asked), model=model).text == "The noise."
+    assert narrative(turn("The noise.", question=asked), model=model).text == f"[{asked}] The noise."
 
 
 def test_a_short_words_slip_is_mended_though_the_rest_of_the_edit_is_refused():
@@ -167,13 +172,13 @@ def test_a_short_words_slip_is_mended_though_the_rest_of_the_edit_is_refused():
     ],
 )
 def test_an_edit_neither_guesses_who_nor_drops_a_word_even_if_the_model_passes_it(said, edit):
-    assert narrative(turn(said), model=ScriptedModel(edit=lambda _: edit)).text == said
+    assert told(narrative(turn(said), model=ScriptedModel(edit=lambda _: edit))) == said
 
 
 @pytest.mark.parametrize("mistake", ["chat", "confused"])
 def test_part_of_a_story_that_the_model_takes_for_an_aside_stays(mistake):
     said = "It was a small town. You said sorry, it ended."
-    assert narrative(turn(said), model=ScriptedModel(verdicts={"You said": mistake})).text == said
+    assert told(narrative(turn(said), model=ScriptedModel(verdicts={"You said": mistake}))) == said
 
 
 @pytest.mark.parametrize("model", [None, ScriptedModel()])
