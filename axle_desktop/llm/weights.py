@@ -151,6 +151,7 @@ class Context:
         settings = llama.llama_context_default_params()
         settings.n_ctx = length
         settings.n_batch = settings.n_ubatch = self._step
+        settings.n_outputs_max = _CPU_BATCH  # Room for a whole batch's logits would take 0.6 GB of a GPU.
         settings.n_threads = settings.n_threads_batch = devices.threads()
         if not weights.placement.layers:  # On a CPU it makes each written token slower.
             settings.flash_attn_type = llama.LLAMA_FLASH_ATTN_TYPE_DISABLED
@@ -164,7 +165,7 @@ class Context:
         self._batch = llama.llama_batch_init(self._step, 0, 1)
 
     def read(self, tokens: Sequence[int], outputs: int, pulse: Pulse) -> list[np.ndarray]:
-        """Bring the cache to `tokens`, and give the logits that follow each of the last `outputs`."""
+        """Bring the cache to `tokens`, and give the logits after each of the last `outputs`, 16 at most."""
         first_output = len(tokens) - outputs
         self._keep(tokens[:first_output])
         rows = []

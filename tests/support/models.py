@@ -40,27 +40,12 @@ def write_gguf(path, *, architecture="llama", vocabulary=None, template=CHATML, 
     vocabulary = vocabulary or byte_vocabulary()
     tokens = vocabulary["tokens"]
     writer = gguf.GGUFWriter(path, architecture, split_max_tensors=split)
-    writer.add_block_count(_LAYERS)
-    writer.add_context_length(4096)
-    writer.add_embedding_length(_WIDTH)
-    writer.add_feed_forward_length(_WIDTH)
-    writer.add_head_count(1)
-    writer.add_head_count_kv(1)
-    writer.add_layer_norm_rms_eps(1e-5)
+    describe(writer, vocabulary, template, _LAYERS, _WIDTH, _WIDTH, (1, 1))
     if architecture == "mamba":
         writer.add_ssm_conv_kernel(_KERNEL)
         writer.add_ssm_inner_size(2 * _WIDTH)
         writer.add_ssm_state_size(_STATE)
         writer.add_ssm_time_step_rank(_RANK)
-    writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre(vocabulary["pre"])
-    writer.add_token_list(tokens)
-    writer.add_token_types(vocabulary["types"])
-    writer.add_token_merges(vocabulary["merges"])
-    writer.add_eos_token_id(tokens.index("<|im_end|>"))
-    writer.add_add_bos_token(False)
-    if template:
-        writer.add_chat_template(template)
 
     random = np.random.default_rng(seed)
     embedding, output = random.normal(0, 0.5, (2, len(tokens), _WIDTH)).astype(np.float16)
@@ -86,11 +71,34 @@ def write_gguf(path, *, architecture="llama", vocabulary=None, template=CHATML, 
             tensors |= {f"blk.{layer}.attn_{name}.bias": ones * 0 for name in "qkv"}
     for name, tensor in tensors.items():
         writer.add_tensor(name, tensor)
+    return written(writer, path)
+
+
+def describe(writer, vocabulary, template, layers, width, inner, heads):
+    writer.add_block_count(layers)
+    writer.add_context_length(4096)
+    writer.add_embedding_length(width)
+    writer.add_feed_forward_length(inner)
+    writer.add_head_count(heads[0])
+    writer.add_head_count_kv(heads[1])
+    writer.add_layer_norm_rms_eps(1e-5)
+    writer.add_tokenizer_model("gpt2")
+    writer.add_tokenizer_pre(vocabulary["pre"])
+    writer.add_token_list(vocabulary["tokens"])
+    writer.add_token_types(vocabulary["types"])
+    writer.add_token_merges(vocabulary["merges"])
+    writer.add_eos_token_id(vocabulary["tokens"].index("<|im_end|>"))
+    writer.add_add_bos_token(False)
+    if template:
+        writer.add_chat_template(template)
+
+
+def written(writer, path):
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()
     writer.close()
-    paths = sorted(path.parent.glob(f"{path.stem}-0*.gguf")) if split else [path]
+    paths = sorted(path.parent.glob(f"{path.stem}-0*.gguf")) or [path]
     parts = tuple(transfer.measure(each, silent) for each in paths)
     return catalogue.ModelFile(path.stem, joint_hash(parts), paths[0], parts)
 
@@ -154,7 +162,7 @@ def read_logits(model, share):
     from axle_desktop.llm.engine import Engine, quiet
 
     engine = Engine(model.path, model.size, None, share)
-    tokens = engine.weights.tokens("The town met at six.")
+    tokens = engine.weights.tokens("We met at six.")
     return engine.placement, engine.contexts[Lane.QUESTION].read(tokens, len(tokens), quiet)
 
 
