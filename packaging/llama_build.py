@@ -177,9 +177,10 @@ def follow(command: list[str], report: Callable[[int], object]) -> str:
         command, env=env, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, errors="replace"
     ) as process:
         for line in process.stdout or ():
-            last.append(line)
             if step := re.match(r"\s*\[ *(\d+)(?:/([1-9]\d*)|%)\]", line):
                 report(100 * int(step[1]) // int(step[2] or 100))
+            else:  # The jobs that end after a failed one would push its error out of sight.
+                last.append(line)
     return "".join(last) if process.returncode else ""
 
 

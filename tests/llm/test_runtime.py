@@ -51,3 +51,5 @@ def test_a_build_is_followed_by_its_own_count_and_shows_its_last_lines_if_it_fai
     script = "print('  [1/4] a.cpp', '[ 50%] b.cpp', 'no g++', sep='\\n')"
     assert follow([sys.executable, "-c", script], seen.append) == "" and seen == [25, 50]
     assert "no g++" in follow([sys.executable, "-c", f"{script}; exit(1)"], seen.append)
+    later_jobs = "print('[3/4] cc\\n' * 100)"
+    assert "no g++" in follow([sys.executable, "-c", f"{script}; {later_jobs}; exit(1)"], seen.append)
