@@ -83,6 +83,8 @@ class Listener:
             opens = all(kind.is_aside for kind in kinds)
             if shows_distress(self._study, sentence) or (not finished and place == len(said) - 1):
                 kinds.append(Kind.STORY)
+            elif opens and kinds[-1:] == [Kind.CONFUSED] and text.asks(sentence):
+                kinds.append(Kind.CONFUSED)  # By itself, a guess at what was meant reads as a story.
             else:
                 listed = self._listed(sentence, alone=len(said) == 1, last=place == len(said) - 1)
                 asked = able and not listed.is_aside

@@ -19,6 +19,7 @@ _SURELY_A_SLIP = 7
 """Shorter words often differ by one letter and mean another thing, as "scared" and "scarred" do."""
 _ALIKE = 0.6
 _WORDS_PER_CHANGE = 6
+_OPENING = 4
 _REPEATED = 3
 _MOST_BORROWED = 12
 """Enough to say what a reply refers to. More would be the interviewer's words in the person's mouth."""
@@ -43,7 +44,7 @@ def faults(said: str, edit: str, question: str = "") -> list[str]:
         "adds a word": any(len(word) > _SMALL for word in added),
         "loses a word": any(len(word) > _SMALL for word in lost + dropped) or (dropped and not question),
         # Who did it may stand in an earlier sentence, which neither the editor nor its checker sees.
-        "says who": not question and after[:1] == added[:1] != [],
+        "says who": not question and _unmatched(after[:2], before[:_OPENING])[:1] == after[:1] != [],
         "rewrites": max(len(added), len(lost)) > 2 + len(before) // _WORDS_PER_CHANGE,
         "changes a name": not set(text.folded(" ".join(_NAME.findall(said)))) <= set(after),
         "changes a number": _FIGURE.findall(said) != _FIGURE.findall(edit),

@@ -160,6 +160,16 @@ def test_a_person_who_asks_what_it_means_gets_the_question_more_simply(start):
     assert any(turns[0].question.text in each.message for each in model.requests if each.max_tokens)
 
 
+def test_a_guess_at_what_was_meant_is_part_of_asking(start):
+    model = ScriptedModel("What did you notice first?", verdicts={"what do you mean": "confused"})
+    interviewer = start(model)
+    answer = (
+        "Sorry, what do you mean? Do you mean about things like the bakery, or just any falling out at all?"
+    )
+    turns, [reply] = hold(interviewer, [answer])
+    assert (reply.move, interviewer.narrative(turns).text) == (Move.REPAIR, "")
+
+
 def test_a_long_answer_is_read_whole_and_told_in_full(start):
     model = ScriptedModel("What do you remember of the hill?")
     interviewer = start(model)
