@@ -2,6 +2,8 @@ import pytest
 
 from axle_desktop.interview.checks import Rules
 from axle_desktop.study import templates
+from axle_desktop.study.languages.translating import in_language
+from axle_desktop.workflows import languages
 
 RULES = Rules(templates.study())
 SAID = "I worked at the mill, and the Muslim families near the church were blamed when it shut."
@@ -44,3 +46,22 @@ def test_a_plain_question_passes(question):
 )
 def test_a_broken_rule_is_named(question, fault):
     assert fault in RULES.faults(question, SAID, EARLIER)
+
+
+@pytest.mark.parametrize(
+    ("code", "question"),
+    [
+        ("en", "What was it like to live without documents?"),
+        ("es", "¿Ha cambiado algo por haber vivido sin documentos?"),
+        ("es", "¿Alguna vez le han pedido los papeles?"),
+        ("fr", "Vous a-t-on déjà demandé les papiers ?"),
+        ("pt", "Alguma vez lhe pediram os documentos?"),
+        ("sw", "Je, umewahi kuishi bila nyaraka?"),
+        ("ar", "هل سبق أن عشت بلا وثائق؟"),
+    ],
+)
+def test_no_language_asks_about_a_persons_papers(code, question):
+    study = templates.study()
+    if code != "en":
+        study = in_language(languages.with_new_language(study, code), code)
+    assert "never ask" in Rules(study).faults(question, question)

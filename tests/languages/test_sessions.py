@@ -97,7 +97,8 @@ def test_a_models_question_is_checked_in_the_studys_language(language, question,
 def test_an_edit_is_checked_in_the_studys_language(language, said, edit, told):
     narrator, turns = Narrator(study_in(language)), [turn(said)]
     model = ScriptedModel(edit=lambda _: edit, verdicts={"Edited: 我也许想走": "changed"})
-    assert narrator.assemble([narrator.retell(turns[0], model.complete)]).text == told
+    drafted = narrator.assemble([narrator.retell(turns[0], model.complete)])
+    assert [sentence.text for sentence in drafted.sentences] == [told]
 
 
 @pytest.mark.parametrize("code", ["es", "en"])
