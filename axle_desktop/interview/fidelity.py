@@ -20,6 +20,7 @@ _SURELY_A_SLIP = 7
 _ALIKE = 0.6
 _WORDS_PER_CHANGE = 6
 _OPENING = 4
+"""An edit must begin with one of so many words that the person began with."""
 _REPEATED = 3
 _MOST_BORROWED = 12
 """Enough to say what a reply refers to. More would be the interviewer's words in the person's mouth."""

@@ -178,7 +178,8 @@ class Questioner:
     def _first_words(self, move: Move, axis: Axis | None, attempt: int) -> str:
         """The first try is free, except where a model drifts: to an axis, at the end, and outside English."""
         usable = self._beginnings(move, axis)
-        steered = attempt - (not (axis or move == Move.INTEGRATE or self._in_language))
+        drifts = axis or move == Move.INTEGRATE or not self._study.in_english
+        steered = attempt if drifts else attempt - 1
         return usable[steered % len(usable)] if usable and steered >= 0 else ""
 
     def fits(self, candidate: Candidate, situation: Situation, complete: Complete) -> bool:
@@ -195,10 +196,9 @@ class Questioner:
         if candidate is None:
             return f"They said: {subject}"
         before = candidate.situation.subject if subject.startswith(candidate.situation.subject) else subject
+        case = f"They said: {before}\nQuestion: {candidate.asked.text}"
         after = subject.removeprefix(before).strip()
-        return f"They said: {before}\nQuestion: {candidate.asked.text}" + f"\nThey went on: {after}" * bool(
-            after
-        )
+        return f"{case}\nThey went on: {after}" if after else case
 
     def _nearest(self, situation: Situation, complete: Complete) -> tuple[Axis, ...]:
         """The open axes, beginning with the one that follows best from the subject."""

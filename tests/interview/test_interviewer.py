@@ -248,9 +248,8 @@ def test_a_scripted_question_also_turns_to_the_nearest_axis():
     model = ScriptedModel("No question", verdicts={"hostel": "someone they know"})
     situation = questioner.situation(turns, model.complete)
     asked = questioner.worded(situation, model.complete)
-    assert (asked.source, asked.axis) == ("scripted", "proximity") and situation.plan.axes[
-        0
-    ].id != "proximity"
+    assert (asked.source, asked.axis) == ("scripted", "proximity")
+    assert situation.plan.axes[0].id != "proximity"
 
 
 @pytest.mark.parametrize(
