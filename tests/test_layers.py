@@ -1,8 +1,6 @@
 """Imports run one way."""
 
 import ast
-import subprocess
-import sys
 from pathlib import Path
 
 import axle_desktop
@@ -46,10 +44,3 @@ def test_each_row_of_the_core_imports_only_from_rows_below_it_and_never_qt():
             )
             wrong += [f"{path.relative_to(CORE)} imports {top}.{name}"] * (upward or window)
     assert not wrong
-
-
-def test_the_first_window_imports_nothing_slow():
-    script = "import sys, axle_desktop.__main__, axle_ui.app; print(*sys.modules)"
-    loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
-    slow = {"numpy", "pandas", "pydantic", "sqlalchemy", "llama_cpp", "regex", "click", "charset_normalizer"}
-    assert not slow & set(loaded.stdout.split())

@@ -1,12 +1,17 @@
-"""Starting the app."""
+"""Starting the app.
+
+PySide builds a class when it is first named, and `Qt` alone takes a tenth of the wait for the first window.
+So the modules of the first page reach it, and other classes that they need only later, as `QtCore.Qt`.
+"""
 
 import sys
 import threading
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QEvent, Qt, QTimer, Signal
-from PySide6.QtGui import QFileOpenEvent, QIcon
+from PySide6 import QtGui
+from PySide6.QtCore import QEvent, QTimer, Signal
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from axle_desktop import language
@@ -39,6 +44,13 @@ def _show(kind: type[BaseException], error: BaseException, trace: TracebackType 
         dialogs.describe(error)
 
 
+def _settle_in() -> None:
+    """What the first page can be drawn without."""
+    QApplication.setWindowIcon(QtGui.QIcon(str(RESOURCES / "icons" / "axle.svg")))
+    theme.follow_desktop()
+    tasks.MAY_START.set()
+
+
 def run(file: Path | None = None) -> int:
     app = _App(theme.ARGUMENTS)
     app.setDesktopFileName("axle")
@@ -46,17 +58,14 @@ def run(file: Path | None = None) -> int:
     sys.excepthook = _show
     threading.excepthook = lambda failed: failed.exc_value and dialogs.describe(failed.exc_value)
     theme.apply(text_scale=preferences.text_scale())
-    app.styleHints().colorSchemeChanged.connect(lambda: theme.apply(text_scale=theme.scale()))
     tasks.MAY_START.clear()
     window = Window()
     app.file_opened.connect(window.open_files)
-    if window.height() > window.screen().availableSize().height() - _TITLE_BAR:
-        window.setWindowState(Qt.WindowState.WindowMaximized)
     # English needs none of the app's own fonts, so its first page doesn't wait for them.
     QTimer.singleShot(50 * (language.in_use() == language.ENGLISH), app, fonts.install)
-    window.show()
-    QTimer.singleShot(50, app, lambda: app.setWindowIcon(QIcon(str(RESOURCES / "icons" / "axle.svg"))))
-    QTimer.singleShot(50, app, tasks.MAY_START.set)
+    cramped = window.height() > window.screen().availableSize().height() - _TITLE_BAR
+    (window.showMaximized if cramped else window.show)()
+    QTimer.singleShot(50, app, _settle_in)
     if file:
         QTimer.singleShot(0, window, lambda: window.open_files([file]))
     return app.exec()

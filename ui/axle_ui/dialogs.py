@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QVBoxLayout, QWidget
+from PySide6 import QtWidgets
+from PySide6.QtWidgets import QLineEdit, QVBoxLayout, QWidget
 
 from axle_desktop.errors import Cancelled
 from axle_desktop.language import tr
@@ -22,7 +23,7 @@ def describe(error: BaseException) -> str:
 def _ask(
     parent: QWidget | None, title: str, parts: list[QWidget], action: str, *, cancel: bool, danger: bool
 ) -> bool:
-    dialog = QDialog(parent)
+    dialog = QtWidgets.QDialog(parent)
     dialog.setWindowTitle(title)
     column = Column(2_000)
     column.add(label(title, "heading"), *parts)
@@ -42,7 +43,7 @@ def _ask(
     dialog.ensurePolished()
     dialog.resize(width, min(column.body.totalHeightForWidth(width - 48) + theme.px(50) + 80, room.height()))
     try:
-        return dialog.exec() == QDialog.DialogCode.Accepted
+        return dialog.exec() == QtWidgets.QDialog.DialogCode.Accepted
     finally:
         dialog.deleteLater()
 
@@ -90,19 +91,19 @@ def _chosen(name: str) -> Path | None:
 
 def open_file(parent: QWidget, title: str, kinds: str = "", *, start: Path | None = None) -> Path | None:
     """`kinds` is a Qt name filter, such as "Kits (*.axlekit)"."""
-    name, _ = QFileDialog.getOpenFileName(parent, title, str(start or _last_folder), kinds)
+    name, _ = QtWidgets.QFileDialog.getOpenFileName(parent, title, str(start or _last_folder), kinds)
     return _chosen(name)
 
 
 def open_files(parent: QWidget, title: str, kinds: str = "") -> list[Path]:
-    names, _ = QFileDialog.getOpenFileNames(parent, title, str(_last_folder), kinds)
+    names, _ = QtWidgets.QFileDialog.getOpenFileNames(parent, title, str(_last_folder), kinds)
     return [*filter(None, map(_chosen, names))]
 
 
 def save_file(parent: QWidget, title: str, name: str) -> Path | None:
     """Suggests `name`, and keeps its ending."""
-    dialog = QFileDialog(parent, title, str(_last_folder))
-    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog = QtWidgets.QFileDialog(parent, title, str(_last_folder))
+    dialog.setAcceptMode(QtWidgets.QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(Path(name).suffix)
     dialog.selectFile(name)
     try:
@@ -112,7 +113,7 @@ def save_file(parent: QWidget, title: str, name: str) -> Path | None:
 
 
 def choose_folder(parent: QWidget, title: str) -> Path | None:
-    return _chosen(QFileDialog.getExistingDirectory(parent, title, str(_last_folder)))
+    return _chosen(QtWidgets.QFileDialog.getExistingDirectory(parent, title, str(_last_folder)))
 
 
 def written_to(path: Path, *, on_stick: bool) -> str:

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from PySide6.QtGui import QFontDatabase
+from PySide6 import QtGui
 
 from axle_desktop import display
 
@@ -10,4 +10,4 @@ from axle_desktop import display
 @cache
 def install() -> None:
     for font in display.fonts():
-        QFontDatabase.addApplicationFont(str(font))
+        QtGui.QFontDatabase.addApplicationFont(str(font))

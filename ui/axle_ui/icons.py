@@ -5,7 +5,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from zipimport import zipimporter
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QAbstractButton
 
@@ -51,6 +51,6 @@ def adorn(widget: QAbstractButton, name: str) -> None:
 def keep_room(widget: QAbstractButton) -> None:
     """Leave a gap for an icon that comes later, so that the words don't move."""
     gap = QPixmap(size())
-    gap.fill(Qt.GlobalColor.transparent)
+    gap.fill("transparent")
     widget.setIcon(QIcon(gap))
     widget.setIconSize(size())

@@ -1,6 +1,7 @@
 """The host's language, which is apart from any participant's."""
 
-from PySide6.QtCore import Qt, Signal
+from PySide6 import QtCore
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QApplication, QComboBox
 
 from axle_desktop import language
@@ -9,14 +10,16 @@ from axle_ui import icons, preferences
 from axle_ui.tasks import Task
 
 
-def direction(right_to_left: bool) -> Qt.LayoutDirection:
-    return Qt.LayoutDirection.RightToLeft if right_to_left else Qt.LayoutDirection.LeftToRight
+def direction(right_to_left: bool) -> "QtCore.Qt.LayoutDirection":
+    directions = QtCore.Qt.LayoutDirection
+    return directions.RightToLeft if right_to_left else directions.LeftToRight
 
 
 def use(code: str) -> None:
     """Pages that are made from now on are in this language."""
     language.use(code)
-    QApplication.setLayoutDirection(direction(language.right_to_left(code)))
+    if (right_to_left := language.right_to_left(code)) != QApplication.isRightToLeft():
+        QApplication.setLayoutDirection(direction(right_to_left))
 
 
 class LanguagePicker(QComboBox):

@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt, QTimer
+from PySide6 import QtCore
+from PySide6.QtCore import QEvent, QPoint, QRect, QSize, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import (
     QApplication,
+    QHBoxLayout,
     QLabel,
     QLayout,
     QLayoutItem,
@@ -23,30 +25,14 @@ def line_width(widget: QWidget | None) -> int:
     return widget.fontMetrics().horizontalAdvance(widget.text()) + 4 if isinstance(widget, QLabel) else 0
 
 
-class Flow(QLayout):
+class Flow(QHBoxLayout):
     """A row that wraps. If it is to stay `whole` and doesn't fit, it becomes a column."""
 
     def __init__(self, parent: QWidget, *, whole: bool = False) -> None:
         super().__init__(parent)
         self._whole = whole
-        self._items: list[QLayoutItem] = []
         self.setContentsMargins(0, 0, 0, 0)
         self.setSpacing(10)
-
-    def addItem(self, item: QLayoutItem) -> None:
-        self._items.append(item)
-
-    def count(self) -> int:
-        return len(self._items)
-
-    def itemAt(self, index: int) -> QLayoutItem | None:
-        return self._items[index] if index < len(self._items) else None
-
-    def takeAt(self, index: int) -> QLayoutItem | None:
-        return self._items.pop(index) if index < len(self._items) else None
-
-    def expandingDirections(self) -> Qt.Orientation:
-        return Qt.Orientation(0)
 
     def hasHeightForWidth(self) -> bool:
         return True
@@ -61,8 +47,14 @@ class Flow(QLayout):
     def minimumSize(self) -> QSize:
         return QSize(0, self.sizeHint().height())
 
+    def maximumSize(self) -> QSize:
+        return QLayout.maximumSize(self)
+
+    def minimumHeightForWidth(self, width: int) -> int:
+        return self.heightForWidth(width)
+
     def setGeometry(self, area: QRect) -> None:
-        super().setGeometry(area)
+        QLayout.setGeometry(self, area)
         parent = self.parentWidget()
         assert parent is not None
         for item, place in self._places(area.width()):
@@ -73,7 +65,7 @@ class Flow(QLayout):
     def _places(self, width: int) -> list[tuple[QLayoutItem, QRect]]:
         lines: list[list[tuple[QLayoutItem, QRect]]] = [[]]
         left = 0
-        for item in self._items:
+        for item in filter(None, map(self.itemAt, range(self.count()))):
             if not item.isEmpty():
                 wide = min(max(item.sizeHint().width(), line_width(item.widget())), width)
                 high = item.heightForWidth(wide) if item.hasHeightForWidth() else item.sizeHint().height()
@@ -100,7 +92,7 @@ class Column(QScrollArea):
         super().__init__()
         self._width, self._margin = width, margin
         self.setWidgetResizable(True)
-        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setProperty("focusPolicy", "ClickFocus")
         self.content = content = QWidget()
         self.body = QVBoxLayout(content)
         self.body.setSpacing(14)
@@ -115,8 +107,8 @@ class Column(QScrollArea):
             self.body.addWidget(widget, stretch)
 
     def _follow(self, old: QWidget | None, new: QWidget | None) -> None:
-        by_mouse = QApplication.mouseButtons() != Qt.MouseButton.NoButton
-        if old and new and not by_mouse and self.isAncestorOf(old) and self.isAncestorOf(new):
+        within = old and new and self.isAncestorOf(old) and self.isAncestorOf(new)
+        if new and within and not QApplication.mouseButtons():
             self.ensureWidgetVisible(new, 0, 40)
 
     def _centre(self, width: int | None = None) -> None:
@@ -170,7 +162,9 @@ def in_order(layout: QLayout | None) -> Iterator[QWidget]:
 def order_tabs(root: QWidget) -> None:
     """Make Tab follow the layout. Qt's own order is that of creation, which a refreshed page has lost."""
     stops = (each for each in in_order(root.layout()) if not each.focusProxy())
-    for first, second in pairwise(each for each in stops if each.focusPolicy() != Qt.FocusPolicy.NoFocus):
+    for first, second in pairwise(
+        each for each in stops if each.focusPolicy() != QtCore.Qt.FocusPolicy.NoFocus
+    ):
         QWidget.setTabOrder(first, second)
 
 

@@ -6,7 +6,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, ClassVar, TypeVar
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
+from PySide6 import QtCore
+from PySide6.QtCore import QEvent, QObject, QTimer, Signal
 from PySide6.QtWidgets import QApplication, QProgressBar, QVBoxLayout, QWidget
 from shiboken6 import isValid
 
@@ -44,7 +45,7 @@ class Task(QObject):
         self._reported = 0.0
         self._result: Any = None
         self._error: Exception | None = None
-        self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+        self._finished.connect(self._deliver)
         self._thread = threading.Thread(target=self._run, args=(work,), daemon=True)
         Task.running.add(self)
         self._thread.start()
@@ -96,9 +97,9 @@ class Cover(QWidget):
             self._panel.body.addWidget(button(tr("Cancel"), task.cancel))
         self._panel.setFixedWidth(theme.px(440))
         self._panel.hide()
-        QVBoxLayout(self).addWidget(self._panel, alignment=Qt.AlignmentFlag.AlignCenter)
-        self.setAttribute(Qt.WidgetAttribute.WA_NoMousePropagation)
-        self.setCursor(Qt.CursorShape.BusyCursor)
+        QVBoxLayout(self).addWidget(self._panel, alignment=QtCore.Qt.AlignmentFlag.AlignCenter)
+        self.setAttribute(QtCore.Qt.WidgetAttribute.WA_NoMousePropagation)
+        self.setCursor(QtCore.Qt.CursorShape.BusyCursor)
         self.setGeometry(window.rect())
         window.installEventFilter(self)
         task.progressed.connect(self._show_progress)

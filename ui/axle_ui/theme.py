@@ -3,7 +3,7 @@
 from string import Template
 from typing import NamedTuple
 
-from PySide6.QtCore import Qt
+from PySide6 import QtCore
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
@@ -79,10 +79,10 @@ def px(size: float) -> int:
 
 
 def apply(*, text_scale: float = 1.0, dark: bool | None = None) -> None:
-    """Style the whole app. Without `dark`, it follows the desktop."""
+    """Style the whole app. Without `dark`, it stays light or dark: at first, as the desktop is."""
     app = _app()
     app.setProperty("scale", text_scale)
-    app.setProperty("dark", app.styleHints().colorScheme() == Qt.ColorScheme.Dark if dark is None else dark)
+    app.setProperty("dark", app.palette().window().color().lightnessF() < 0.5 if dark is None else dark)
     shades = colours()
     palette = QPalette(QColor(shades.surface), QColor(shades.window))
     role = QPalette.ColorRole
@@ -106,8 +106,21 @@ def apply(*, text_scale: float = 1.0, dark: bool | None = None) -> None:
     )
 
 
+def follow_desktop() -> None:
+    """Turn dark or light whenever the desktop does."""
+    hints, schemes = _app().styleHints(), QtCore.Qt.ColorScheme
+
+    def follow() -> None:
+        scheme = hints.colorScheme()
+        if scheme != schemes.Unknown and (scheme == schemes.Dark) != (colours() is DARK):
+            apply(text_scale=scale(), dark=scheme == schemes.Dark)
+
+    follow()
+    hints.colorSchemeChanged.connect(follow)
+
+
 def resize_text(steps: int) -> None:
     """Make all text larger or smaller, between 100% and 200%."""
     index = min(max(SCALES.index(scale()) + steps, 0), len(SCALES) - 1)
     if SCALES[index] != scale():
-        apply(text_scale=SCALES[index], dark=colours() is DARK)
+        apply(text_scale=SCALES[index])

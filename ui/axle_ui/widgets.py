@@ -4,8 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Literal
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent, QShortcut
+from PySide6 import QtCore, QtGui
 from PySide6.QtWidgets import (
     QFrame,
     QGridLayout,
@@ -44,7 +43,7 @@ class Label(QLabel):
 
 def label(text: str = "", role: LabelRole = "", *, wrap: bool = True) -> QLabel:
     widget = Label()
-    widget.setTextFormat(Qt.TextFormat.PlainText)
+    widget.setProperty("textFormat", "PlainText")
     widget.setText(text)
     widget.setWordWrap(wrap)
     widget.setProperty("role", role)
@@ -72,13 +71,17 @@ class Button(QPushButton):
     def setText(self, text: str) -> None:
         super().setText(text.replace("&", "&&"))
 
-    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+    def enterEvent(self, event: "QtGui.QEnterEvent") -> None:
+        self.setCursor(QtCore.Qt.CursorShape.PointingHandCursor)
+        super().enterEvent(event)
+
+    def mouseDoubleClickEvent(self, event: "QtGui.QMouseEvent") -> None:
         """The second half of a double click mustn't press the next page's button, in the same place."""
         if self.property("role") not in ("primary", "start"):
             super().mouseDoubleClickEvent(event)
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+    def keyPressEvent(self, event: "QtGui.QKeyEvent") -> None:
+        if event.key() not in (QtCore.Qt.Key.Key_Return, QtCore.Qt.Key.Key_Enter):
             super().keyPressEvent(event)
         elif not event.isAutoRepeat():
             self.click()
@@ -95,7 +98,6 @@ def button(
     widget.setProperty("role", role)
     if icon:
         icons.adorn(widget, icon)
-    widget.setCursor(Qt.CursorShape.PointingHandCursor)
     widget.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
     widget.clicked.connect(lambda: action())
     return widget
@@ -103,11 +105,11 @@ def button(
 
 def size_buttons(owner: QWidget, smaller: str, larger: str) -> list[Button]:
     """Two buttons for the text size, with the usual keys for zooming."""
-    keys, sizers = QKeySequence.StandardKey, []
+    keys, sizers = QtGui.QKeySequence.StandardKey, []
     for sign, name, steps, key in (("A−", smaller, -1, keys.ZoomOut), ("A+", larger, 1, keys.ZoomIn)):
         sizers.append(sizer := button(sign, partial(theme.resize_text, steps), "link"))
         sizer.setAccessibleName(name)
-        QShortcut(key, owner, sizer.click)
+        QtGui.QShortcut(key, owner, sizer.click)
     return sizers
 
 
@@ -177,6 +179,6 @@ def columns(*widgets: QWidget, most: int = 3) -> QWidget:
     grid.setContentsMargins(0, 0, 0, 0)
     grid.setHorizontalSpacing(24)
     for number, widget in enumerate(widgets):
-        grid.addWidget(widget, *divmod(number, across), Qt.AlignmentFlag.AlignBottom)
+        grid.addWidget(widget, *divmod(number, across), QtCore.Qt.AlignmentFlag.AlignBottom)
         grid.setColumnStretch(number % across, 1)
     return holder

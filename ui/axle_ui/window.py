@@ -8,9 +8,10 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSize, Qt
+from PySide6 import QtCore, QtWidgets
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QShowEvent
-from PySide6.QtWidgets import QApplication, QDialog, QStackedWidget, QWidget
+from PySide6.QtWidgets import QApplication, QStackedWidget, QWidget
 
 from axle_desktop.errors import BadInput
 from axle_desktop.language import tr
@@ -179,7 +180,7 @@ class Window(QStackedWidget):
     def _lock_unattended(self) -> None:
         if self.workspace is None or self.currentWidget() is not self.workspace or tasks.Task.running:
             return
-        if isinstance(dialog := QApplication.activeModalWidget(), QDialog):
+        if isinstance(dialog := QApplication.activeModalWidget(), QtWidgets.QDialog):
             dialog.reject()  # The next check locks, once whatever opened the dialog has returned.
         else:
             self.lock(idle=True)
@@ -226,7 +227,7 @@ class Window(QStackedWidget):
         self.session = SessionScreen(engine, guarded=guarded)
         self.session.left.connect(left)
         self._present(self.session, engine.study.text.common.window_title)
-        self.setWindowState(state | Qt.WindowState.WindowFullScreen)
+        self.setWindowState(state | QtCore.Qt.WindowState.WindowFullScreen)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.windowHandle().installEventFilter(self._idle)

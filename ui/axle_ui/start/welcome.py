@@ -5,8 +5,8 @@ from functools import partial
 from pathlib import Path
 from typing import Literal
 
-from PySide6.QtCore import QUrl, Signal
-from PySide6.QtGui import QDesktopServices
+from PySide6 import QtCore, QtGui
+from PySide6.QtCore import Signal
 
 from axle_desktop import language
 from axle_desktop.language import tr
@@ -126,7 +126,7 @@ class WelcomePage(StartPage):
             self,
             tr("Making up a study’s results"),
             _example,
-            lambda path: QDesktopServices.openUrl(QUrl.fromLocalFile(path)),
+            lambda path: QtGui.QDesktopServices.openUrl(QtCore.QUrl.fromLocalFile(path)),
         )
 
 
