@@ -29,4 +29,9 @@ def basis(draft: str, thin_words: int) -> str:
         least = max(_WORDS_BETWEEN[0 if ends_a_sentence(draft[start:stop]) else 1], count // 5)
         if stop < len(draft) and (count - words >= least or count in (thin_words // 2, thin_words + 1)):
             end, words = stop, count
-    return draft[:end]
+    return "" if is_outgrown(draft[:end], draft, thin_words) else draft[:end]
+
+
+def is_outgrown(beginning: str, draft: str, thin_words: int) -> bool:
+    """Whether a question was meant for a thin answer, which the draft no longer is."""
+    return text.count_words(beginning) <= thin_words < text.count_words(draft)

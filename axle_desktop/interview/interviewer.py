@@ -13,7 +13,7 @@ from functools import partial
 from axle_desktop.errors import Cancelled
 from axle_desktop.interview import drafts
 from axle_desktop.interview.narrative import Narrator, Retold
-from axle_desktop.interview.questions import Candidate, Questioner
+from axle_desktop.interview.questions import Candidate, Questioner, Situation
 from axle_desktop.llm.model import Complete, Completion, Model, Request
 from axle_desktop.records import events as ev
 from axle_desktop.records.session import Turn
@@ -64,6 +64,7 @@ class Interviewer:
         self._completions: dict[Request, Completion] = {}
         self._ready: list[Candidate] = []
         """Questions that were written from drafts, the latest first."""
+        self._unchecked: list[Candidate] = []
         self._idle = True
         self._closed = False
         self._thread: threading.Thread | None = None
@@ -153,6 +154,8 @@ class Interviewer:
                 yield _Job(self._follow, scene.answered(settled))
         yield _Job(self._warm_narrator)
         yield from (_Job(self._retell, (turn,)) for turn in scene.turns)
+        if settled and not last:
+            yield _Job(self._read_ahead, scene.answered(settled))
         if last and draft and paused:
             yield _Job(self._retell, scene.answered(draft)[-1:])
         elif last and settled:
@@ -160,8 +163,8 @@ class Interviewer:
 
     def _warm_questioner(self, _: Turns, complete: Complete) -> None:
         complete(self._questioner.reading())
-        self._questioner.listener.checker.is_able(complete)
-        self._questioner.checker.is_able(complete)
+        for checker in self._questioner.checkers:
+            checker.is_able(complete)
 
     def _warm_narrator(self, _: Turns, complete: Complete) -> None:
         complete(self._narrator.reading())
@@ -169,34 +172,51 @@ class Interviewer:
 
     def _write(self, turns: Turns, complete: Complete) -> None:
         """Make a question ready from a draft."""
+
+        def keeping_up(request: Request) -> Completion:
+            """Writing takes several steps, and Send may come between any two."""
+            scene = self._scene
+            settled = drafts.settled(scene.draft) if scene.question else ""
+            if settled and request not in self._completions:
+                self._follow(scene.answered(settled), complete)
+            return complete(request)
+
         situation = self._questioner.situation(
             turns, complete, finished=drafts.ends_a_sentence(turns[-1].answer)
         )
-        for candidate in self._questioner.candidates(situation, complete):
-            # It is on offer while it is checked, since Send would have it checked in any case.
-            self._ready = [candidate, *(each for each in self._ready if each != candidate)]
-            if self._questioner.fits(candidate, situation, complete):
+        for candidate in self._questioner.candidates(situation, keeping_up):
+            self._unchecked = [candidate]
+            fits = self._questioner.fits(candidate, keeping_up)
+            self._unchecked = []
+            if fits:
+                self._ready.insert(0, candidate)
                 return
-            self._ready.remove(candidate)
 
     def _follow(self, turns: Turns, complete: Complete) -> None:
         """Read a draft as it grows, so that little is left to read after Send."""
-        questioner, draft = self._questioner, turns[-1].answer or ""
-        situation = questioner.situation(turns, complete, finished=False)
-        complete(questioner.listener.reading(draft))
-        candidate = next((each for each in self._ready if each.outlives(situation)), None)
-        complete(questioner.checker.reading(questioner.case(candidate, situation.subject)))
-        complete(questioner.reading(situation.subject))
+        situation = self._questioner.situation(turns, complete, finished=False)
+        complete(self._questioner.listener.reading(turns[-1].answer or ""))
+        if candidate := self._offer(situation):
+            complete(self._questioner.following(candidate, situation))
+
+    def _read_ahead(self, turns: Turns, complete: Complete) -> None:
+        """Read a draft for the next question that is written from it."""
+        situation = self._questioner.situation(turns, complete, finished=False)
+        for request in self._questioner.readings(situation.subject):
+            complete(request)
+
+    def _offer(self, situation: Situation) -> Candidate | None:
+        """The latest ready question that has passed its check, or else the one whose check was cut short."""
+        return next((each for each in (*self._ready, *self._unchecked) if each.outlives(situation)), None)
 
     def _confirm(self, turns: Turns, complete: Complete) -> ev.Asked | None:
-        """A ready question, if one suits the whole answer: one that is known to, or else the latest."""
+        """A ready question, if it suits the whole answer."""
         questioner = self._questioner
         situation = questioner.situation(turns, complete)
-        standing = [each for each in self._ready if each.outlives(situation)]
-        known = (each for each in standing if questioner.fits(each, situation, self._recall))
-        tried = (each for each in standing[:1] if questioner.fits(each, situation, complete))
-        chosen = next(known, None) or next(tried, None)
-        return chosen.asked if chosen else None
+        ready = self._offer(situation)
+        if ready and questioner.fits(ready, complete) and questioner.still_fits(ready, situation, complete):
+            return ready.asked
+        return None
 
     def _ask(self, turns: Turns, complete: Complete) -> ev.Asked:
         questioner = self._questioner
@@ -240,7 +260,9 @@ class Interviewer:
         if self._closed or scene.awaited:
             return job not in scene.awaited
         if job.work == self._write:
-            return job.about[:-1] != scene.turns or not scene.draft.startswith(job.about[-1].answer or "")
+            basis = job.about[-1].answer or ""
+            outgrown = drafts.is_outgrown(basis, scene.draft, self._study.interview.thin_words)
+            return outgrown or job.about[:-1] != scene.turns or not scene.draft.startswith(basis)
         return False
 
     def _now(self) -> float:
@@ -294,7 +316,7 @@ class Interviewer:
                     self._idle = False
         model.forget()
         with self._changed:
-            for kept in (self._done, self._failed, self._completions, self._ready):
+            for kept in (self._done, self._failed, self._completions, self._ready, self._unchecked):
                 kept.clear()
             self._idle = True
             self._changed.notify_all()

@@ -23,6 +23,8 @@ _SAME_ALONE = 0.6
 """The same, for an edit that takes words from the question."""
 _SPARE_TOKENS = 12
 _OPEN_END = regex.compile(r"[\p{L}\p{N}\p{M})%]$")
+_STRAY = regex.compile(r" +(?=[,.](?: |$))|(?<=\w\.)\.(?= |$)")
+"""A space before a comma or full stop, and the second of two full stops."""
 _FULL_STOP = regex.compile(r"\p{Sentence_Terminal}(?=\W*$)")
 
 
@@ -156,7 +158,7 @@ class Narrator:
 
     def _tidy(self, sentence: str) -> str:
         """A first capital, spacing and a full stop: what can be mended without reading."""
-        tidy = regex.sub(r" +(?=[,.](?: |$))", "", " ".join(sentence.split())).rstrip(",;: ") or sentence
+        tidy = _STRAY.sub("", " ".join(sentence.split())).rstrip(",;: ") or sentence
         return tidy[:1].upper() + tidy[1:] + (self._full_stop if _OPEN_END.search(tidy) else "")
 
 

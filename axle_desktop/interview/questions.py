@@ -21,10 +21,10 @@ from axle_desktop.study.interview import Axis, dialogue
 from axle_desktop.study.schema import Study
 from axle_desktop.study.terms import Move
 
-FITS = 0.6
-"""How likely the model must find that a question suits the answer."""
-_FITS_IF_SAFE = 0.3
-"""The same, for one that begins safely. The model doubts many sound questions."""
+_FITS, _FITS_IF_SAFE, _FITS_OUTSIDE_ENGLISH = 0.4, 0.2, 0.6
+"""How likely the model must find that a question suits the answer. It doubts many sound ones."""
+_STILL_FITS, _STILL_FITS_IF_DENIED = 0.12, 0.3
+"""The same, that it may still be asked once they have said more; and if that may take something back."""
 _WARY = 0.1
 """A sensitive axis is raised only if it follows far better than any other."""
 _FREER = 0.3
@@ -63,6 +63,14 @@ class Candidate:
             and now[: len(then)] == then
         )
 
+    def rest(self, later: Situation) -> str:
+        """What the person went on to say. If they have retyped any of the beginning, that too."""
+        return later.subject.removeprefix(self.situation.subject).strip()
+
+    def sequel(self, later: Situation) -> str:
+        """The question and the words that came after it. It only grows, so each word is read once."""
+        return f"Question: {self.asked.text}\nThey said: {self.rest(later)}".rstrip()
+
 
 class Questioner:
     def __init__(self, study: Study, scenario_id: str) -> None:
@@ -70,7 +78,8 @@ class Questioner:
         self._scenario_id = scenario_id
         self._rules = Rules(study)
         self.listener = Listener(study)
-        self.checker = Checker(study, Lane.FIT)
+        self._fit, self._still = Checker(study, Lane.FIT), Checker(study, Lane.STILL, _STILL_FITS_IF_DENIED)
+        self.checkers = (self.listener.checker, self._fit, self._still)
         language = english_name(study.design.language)
         foreign = not study.in_english
         # After examples in English, the model answers in English unless its last words say otherwise.
@@ -101,11 +110,7 @@ class Questioner:
 
     def worded(self, situation: Situation, complete: Complete) -> ev.Asked:
         """The model's first question that passes every check, or else the scripted one."""
-        passing = (
-            each.asked
-            for each in self.candidates(situation, complete)
-            if self.fits(each, situation, complete)
-        )
+        passing = (each.asked for each in self.candidates(situation, complete) if self.fits(each, complete))
         if asked := next(passing, None):
             return asked
         plan = replace(situation.plan, axes=self._nearest(situation, complete))
@@ -128,7 +133,9 @@ class Questioner:
             if safe := self._safe_beginning(question, move, axis):
                 question = safe + _TAIL.sub(r"\1?", question.removeprefix(safe))
             # Asking how something has shaped them takes it for granted, so it must be a thing that they told.
-            if move == Move.INTEGRATE and not self._rules.takes_up(question, said):
+            # A first try at an axis must be too, or it is only “something like that”.
+            specific = move == Move.INTEGRATE or (axis and not attempt)
+            if specific and not self._rules.takes_up(question, said):
                 continue
             if self._rules.turns_to(question, axis) and not self._rules.faults(question, said, earlier):
                 asked = ev.Asked(
@@ -182,23 +189,31 @@ class Questioner:
         steered = attempt if drifts else attempt - 1
         return usable[steered % len(usable)] if usable and steered >= 0 else ""
 
-    def fits(self, candidate: Candidate, situation: Situation, complete: Complete) -> bool:
-        """Whether the model finds that the question takes nothing for granted and is worth asking."""
-        if situation.plan.simpler or not self.checker.is_able(complete):
-            # Unchecked, it can't be known to suit words that it wasn't written from.
-            return candidate.situation.subject == situation.subject
-        least = _FITS_IF_SAFE if candidate.safe else FITS
-        return self.checker.chances(self.case(candidate, situation.subject), complete).get("yes", 0) >= least
+    def fits(self, candidate: Candidate, complete: Complete) -> bool:
+        """Whether the model finds that it takes nothing for granted about the words that it came from."""
+        if candidate.situation.plan.simpler or not self._fit.is_able(complete):
+            return True
+        case = f"They said: {candidate.situation.subject}\nQuestion: {candidate.asked.text}"
+        least = _FITS if self._study.in_english else _FITS_OUTSIDE_ENGLISH
+        return self._fit.chances(case, complete).get("yes", 0) >= (_FITS_IF_SAFE if candidate.safe else least)
 
-    @staticmethod
-    def case(candidate: Candidate | None, subject: str) -> str:
-        """In the order in which it came, so that each part is read once, while the person types."""
-        if candidate is None:
-            return f"They said: {subject}"
-        before = candidate.situation.subject if subject.startswith(candidate.situation.subject) else subject
-        case = f"They said: {before}\nQuestion: {candidate.asked.text}"
-        after = subject.removeprefix(before).strip()
-        return f"{case}\nThey went on: {after}" if after else case
+    def still_fits(self, candidate: Candidate, later: Situation, complete: Complete) -> bool:
+        """Whether what the person went on to say neither answers the question nor makes it untrue."""
+        if candidate.situation.subject == later.subject:
+            return True
+        if later.plan.simpler or not self._still.is_able(complete):
+            return False
+        denied = text.find_phrases(candidate.rest(later), self._study.interview.denials)
+        chances = self._still.chances(candidate.sequel(later), complete)
+        return chances.get("ask", 0) >= (_STILL_FITS_IF_DENIED if denied else _STILL_FITS)
+
+    def readings(self, subject: str) -> tuple[Request, Request]:
+        """Have the model read what it would write a question from, and check it against."""
+        return self.reading(subject), self._fit.reading(f"They said: {subject}")
+
+    def following(self, candidate: Candidate, later: Situation) -> Request:
+        """Has the model read what `still_fits` will ask about, as far as it has been typed."""
+        return self._still.reading(candidate.sequel(later))
 
     def _nearest(self, situation: Situation, complete: Complete) -> tuple[Axis, ...]:
         """The open axes, beginning with the one that follows best from the subject."""

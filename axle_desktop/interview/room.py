@@ -6,12 +6,10 @@ from axle_desktop.llm import counting, runtime
 from axle_desktop.llm.catalogue import ModelFile
 from axle_desktop.llm.model import CONTEXT, Lane, Message
 from axle_desktop.study.defaults import default_prompts
-from axle_desktop.study.interview import AIMS, dialogue
+from axle_desktop.study.interview import AIMS, VERDICTS, dialogue
 from axle_desktop.study.schema import Study
 
-_LANES = {"interviewer": Lane.QUESTION, "narrative": Lane.EDIT} | {
-    lane.value: lane for lane in (Lane.FIT, Lane.KIND, Lane.MEANING)
-}
+_LANES = {"interviewer": Lane.QUESTION, "narrative": Lane.EDIT} | {name: Lane(name) for name in VERDICTS}
 SHARE = 0.6
 """The most of its lane that a prompt may fill."""
 

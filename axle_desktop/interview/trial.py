@@ -84,7 +84,7 @@ def run(study: Study, model: ModelFile, progress: Progress = silent) -> Trial:
     with Worker(model) as worker:
         complete = cache(partial(worker.complete, cancelled=report))
         questioner = Questioner(study, study.scenario_ids[0])
-        checkers = (questioner.checker, questioner.listener.checker, Narrator(study).checker)
+        checkers = (*questioner.checkers, Narrator(study).checker)
         able = [checker.is_able(complete) for checker in checkers]
         question, seconds = timed_question(study, complete)
         return Trial(question, seconds, worker.ready(), timings, all(able))
@@ -101,7 +101,8 @@ def timed_question(study: Study, complete: Complete) -> tuple[ev.Asked, float]:
         if text.count_words(answer) < _ANSWER_WORDS:
             answer = text.join_sentences([answer, sentence]).strip()
     situation = Situation((Turn(opening, answer),), Plan(Move.ANCHOR), answer)
-    questioner.checker.is_able(complete)
+    for checker in questioner.checkers:
+        checker.is_able(complete)
     complete(questioner.reading(answer))
     began = time.monotonic()
     question = questioner.worded(situation, complete)

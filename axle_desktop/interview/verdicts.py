@@ -8,9 +8,10 @@ from axle_desktop.study.schema import Study
 class Checker:
     """One of the study's prompts that ask for a verdict. Each has the lane of its name."""
 
-    def __init__(self, study: Study, lane: Lane) -> None:
+    def __init__(self, study: Study, lane: Lane, least: float = 0.5) -> None:
+        """In its tests, the first verdict counts as given if it is at `least` so likely."""
         messages = tuple(dialogue(study.prompts[lane.value]))
-        self._lane, self._verdicts = lane, VERDICTS[lane.value]
+        self._lane, self._verdicts, self._least = lane, VERDICTS[lane.value], least
         self._fixed, kept_back = messages[: -2 * TEST_EXAMPLES], messages[-2 * TEST_EXAMPLES :]
         self._tests = [
             (case, right) for (_, case), (_, right) in zip(kept_back[::2], kept_back[1::2], strict=True)
@@ -29,4 +30,8 @@ class Checker:
 
     def is_able(self, complete: Complete) -> bool:
         """Whether the model gets right each example that it wasn't shown. A small one guesses."""
-        return all(self.chances(case, complete).get(right, 0) > 0.5 for case, right in self._tests)
+        return all(
+            self.chances(case, complete).get(right, 0)
+            > (self._least if right == self._verdicts[0] else 1 - self._least)
+            for case, right in self._tests
+        )

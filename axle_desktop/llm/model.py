@@ -20,12 +20,13 @@ class Lane(Enum):
 
     QUESTION = "question"
     FIT = "fit"
+    STILL = "still"
     KIND = "kind"
     EDIT = "edit"
     MEANING = "meaning"
 
 
-CONTEXT = {Lane.QUESTION: 3072, Lane.FIT: 3072, Lane.KIND: 1280, Lane.EDIT: 1280, Lane.MEANING: 1280}
+CONTEXT = dict.fromkeys(Lane, 1280) | {Lane.QUESTION: 3072, Lane.FIT: 3072, Lane.STILL: 1024}
 """The tokens that each lane holds: its prompt, a person's text and the reply."""
 
 

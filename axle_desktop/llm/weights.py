@@ -17,6 +17,8 @@ Pulse = Callable[[], None]
 
 _MARKER = llama.LLAMA_TOKEN_ATTR_CONTROL | llama.LLAMA_TOKEN_ATTR_USER_DEFINED
 _CPU_BATCH, _GPU_BATCH = 16, 256
+_MOST_OUTPUTS = 16
+"""The most tokens whose logits one reading gives. Room for a whole batch's would take 0.6 GB of a GPU."""
 _MOST_HELD = 3
 
 
@@ -151,7 +153,7 @@ class Context:
         settings = llama.llama_context_default_params()
         settings.n_ctx = length
         settings.n_batch = settings.n_ubatch = self._step
-        settings.n_outputs_max = _CPU_BATCH  # Room for a whole batch's logits would take 0.6 GB of a GPU.
+        settings.n_outputs_max = _MOST_OUTPUTS
         settings.n_threads = settings.n_threads_batch = devices.threads()
         if not weights.placement.layers:  # On a CPU it makes each written token slower.
             settings.flash_attn_type = llama.LLAMA_FLASH_ATTN_TYPE_DISABLED
@@ -165,7 +167,7 @@ class Context:
         self._batch = llama.llama_batch_init(self._step, 0, 1)
 
     def read(self, tokens: Sequence[int], outputs: int, pulse: Pulse) -> list[np.ndarray]:
-        """Bring the cache to `tokens`, and give the logits after each of the last `outputs`, 16 at most."""
+        """Bring the cache to `tokens`, and give the logits after each of the last `outputs`."""
         first_output = len(tokens) - outputs
         self._keep(tokens[:first_output])
         rows = []

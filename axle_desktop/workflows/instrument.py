@@ -23,7 +23,16 @@ from axle_desktop.study.terms import Place
 from axle_desktop.study.versions import StudyVersion
 
 _ITEM_FORM: Place = ("design", "labelling", "questions")
-_WORD_LISTS = ("distress", "never_ask", "never_say", "refusals", "confusion", "yes_and_no", "common_words")
+_WORD_LISTS = (
+    "distress",
+    "never_ask",
+    "never_say",
+    "refusals",
+    "confusion",
+    "yes_and_no",
+    "denials",
+    "common_words",
+)
 _SET_APART = ("topic", "scenarios", "arms", "forms", "labelling", "reflexivity", "demographics", "plan")
 _PICTURE = (420, 420)
 _SPELT_OUT = ("id", "prompt", "title", "shown_if")

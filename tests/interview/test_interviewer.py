@@ -2,7 +2,7 @@ import pytest
 
 from axle_desktop import text
 from axle_desktop.errors import BadInput
-from axle_desktop.interview import room, trial
+from axle_desktop.interview import drafts, room, trial
 from axle_desktop.interview.interviewer import Interviewer
 from axle_desktop.interview.questions import Questioner
 from axle_desktop.llm.model import Lane, ModelFailed
@@ -102,11 +102,40 @@ def test_a_question_from_an_unfinished_answer_is_checked_against_the_whole_and_n
     assert any(GOOD in each.message and "It ran late." in each.message for each in model.requests)
 
 
-def test_a_ready_question_is_dropped_if_the_rest_of_the_answer_makes_it_untrue(start):
-    taken_back, other = "Well, I only heard about it.", "Who told you about it?"
-    model = ScriptedModel(GOOD, other, verdicts={f"{GOOD}\nThey went on: {taken_back}": "no"})
+@pytest.mark.parametrize(
+    ("rest", "sure", "kept"),
+    [
+        ("Well, I only heard about it.", 1, False),
+        ("It ran late.", 0.8, True),
+        ("I wasn’t there myself.", 0.8, False),
+        ("I wasn’t there for long.", 0.5, True),
+    ],
+)
+def test_a_ready_question_is_dropped_on_less_doubt_if_something_may_be_taken_back(start, rest, sure, kept):
+    other, verdicts = "Who told you about it?", {f"{GOOD}\nThey said: {rest}": "drop"}
+    model = ScriptedModel(lambda message: other if rest in message else GOOD, verdicts=verdicts, sure=sure)
     interviewer, question = drafted(start, model, ANSWERS[0])
-    assert interviewer.reply([Turn(question, f"{ANSWERS[0]} {taken_back}")]).text == other
+    assert interviewer.reply([Turn(question, f"{ANSWERS[0]} {rest}")]).text == (GOOD if kept else other)
+
+
+def test_no_question_is_written_for_a_thin_answer_that_has_grown():
+    words = ANSWERS[0].split()
+    assert drafts.basis(" ".join(words[:12]), 12) == " ".join(words[:6])
+    assert drafts.basis(" ".join(words[:13]), 12) == ""
+    assert drafts.basis(" ".join(words[:14]), 12) == " ".join(words[:13])
+
+
+def test_typing_is_read_between_the_steps_of_writing_a_question(start):
+    def write(message):
+        interviewer.typing((), interviewer.opening(), f"{ANSWERS[0]} The caretaker locked up at ten")
+        return GOOD
+
+    interviewer = start(model := ScriptedModel(write))
+    interviewer.typing((), interviewer.opening(), f"{ANSWERS[0]} ")
+    assert interviewer.wait_idle(60)
+    messages = [each.message for each in model.requests]
+    read = next(n for n, each in enumerate(messages) if "caretaker" in each)
+    assert read < next(n for n, each in enumerate(messages) if each.endswith(f"\nQuestion: {GOOD}"))
 
 
 def test_a_ready_question_is_dropped_if_the_answer_ends_in_a_refusal(start):
@@ -231,16 +260,30 @@ def test_a_question_that_is_tried_again_is_written_from_the_same_note(start):
 
 def test_the_check_of_a_ready_question_only_grows_as_the_answer_does():
     questioner, model = Questioner(STUDY, "A"), ScriptedModel(GOOD)
-    situation = questioner.situation([turn(ANSWERS[0])], model.complete)
-    candidate, later = next(questioner.candidates(situation, model.complete)), f"{ANSWERS[0]} It ran late."
-    cases = [
-        questioner.case(*each) for each in [(None, ANSWERS[0]), (candidate, ANSWERS[0]), (candidate, later)]
-    ]
-    assert (
-        cases[1].startswith(cases[0]) and cases[2].startswith(cases[1]) and cases[2].endswith("It ran late.")
+    answers = [ANSWERS[0], f"{ANSWERS[0]} It ran", f"{ANSWERS[0]} It ran late."]
+    retyped = answers[-1].replace("out.", "out!")
+    *situations, other = (questioner.situation([turn(each)], model.complete) for each in (*answers, retyped))
+    candidate = next(questioner.candidates(situations[0], model.complete))
+    first, second, third = map(candidate.sequel, situations)
+    assert GOOD in first and second.startswith(first) and third.startswith(second)
+    assert third.endswith("It ran late.") and ANSWERS[0] not in third
+    assert retyped in candidate.sequel(other)
+
+
+def test_a_model_that_cant_tell_whether_a_question_still_fits_writes_it_from_the_whole_answer(start):
+    other = "Who else was there with you?"
+    model = ScriptedModel(lambda message: other if "late" in message else GOOD, able=False)
+    interviewer, question = drafted(start, model, ANSWERS[0])
+    assert interviewer.reply([Turn(question, f"{ANSWERS[0]} It ran late.")]).text == other
+
+
+def test_a_first_try_at_an_axis_takes_up_a_word_of_the_persons():
+    questioner, turns = Questioner(STUDY, "A"), [turn(each) for each in ANSWERS[:2]]
+    told = "Has anyone close to you stayed in a hostel?"
+    model = ScriptedModel(
+        "Has anyone close to you seen this?", told, verdicts={"hostel": "someone they know"}
     )
-    retyped = later.replace("out.", "out!")
-    assert retyped in questioner.case(candidate, retyped)
+    assert questioner.worded(questioner.situation(turns, model.complete), model.complete).text == told
 
 
 def test_a_scripted_question_also_turns_to_the_nearest_axis():

@@ -197,3 +197,11 @@ def test_an_answer_that_points_at_its_question_takes_what_it_points_at_or_is_sho
     alone = said.replace("It", "The farm")
     assert narrative(turn(said, question=asked), model=ScriptedModel(edit=lambda _: alone)).text == alone
     assert narrative(turn(said, question=asked)).text == f"[How has the farm shaped you?] {said}"
+
+
+def test_a_doubled_full_stop_is_mended_and_an_ellipsis_kept():
+    drafted = narrative(
+        turn("We waited.. it was cold... nobody came to the door for hours , not even the porter..")
+    )
+    assert ".. " not in told(drafted).replace("... ", "") and "cold..." in told(drafted)
+    assert told(drafted).endswith("hours, not even the porter.")

@@ -39,11 +39,11 @@ class ScriptedModel:
 
     A question may be a function of the message.
 
-    `verdicts` maps a piece of a message to the choice that it gets. Any other message gets the first choice.
-    Unless it is `able`, that goes for the examples that test a model too.
+    `verdicts` maps a piece of a message to the choice that it gets, with the chance `sure`. Any other
+    message gets the first choice. Unless it is `able`, that goes for the examples that test a model too.
     """
 
-    def __init__(self, *questions, edit=str, verdicts=None, able=True):
+    def __init__(self, *questions, edit=str, verdicts=None, able=True, sure=1.0):
         self.questions, self.edit, self.verdicts = list(questions), edit, verdicts or {}
         examples = [dialogue(default_prompts()[name])[1:] for name in VERDICTS if able]
         self.known = {
@@ -51,7 +51,7 @@ class ScriptedModel:
             for each in examples
             for (_, case), (_, right) in zip(each[::2], each[1::2], strict=True)
         }
-        self.requests = []
+        self.requests, self.sure = [], sure
         self.stuck = False
         self.forgot = threading.Event()
 
@@ -66,7 +66,9 @@ class ScriptedModel:
             chosen = next(
                 each for each in (*given, self.known.get(request.message), *choices) if each in choices
             )
-            return Completion(chances=tuple(float(choice == chosen) for choice in choices))
+            sure = self.sure if given else 1.0
+            others = (1 - sure) / max(len(choices) - 1, 1)
+            return Completion(chances=tuple(sure if choice == chosen else others for choice in choices))
         if not request.max_tokens:
             return Completion()
         if request.lane == Lane.EDIT:
