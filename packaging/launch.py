@@ -1,9 +1,12 @@
 """The packaged app's entry point."""
 
-import multiprocessing
+import sys
+from importlib import import_module
 
 if __name__ == "__main__":
-    multiprocessing.freeze_support()
+    if sys.argv[1:]:  # A child process always has arguments.
+        import_module("pyi_rth_multiprocessing")
+        import_module("multiprocessing").freeze_support()
 
     from axle_desktop.__main__ import main
 

@@ -41,8 +41,11 @@ class Flow(QHBoxLayout):
         return max((place.bottom() + 1 for _, place in self._places(width)), default=0)
 
     def sizeHint(self) -> QSize:
-        width = max((place.right() + 1 for _, place in self._places(1 << 20)), default=0)
-        return QSize(width, self.heightForWidth(width))
+        places = [place for _, place in self._places(1 << 20)]
+        return QSize(
+            max((each.right() + 1 for each in places), default=0),
+            max((each.bottom() + 1 for each in places), default=0),
+        )
 
     def minimumSize(self) -> QSize:
         return QSize(0, self.sizeHint().height())
