@@ -88,8 +88,8 @@ def in_part(said: str, edit: str) -> str:
             kept += old if refused else new
         elif refused and before[start] != "i":  # A capital here may belong to a change that wasn't taken.
             kept += "".join([typed[start], *edited[first + 1 : last]])
-        else:  # The edit's capitals, after the typed space.
-            kept += new if new[0].isspace() or not old[0].isspace() else f" {new}"
+        else:  # After a change that wasn't taken, the typed space stays.
+            kept += f" {new.lstrip()}" if refused and old[0].isspace() else new
     return kept.strip()
 
 

@@ -103,3 +103,9 @@ def test_a_persons_own_quotation_marks_stay(marks):
 @given(*[st.lists(st.sampled_from(["we", "left", "quickly", "because", "nobody", "came"]), min_size=1)] * 2)
 def test_no_part_of_an_edit_brings_in_a_new_feeling(said, edit):
     assert "afraid" not in fidelity.in_part(" ".join(said), " ".join([*edit[:2], "afraid", *edit[2:]]))
+
+
+@given(st.lists(st.sampled_from([" ", "-", ", ", "—", "/", " - "]), min_size=4, max_size=4))
+def test_the_marks_that_are_taken_from_an_edit_keep_their_spacing(marks):
+    joined = "The 90{}year{}old{}lady{}left".format(*marks)
+    assert fidelity.in_part("the 90 year old lady left just then", f"{joined} then.") == f"{joined} just then."
