@@ -1,4 +1,4 @@
-"""How far an edit has moved from a person's words, measured in a way that holds for any language."""
+"""How far an edit has moved from a person's words, as far as that shows without reading."""
 
 from difflib import SequenceMatcher
 
@@ -15,6 +15,8 @@ _FIGURE = regex.compile(r"\d+(?:[.,]\d+)*|[%\p{Sc}]")
 _STRAY = regex.compile(r"[\"“”«»<>*#|\[\]{}!！\n\ufffd]")
 _SMALL = 4
 """Mending grammar adds and changes words of up to this many letters."""
+_SPARE, _LINKS = {"it", "of", "the"}, {"which", "while"}
+"""All that it may drop, and the longer words that it may add. Only English is reworded."""
 _SURELY_A_SLIP = 7
 """Shorter words often differ by one letter and mean another thing, as "scared" and "scarred" do."""
 _ALIKE = 0.6
@@ -39,10 +41,10 @@ def faults(said: str, edit: str, question: str = "") -> list[str]:
         for _, start, end, first, last in changes
         if end - start > last - first
         for word in _unmatched(before[start:end], after[first:last])
-        if word not in after
+        if word not in after and word not in _SPARE
     ]
     broken = {
-        "adds a word": any(len(word) > _SMALL for word in added),
+        "adds a word": any(len(word) > _SMALL and word not in _LINKS for word in added),
         "loses a word": any(len(word) > _SMALL for word in lost + dropped) or (dropped and not question),
         # Who did it may stand in an earlier sentence, which neither the editor nor its checker sees.
         "says who": not question and _unmatched(after[:2], before[:_OPENING])[:1] == after[:1] != [],

@@ -109,3 +109,18 @@ def test_no_part_of_an_edit_brings_in_a_new_feeling(said, edit):
 def test_the_marks_that_are_taken_from_an_edit_keep_their_spacing(marks):
     joined = "The 90{}year{}old{}lady{}left".format(*marks)
     assert fidelity.in_part("the 90 year old lady left just then", f"{joined} then.") == f"{joined} just then."
+
+
+@pytest.mark.parametrize(
+    ("said", "edit", "faults"),
+    [
+        ("my town it was small", "My town was small.", []),
+        ("despite of the rain we went", "Despite the rain, we went.", []),
+        ("some left other stayed", "Some left, while others stayed.", []),
+        ("i wasnt that scared", "I wasn't scared.", ["loses a word"]),
+        ("we had a few friends", "We had few friends.", ["loses a word"]),
+        ("some left other stayed", "Some left because others stayed.", ["adds a word"]),
+    ],
+)
+def test_only_a_word_that_says_nothing_may_come_or_go(said, edit, faults):
+    assert fidelity.faults(said, edit) == faults
