@@ -75,9 +75,10 @@ found = Analysis(
     hooksconfig={"matplotlib": {"backends": ["Agg", "PDF", "SVG"]}},
     excludes=["tkinter", "setuptools", "pkg_resources", "pip", "readline", "PySide6.QtNetwork", "PySide6.QtDBus"],
 )
-# The first window would wait for these. launch.py runs the first when it may be a child process, and the
-# second finds source files, of which the app has none.
-found.scripts[:] = [each for each in found.scripts if each[0] not in (CHILD_HOOK, "pyi_rth_inspect")]
+# The first window would wait for these. launch.py runs the first when it may be a child process. The second
+# finds source files, of which the app has none, and the third has Matplotlib list the fonts anew at each start.
+DROPPED_HOOKS = (CHILD_HOOK, "pyi_rth_inspect", "pyi_rth_mplconfig")
+found.scripts[:] = [each for each in found.scripts if each[0] not in DROPPED_HOOKS]
 for files in (found.binaries, found.datas):
     files[:] = [entry for entry in files if not UNUSED.search(Path(entry[0]).as_posix())]
 if sys.platform == "linux":  # Without this, GTK and all that it needs would stay for a plugin that has gone.

@@ -64,7 +64,8 @@ def main() -> None:
     call(
         *(*python, "-m", "PyInstaller", "--clean", "--noconfirm", "--log-level", "WARN"),
         *("--distpath", DIST, "--workpath", WORK / "build", PACKAGING / "axle.spec"),
-        env=env,
+        # Unpacking each module as it is imported would delay every start.
+        env=env | {"PYINSTALLER_ZLIB_COMPRESSION_LEVEL": "0"},
         remedy="PyInstaller failed, for the reason above.",
     )
     app = DIST / ("axle.app" if sys.platform == "darwin" else "axle")
