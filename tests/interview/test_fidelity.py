@@ -108,7 +108,9 @@ def test_no_part_of_an_edit_brings_in_a_new_feeling(said, edit):
 @given(st.lists(st.sampled_from([" ", "-", ", ", "—", "/", " - "]), min_size=4, max_size=4))
 def test_the_marks_that_are_taken_from_an_edit_keep_their_spacing(marks):
     joined = "The 90{}year{}old{}lady{}left".format(*marks)
-    assert fidelity.in_part("the 90 year old lady left just then", f"{joined} then.") == f"{joined} just then."
+    assert (
+        fidelity.in_part("the 90 year old lady left just then", f"{joined} then.") == f"{joined} just then."
+    )
 
 
 @pytest.mark.parametrize(
