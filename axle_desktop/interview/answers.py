@@ -91,16 +91,24 @@ class Listener:
                 kind = (self._judged(sentence, complete, opens=opens) if asked else None) or listed
                 replies = opens and kind is not Kind.REFUSAL and self._begins_as_a_reply(sentence)
                 kinds.append(Kind.REPLY if replies else kind)
+        for place, sentence in enumerate(said):
+            # The model takes a bare “No.” for a refusal, and without it the rest may read as a yes.
+            bare = self._is_yes_or_no(sentence) and Kind.REFUSAL not in kinds[place + 1 :]
+            if bare and kinds[place].is_aside:
+                kinds[place] = Kind.STORY if place else Kind.REPLY
         return Heard(tuple(zip(said, kinds, strict=True)), shows_distress(self._study, answer or ""))
 
     def says_yes_or_no(self, sentence: str) -> bool:
-        listed = (each for each in self._study.interview.yes_and_no if not each.endswith(_AND_SO_ON))
-        return text.folded(_FIRST_CLAUSE.split(sentence, maxsplit=1)[0]) in map(text.folded, listed)
+        return self._is_yes_or_no(_FIRST_CLAUSE.split(sentence, maxsplit=1)[0])
 
     def reading(self, draft: str) -> Request:
         """Has the model read the sentence that is being typed."""
         last = "".join(sentences(draft)[-1:])
         return self.checker.reading(last if text.count_words(last) <= ASIDE_WORDS else "")
+
+    def _is_yes_or_no(self, words: str) -> bool:
+        listed = (each for each in self._study.interview.yes_and_no if not each.endswith(_AND_SO_ON))
+        return text.folded(words) in map(text.folded, listed)
 
     def _begins_as_a_reply(self, sentence: str) -> bool:
         listed = (text.folded(each) for each in self._study.interview.yes_and_no if each.endswith(_AND_SO_ON))

@@ -79,16 +79,18 @@ class Narrator:
         paragraph = length = 0
         under_a_question = False
         for number, parts in enumerate(retold):
+            asked = next((part.question for part in parts if part.question), "")
             for part in parts:
                 if part.left_out:
                     left_out.append(ev.LeftOut(text=part.said, answer=number, before=len(sentences)))
                     continue
                 opens = not sentences or sentences[-1].answer != number
+                question = asked if opens else ""
                 # Run on under an earlier question, an answer would seem to reply to that.
-                apart = part.question or (opens and under_a_question)
+                apart = question or (opens and under_a_question)
                 if length >= (1 if apart else PARAGRAPH_WORDS[0 if opens else 1]):
                     paragraph, length = paragraph + 1, 0
-                under_a_question = bool(part.question) or (under_a_question and length > 0)
+                under_a_question = bool(question) or (under_a_question and length > 0)
                 length += text.count_words(part.said)
                 sentences += [
                     ev.Sentence(
@@ -96,7 +98,7 @@ class Narrator:
                         answer=number,
                         source="model" if part.edit else "verbatim",
                         paragraph=paragraph,
-                        question="" if place else part.question,
+                        question="" if place else question,
                     )
                     for place, each in enumerate(text.sentences(part.edit) or [part.said])
                 ]

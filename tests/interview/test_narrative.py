@@ -205,3 +205,21 @@ def test_a_doubled_full_stop_is_mended_and_an_ellipsis_kept():
     )
     assert ".. " not in told(drafted).replace("... ", "") and "cold..." in told(drafted)
     assert told(drafted).endswith("hours, not even the porter.")
+
+
+@pytest.mark.parametrize("mistake", ["chat", "refusal", "confused"])
+@pytest.mark.parametrize("said", ["No. I was forty by then.", "Never.", "Not really. Later, yes."])
+def test_a_bare_no_stays_under_its_question(said, mistake):
+    model = ScriptedModel(verdicts={text.sentences(said)[0]: mistake})
+    assert narrative(turn(said, question="As a child?"), model=model).text == f"[As a child?] {said}"
+
+
+def test_a_no_that_begins_a_refusal_goes_with_it():
+    model = ScriptedModel(verdicts={"No.": "refusal", POLITE: "refusal"})
+    drafted = narrative(turn(f"No. {POLITE}"), model=model)
+    assert (drafted.text, len(drafted.left_out)) == ("", 2)
+
+
+def test_a_question_stands_before_all_that_is_kept_of_its_answer():
+    told = [[Retold("Eh?", left_out=True), Retold("Here, not there."), Retold("It is.", question="Is it?")]]
+    assert Narrator(STUDY).assemble(told).text == "[Is it?] Here, not there. It is."
