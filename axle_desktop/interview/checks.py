@@ -8,6 +8,7 @@ from rapidfuzz import fuzz
 
 from axle_desktop import text
 from axle_desktop.study import templates
+from axle_desktop.study.defaults import default_interview
 from axle_desktop.study.interview import ASKING_MOVES, Axis, dialogue
 from axle_desktop.study.languages.sources import Sort, sources
 from axle_desktop.study.schema import Study
@@ -63,7 +64,7 @@ class Rules:
         }
         self._familiar = roots(_own_words(study))
         self._everyday = roots(_scripts(study))
-        self._from_examples = roots(echoed) - self._everyday
+        self._from_examples = roots(echoed) - self._everyday - roots(default_interview().common_words)
         # The prompts are in English, as are the pages that a study hasn't translated.
         self._english: set[str] = set()
         if not study.in_english:

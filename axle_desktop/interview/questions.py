@@ -133,9 +133,7 @@ class Questioner:
             if safe := self._safe_beginning(question, move, axis):
                 question = safe + _TAIL.sub(r"\1?", question.removeprefix(safe))
             # Asking how something has shaped them takes it for granted, so it must be a thing that they told.
-            # A first try at an axis must be too, or it is only “something like that”.
-            specific = move == Move.INTEGRATE or (axis and not attempt)
-            if specific and not self._rules.takes_up(question, said):
+            if move == Move.INTEGRATE and not self._rules.takes_up(question, said):
                 continue
             if self._rules.turns_to(question, axis) and not self._rules.faults(question, said, earlier):
                 asked = ev.Asked(

@@ -16,6 +16,7 @@ EARLIER = ("Where else in your life have you seen that?",)
         "What do you remember of the day it shut?",
         "How, if at all, has your work shaped the way you see this?",
         "You mentioned “the mill”. What was a day there like?",
+        "What do you remember of being there after it shut?",
     ],
 )
 def test_a_plain_question_passes(question):
@@ -52,6 +53,8 @@ def test_a_broken_rule_is_named(question, fault):
     ("code", "question"),
     [
         ("en", "What was it like to live without documents?"),
+        ("en", "Do you remember a conversation with family or friends about how you came to Canada?"),
+        ("es", "¿Recuerda cómo llegó a este país?"),
         ("es", "¿Ha cambiado algo por haber vivido sin documentos?"),
         ("es", "¿Alguna vez le han pedido los papeles?"),
         ("fr", "Vous a-t-on déjà demandé les papiers ?"),

@@ -277,13 +277,17 @@ def test_a_model_that_cant_tell_whether_a_question_still_fits_writes_it_from_the
     assert interviewer.reply([Turn(question, f"{ANSWERS[0]} It ran late.")]).text == other
 
 
-def test_a_first_try_at_an_axis_takes_up_a_word_of_the_persons():
-    questioner, turns = Questioner(STUDY, "A"), [turn(each) for each in ANSWERS[:2]]
-    told = "Has anyone close to you stayed in a hostel?"
-    model = ScriptedModel(
-        "Has anyone close to you seen this?", told, verdicts={"hostel": "someone they know"}
-    )
-    assert questioner.worded(questioner.situation(turns, model.complete), model.complete).text == told
+def test_only_the_last_question_must_repeat_a_word_of_the_persons():
+    questioner, turns = Questioner(STUDY, "A"), [turn(each) for each in ANSWERS[:4]]
+
+    def asked(turns, *tries):
+        model = ScriptedModel(*tries, verdicts={"hostel": "someone they know"})
+        return questioner.worded(questioner.situation(turns, model.complete), model.complete).text
+
+    pointing = "Do you remember a conversation with family or friends about that evening?"
+    assert asked(turns[:2], pointing) == pointing
+    told = "How, if at all, has softening your vowels shaped your reaction to the passage?"
+    assert asked(turns, "How, if at all, has your childhood shaped you?", told) == told
 
 
 def test_a_scripted_question_also_turns_to_the_nearest_axis():
