@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import regex
 
 from axle_desktop import text
-from axle_desktop.interview import answers, fidelity
+from axle_desktop.interview import answers, fidelity, runons
 from axle_desktop.interview.answers import Heard, Kind, Listener
 from axle_desktop.interview.verdicts import Checker
 from axle_desktop.llm.model import Complete, Completion, Lane, Request
@@ -68,8 +68,11 @@ class Narrator:
             elif kind is Kind.REPLY and (alone := self._alone(said, turn.question.text, complete)):
                 retold.append(Retold(said, alone))
             else:
-                asked = _asking(turn.question.text) if kind is Kind.REPLY else ""
-                retold.append(Retold(said, self._mended(said, complete), question=asked))
+                edit = self._mended(said, complete)
+                # “no not really” shows as a reply only once it has its comma.
+                opens = all(each.left_out for each in retold)
+                replies = kind is Kind.REPLY or (opens and self._listener.says_yes_or_no(edit))
+                retold.append(Retold(said, edit, question=_asking(turn.question.text) if replies else ""))
         return retold
 
     def assemble(self, retold: Sequence[Sequence[Retold]]) -> ev.NarrativeDrafted:
@@ -120,7 +123,10 @@ class Narrator:
         return complete(replace(request, expected=expected, copies=copies))
 
     def _mended(self, said: str, complete: Complete) -> str:
-        """The model's edit, as far as it is faithful."""
+        """The model's edit, as far as it is faithful. Empty if none of it is."""
+        if len(runons.parts(said)) > 1:
+            whole = runons.mended(said, lambda part: self._mended(part, complete) or part)
+            return "" if whole == said else whole
         written = self._write(said, self._tidy(said), complete, copies=True)
         edit = written.text.strip()
         if not edit:

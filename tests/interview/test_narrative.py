@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from axle_desktop import text
+from axle_desktop.interview import runons
 from axle_desktop.interview.interviewer import Interviewer
 from axle_desktop.interview.live import best_sentence
 from axle_desktop.interview.narrative import Narrator, Retold
@@ -223,3 +224,29 @@ def test_a_no_that_begins_a_refusal_goes_with_it():
 def test_a_question_stands_before_all_that_is_kept_of_its_answer():
     told = [[Retold("Eh?", left_out=True), Retold("Here, not there."), Retold("It is.", question="Is it?")]]
     assert Narrator(STUDY).assemble(told).text == "[Is it?] Here, not there. It is."
+
+
+def test_a_reply_that_was_typed_without_its_comma_keeps_its_question():
+    said, edit = "no not really i just keep to myself", "No, not really, I just keep to myself."
+    drafted = narrative(turn(said, question="Any?"), model=ScriptedModel(edit=lambda _: edit))
+    assert drafted.text == f"[Any?] {edit}"
+
+
+def test_a_wrong_change_in_one_part_of_a_run_on_sentence_spares_the_mending_of_another():
+    walk = "and so we all went on down the long road past the old mill and the inn and the school and a pond"
+    edits = {
+        f"we was cold {walk}": f"We were cold {walk}.",
+        f"he did not mind {walk}": f"He did mind {walk}.",
+    }
+    drafted = narrative(turn(", ".join(edits)), model=ScriptedModel(edit=edits.get))
+    assert drafted.text == f"We were cold {walk}, he did not mind {walk}."
+
+
+@given(
+    st.lists(st.sampled_from(["we ", "Ana ", "left, ", '"so" ', "5% ", "(né) ", "我", "，"]), max_size=200)
+)
+def test_a_run_on_sentence_gains_no_capital_or_full_stop_where_its_parts_meet(pieces):
+    said = f"So {''.join(pieces)}end"
+    assert "".join(runons.parts(said)) == said
+    assert max(map(text.count_words, runons.parts(said))) <= runons.LONGEST_WORDS
+    assert runons.mended(said, lambda part: f"{part[0].upper()}{part[1:]}.") == f"{said}."
