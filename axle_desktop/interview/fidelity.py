@@ -17,6 +17,8 @@ _SMALL = 4
 """Mending grammar adds and changes words of up to this many letters."""
 _SPARE, _LINKS = {"it", "of", "the"}, {"which", "while"}
 """All that it may drop, and the longer words that it may add. Only English is reworded."""
+_PERSONS = {"i", "me", "my", "we", "us", "our", "he", "him", "his", "she", "her", "they", "them", "their"}
+"""Short as they are, it may bring in none of these: the model reads “ur story” as “my story”."""
 _SURELY_A_SLIP = 7
 """Shorter words often differ by one letter and mean another thing, as "scared" and "scarred" do."""
 _ALIKE = 0.6
@@ -48,6 +50,7 @@ def faults(said: str, edit: str, question: str = "") -> list[str]:
         "loses a word": any(len(word) > _SMALL for word in lost + dropped) or (dropped and not question),
         # Who did it may stand in an earlier sentence, which neither the editor nor its checker sees.
         "says who": not question and _unmatched(after[:2], before[:_OPENING])[:1] == after[:1] != [],
+        "changes who": not question and not _PERSONS.isdisjoint(added),
         "rewrites": max(len(added), len(lost)) > 2 + len(before) // _WORDS_PER_CHANGE,
         "changes a name": not set(text.folded(" ".join(_NAME.findall(said)))) <= set(after),
         "changes a number": _FIGURE.findall(said) != _FIGURE.findall(edit),

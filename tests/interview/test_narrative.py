@@ -170,6 +170,8 @@ def test_a_short_words_slip_is_mended_though_the_rest_of_the_edit_is_refused():
         ("A coworker. Told to take her cross off.", "I was told to take her cross off."),
         ("We met. They teach me to say they for one person.", 'They teach me to say "for one person."'),
         ("We met. I help run a shop, so a little, yes.", "Yes, I help run a shop, so a little, yes."),
+        ("We met. That was in ur story.", "That was in my story."),
+        ("We met. Then the boss told em to go.", "Then the boss told us to go."),
         ("We met. It was not so bad.", "It was so bad."),
     ],
 )
