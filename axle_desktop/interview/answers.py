@@ -93,8 +93,8 @@ class Listener:
                 kinds.append(Kind.REPLY if replies else kind)
         for place, sentence in enumerate(said):
             # The model takes a bare “No.” for a refusal, and without it the rest may read as a yes.
-            bare = self._is_yes_or_no(sentence) and Kind.REFUSAL not in kinds[place + 1 :]
-            if bare and kinds[place].is_aside:
+            doubtful = kinds[place].is_aside and Kind.REFUSAL not in kinds[place + 1 :]
+            if doubtful and self._is_yes_or_no(sentence):
                 kinds[place] = Kind.STORY if place else Kind.REPLY
         return Heard(tuple(zip(said, kinds, strict=True)), shows_distress(self._study, answer or ""))
 

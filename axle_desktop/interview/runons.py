@@ -16,7 +16,7 @@ _I = regex.compile(r"I\b")
 
 def parts(sentence: str) -> list[str]:
     """Each is cut at the comma nearest its middle, if it has one. Joined, they are the sentence."""
-    words = list(text.word_spans(sentence))
+    words = text.word_spans(sentence)
     if len(words) <= LONGEST_WORDS:
         return [sentence]
     middle = words[len(words) // 2][0]
