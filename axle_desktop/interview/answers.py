@@ -15,12 +15,14 @@ ASIDE_WORDS = 22
 """A longer sentence is never taken to be said to the interviewer."""
 SURE = 0.7
 """How likely the model must find that a sentence is said to the interviewer."""
-_STANDS_ALONE = 0.7
+_STANDS_ALONE = 0.5
 """How likely it must find that an answer's opening is clear without its question."""
+_MAY_STAND = 0.3
+"""The same, for a long one in which the editor finds nothing to fill in."""
 _FRAGMENT_WORDS = 5
 _AROUND_A_PHRASE = 3
 _AND_SO_ON = " *"
-_FIRST_CLAUSE = regex.compile(r"\p{Terminal_Punctuation}")
+_CLAUSE_END = regex.compile(r"\p{Terminal_Punctuation}")
 _BROKEN_LINE = regex.compile(r"(?<=[\p{L}\p{N},;:])[^\S\n]*\n\s*(?=\p{Ll})")
 
 
@@ -99,7 +101,17 @@ class Listener:
         return Heard(tuple(zip(said, kinds, strict=True)), shows_distress(self._study, answer or ""))
 
     def says_yes_or_no(self, sentence: str) -> bool:
-        return self._is_yes_or_no(_FIRST_CLAUSE.split(sentence, maxsplit=1)[0])
+        """In its first clause or its second, as in “At home, no, because…”."""
+        return any(map(self._is_yes_or_no, _CLAUSE_END.split(sentence)[:2]))
+
+    def may_stand(self, sentence: str, complete: Complete) -> bool:
+        """Whether a reply is a statement too, and no yes, no or fragment."""
+        words = text.count_words(sentence)
+        if words <= _FRAGMENT_WORDS or self.says_yes_or_no(sentence):
+            return False
+        return (
+            words > ASIDE_WORDS or self.checker.chances(sentence, complete).get(Kind.STORY, 0) >= _MAY_STAND
+        )
 
     def reading(self, draft: str) -> Request:
         """Has the model read the sentence that is being typed."""

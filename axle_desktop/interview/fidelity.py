@@ -1,11 +1,13 @@
 """How far an edit has moved from a person's words, as far as that shows without reading."""
 
+from collections.abc import Iterator
 from difflib import SequenceMatcher
 
 import regex
 from rapidfuzz.distance import OSA
 
 from axle_desktop import text
+from axle_desktop.interview.lexicon import SMALL, is_alike, is_small, tell_of_the_past
 
 _WORD = regex.compile(r"\w+(?:['’]\w+)*")
 _PIECE = regex.compile(rf"\s*(?:{_WORD.pattern}|\S)")
@@ -13,15 +15,23 @@ _QUOTE = regex.compile(r"(?<!\w)\p{Quotation_Mark}|\p{Quotation_Mark}(?!\w)")
 _NAME = regex.compile(r"(?<=[\p{L},] +)\p{Lu}\p{Ll}[\p{L}\p{M}]*")
 _FIGURE = regex.compile(r"\d+(?:[.,]\d+)*|[%\p{Sc}]")
 _STRAY = regex.compile(r"[\"“”«»<>*#|\[\]{}!！\n\ufffd]")
-_SMALL = 4
-"""Mending grammar adds and changes words of up to this many letters."""
 _SPARE, _LINKS = {"it", "of", "the"}, {"which", "while"}
-"""All that it may drop, and the longer words that it may add. Only English is reworded."""
-_PERSONS = {"i", "me", "my", "we", "us", "our", "he", "him", "his", "she", "her", "they", "them", "their"}
+"""All that an edit may drop, and the longer words that it may add. Only English is reworded."""
+_ARTICLES = {"a", "an", "the"}
+_OTHERS = {"he", "him", "his", "she", "her", "they", "them", "their"}
+_PERSONS = {"i", "me", "my", "we", "us", "our", *_OTHERS}
 """Short as they are, it may bring in none of these: the model reads “ur story” as “my story”."""
+_WEIGHTY = {"no", "not", "all", "very", "only", "just", "even", "ever", "also", "must", "may", "will", "can"}
+"""Nor may these come or go, which make a thing more or less so."""
+_RELATIONS = {"with", "for", "from", "by"}
+"""Nor may these go: to work with someone isn't to work for them."""
+_NOT = regex.compile(
+    r"\b(do|does|did|is|are|was|were|has|have|had|would|could|should|ca|wo)nt\b|\b(can)not\b"
+)
+_UNSAID = regex.compile(r"\bi (?=(?:feel|think|guess|believe|hope|wish|agree)\b)|\b(?:um|uh|erm)\b")
+"""Hesitation, and the only subject that these verbs can have: “feel like” may become “I feel like”."""
 _SURELY_A_SLIP = 7
 """Shorter words often differ by one letter and mean another thing, as "scared" and "scarred" do."""
-_ALIKE = 0.6
 _WORDS_PER_CHANGE = 6
 _OPENING = 4
 """An edit must begin with one of so many words that the person began with."""
@@ -35,8 +45,8 @@ def faults(said: str, edit: str, question: str = "") -> list[str]:
 
     With a `question`, the edit may take words from it.
     """
-    before, after = text.folded(said), text.folded(edit)
-    added, lost = _unmatched(after, before + text.folded(question)), _unmatched(before, after)
+    before, after, asked = _words(said), _words(edit), _words(question)
+    added, lost = _unmatched(after, before + asked), _unmatched(before, after)
     changes = SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
     dropped = [
         word
@@ -46,11 +56,15 @@ def faults(said: str, edit: str, question: str = "") -> list[str]:
         if word not in after and word not in _SPARE
     ]
     broken = {
-        "adds a word": any(len(word) > _SMALL and word not in _LINKS for word in added),
-        "loses a word": any(len(word) > _SMALL for word in lost + dropped) or (dropped and not question),
+        "adds a word": not all(is_small(word) or word in _LINKS for word in added),
+        "loses a word": not all(map(is_small, lost + dropped)) or (dropped and not question),
         # Who did it may stand in an earlier sentence, which neither the editor nor its checker sees.
-        "says who": not question and _unmatched(after[:2], before[:_OPENING])[:1] == after[:1] != [],
-        "changes who": not question and not _PERSONS.isdisjoint(added),
+        "says who": not question and _opens_anew(before, after),
+        "changes who": _OTHERS.intersection(after) - {*before, *asked} if question else _PERSONS & set(added),
+        "changes the weight": not question and _WEIGHTY.intersection(added + lost),
+        "changes a relation": _RELATIONS.intersection(lost),
+        # The model reads “somebody help him” as “somebody helped him”, and finds that it means the same.
+        "changes when": tell_of_the_past(after) and not tell_of_the_past(before + asked),
         "rewrites": max(len(added), len(lost)) > 2 + len(before) // _WORDS_PER_CHANGE,
         "changes a name": not set(text.folded(" ".join(_NAME.findall(said)))) <= set(after),
         "changes a number": _FIGURE.findall(said) != _FIGURE.findall(edit),
@@ -64,6 +78,14 @@ def faults(said: str, edit: str, question: str = "") -> list[str]:
     return [fault for fault, found in broken.items() if found]
 
 
+def is_close(said: str, edit: str) -> bool:
+    """Whether every word stays in its place, in some form or spelling, and only articles come or go."""
+    before, after = _words(said), _words(edit)
+    changes = SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
+    pairs = [(before[start:end], after[first:last]) for _, start, end, first, last in changes]
+    return all({*_unmatched(old, new), *_unmatched(new, old)} <= _ARTICLES for old, new in pairs)
+
+
 def borrowed(said: str, edit: str, question: str) -> list[str]:
     """The words that `edit` takes from the question."""
     asked = text.folded(question)
@@ -72,8 +94,8 @@ def borrowed(said: str, edit: str, question: str) -> list[str]:
 
 def takes_up(said: str, edit: str, question: str) -> bool:
     """Whether `edit` says what was asked about: it borrows that, or the person had repeated it."""
-    shared = {word for word in text.folded(edit) if len(word) > _SMALL} & set(text.folded(question))
-    return any(len(word) >= _SMALL for word in borrowed(said, edit, question)) or len(shared) >= _REPEATED
+    shared = {word for word in text.folded(edit) if len(word) > SMALL} & set(text.folded(question))
+    return any(len(word) >= SMALL for word in borrowed(said, edit, question)) or len(shared) >= _REPEATED
 
 
 def in_part(said: str, edit: str) -> str:
@@ -83,11 +105,12 @@ def in_part(said: str, edit: str) -> str:
         ["".join(text.folded(each)) or each.strip() for each in side] for side in (typed, edited)
     )
     kept, refused = "", False
-    for kind, start, end, first, last in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
+    for kind, start, end, first, last in _changes(before, after):
         old, new = "".join(typed[start:end]), "".join(edited[first:last])
         gone, come = text.folded(old), text.folded(new)
         alone = "".join([*typed[:start], new, *typed[end:]])
-        balanced = len(come) <= len(gone) + 1 and bool(come or (new and not gone))
+        doubled = gone and gone in (before[start - 1 : start], before[end : end + 1])
+        balanced = len(come) <= len(gone) + 1 and bool(come or doubled or (new and not gone))
         if kind != "equal":
             refused = not balanced or bool(faults(said, alone))
             kept += old if refused else new
@@ -106,7 +129,7 @@ def respelled(said: str, edit: str, *, boldly: bool = False) -> str:
     typed, edited = list(_WORD.finditer(said)), list(_WORD.finditer(edit))
     names = set(_NAME.findall(said))
     before, after = (["".join(text.folded(word[0])) for word in words] for words in (typed, edited))
-    is_slip = _is_alike if boldly else _is_slip
+    is_slip = is_alike if boldly else _is_slip
     changes = SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
     for kind, start, end, first, last in reversed(changes):
         if end - start != last - first:
@@ -121,8 +144,47 @@ def respelled(said: str, edit: str, *, boldly: bool = False) -> str:
     return said
 
 
-def _is_alike(word: str, other: str) -> bool:
-    return bool(OSA.normalized_similarity(word, other) >= _ALIKE)
+def stressed(said: str, edit: str) -> str:
+    """`edit`, with the capitals of each word that the person set off by them, as in “I told him TWICE”."""
+    typed = _WORD.findall(said)
+    loud = {word.lower() for word in typed if len(word) > 1 and word.isupper() and not said.isupper()}
+    places = {low: iter([word for word in typed if word.lower() == low]) for low in loud}
+
+    def restored(word: regex.Match[str]) -> str:
+        own: str = next(places.get(word[0].lower(), iter(())), "")
+        return own if own.isupper() else word[0]
+
+    return _WORD.sub(restored, edit)
+
+
+def _changes(before: list[str], after: list[str]) -> Iterator[tuple[str, int, int, int, int]]:
+    """As difflib gives them, but a respelling at either end of a change is one by itself."""
+    for kind, start, end, first, last in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
+        tail = []
+        while kind == "replace" and min(end - start, last - first) > 1:
+            if is_alike(before[start], after[first]):
+                yield kind, start, start + 1, first, first + 1
+                start, first = start + 1, first + 1
+            elif is_alike(before[end - 1], after[last - 1]):
+                tail.append((kind, end - 1, end, last - 1, last))
+                end, last = end - 1, last - 1
+            else:
+                break
+        yield kind, start, end, first, last
+        yield from reversed(tail)
+
+
+def _words(passage: str) -> list[str]:
+    """With “didn't” as two words, and without what goes without saying."""
+    return _UNSAID.sub("", _NOT.sub(r"\1\2 not", " ".join(text.folded(passage)))).split()
+
+
+def _opens_anew(before: list[str], after: list[str]) -> bool:
+    """As “They said they left” does, for “said they left”."""
+    first = after[0] if after else "it"
+    if first in _PERSONS and first in before and before[0] != first:
+        return after.count(first) > before.count(first) or first not in before[:_OPENING]
+    return _unmatched(after[:2], [*before[:_OPENING], "it"])[:1] == [first]
 
 
 def _is_slip(old: str, new: str) -> bool:
@@ -140,5 +202,5 @@ def _unmatched(words: list[str], others: list[str]) -> list[str]:
     return [
         word
         for n, word in enumerate(words)
-        if n not in split and word not in known and not any(_is_alike(word, other) for other in others)
+        if n not in split and word not in known and not any(is_alike(word, other) for other in others)
     ]

@@ -1,31 +1,31 @@
 """The narrative: the person's sentences in order, each mended by the model and checked for meaning."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import regex
 
 from axle_desktop import text
-from axle_desktop.interview import answers, fidelity, runons
+from axle_desktop.interview import answers, fidelity
 from axle_desktop.interview.answers import Heard, Kind, Listener
-from axle_desktop.interview.verdicts import Checker
-from axle_desktop.llm.model import Complete, Completion, Lane, Request
+from axle_desktop.interview.editor import Editor
+from axle_desktop.llm.model import Complete, Request
 from axle_desktop.records import events as ev
 from axle_desktop.records.session import Turn
-from axle_desktop.study.interview import dialogue
 from axle_desktop.study.schema import Study
 
 PARAGRAPH_WORDS = (35, 130)
 """A new answer begins a paragraph once the last has the first many words; any sentence, past the second."""
-SAME = 0.35
-"""How likely the model must find that an edit means what was typed."""
-_SAME_ALONE = 0.6
-"""The same, for an edit that takes words from the question."""
-_SPARE_TOKENS = 12
-_OPEN_END = regex.compile(r"[\p{L}\p{N}\p{M})%]$")
-_STRAY = regex.compile(r" +(?=[,.](?: |$))|(?<=\w\.)\.(?= |$)")
-"""A space before a comma or full stop, and the second of two full stops."""
-_FULL_STOP = regex.compile(r"\p{Sentence_Terminal}(?=\W*$)")
+_SAME_WITHOUT = 0.5
+"""How likely the model must find that an answer means the same without its yes or no."""
+_YES_OR_NO = regex.compile(
+    r"(?i)(?:(?:(?:oh|well|actually|in a way)\W+)?(?:"
+    r"(?:yes and\W+no|no,? not really|not really|no|nope|absolutely|definitely|of course|both"
+    r"|(?:I|it) (?:\w+ly )?(?:do|does|did|have|has)) *[,.!;]|(?:yes(?! and)|yeah|yep|no,? not really)\b"
+    r")[\s,.!;:–—-]*)++(?=\w)(?!(?:but|and|because|though)\b)"
+)
+"""How an English answer begins by saying yes or no. “Maybe” and “sometimes” bear on what follows."""
+_DENIES = regex.compile(r"(?i)\b(?:no|nope|not|never|nobody|nothing|(?:do|did|ca|have)nt)\b|n['’]t\b")
 
 
 @dataclass(frozen=True, repr=False)
@@ -44,36 +44,27 @@ class Narrator:
     def __init__(self, study: Study) -> None:
         self._interview = study.interview
         self._listener = Listener(study)
-        self.checker = Checker(study, Lane.MEANING)
-        self._fixed = tuple(dialogue(study.prompts["narrative"]))
-        self._in_english = study.in_english
-        translated = [each for other in study.base.languages if self._in_english for each in other.texts]
-        self._other_languages = {word for each in translated for word in text.folded(each.text)} - {
-            word for each in translated for word in text.folded(each.source)
-        }
-        self._full_stop = "".join(_FULL_STOP.findall(study.interview.closing)[-1:]).strip("!！") or "."
+        self._editor = Editor(study)
+        self.checker = self._editor.checker
 
     def reading(self, draft: str = "") -> Request:
         """Has the model read the instruction, and the sentence of a draft that is being typed."""
-        return Request(Lane.EDIT, self._fixed, "".join(answers.sentences(draft)[-1:]))
+        return self._editor.reading("".join(answers.sentences(draft)[-1:]))
 
     def retell(self, turn: Turn, complete: Complete, *, finished: bool = True) -> list[Retold]:
         """Each sentence of an answer. Where the model gives no reply, it stays as it was typed."""
-        heard = self._listener.hear(turn.answer, complete, finished=finished)
-        leave = finished and self._may_leave_out(heard, complete)
-        retold = []
-        for said, kind in heard.sentences if finished else heard.sentences[:-1]:
-            if heard.is_spare(said, kind):
-                retold.append(Retold(said, left_out=leave))
-            elif kind is Kind.REPLY and (alone := self._alone(said, turn.question.text, complete)):
-                retold.append(Retold(said, alone))
-            else:
-                edit = self._mended(said, complete)
-                # “no not really” shows as a reply only once it has its comma.
-                opens = all(each.left_out for each in retold)
-                replies = kind is Kind.REPLY or (opens and self._listener.says_yes_or_no(edit))
-                retold.append(Retold(said, edit, question=_asking(turn.question.text) if replies else ""))
-        return retold
+        answer, question = turn.answer or "", turn.question.text
+        yes, rest = _past_yes_or_no(answer)
+        if yes and self._editor.may_reword(answer):
+            first, *others = answers.sentences(rest)
+            if not (finished or others):
+                return []
+            typed, alone = f"[{question}] {yes}{first}", self._editor.tidy(first)
+            if self._editor.means_the_same(typed, alone, complete, _SAME_WITHOUT):
+                retold = self._retell(rest, question, complete, finished=finished)
+                if not (retold[0].left_out or retold[0].question):
+                    return [Retold(yes.strip(), left_out=True), *retold]
+        return self._retell(answer, question, complete, finished=finished)
 
     def assemble(self, retold: Sequence[Sequence[Retold]]) -> ev.NarrativeDrafted:
         """`retold` has an entry for each turn."""
@@ -97,7 +88,7 @@ class Narrator:
                 length += text.count_words(part.said)
                 sentences += [
                     ev.Sentence(
-                        text=self._tidy(each),
+                        text=self._editor.tidy(each),
                         answer=number,
                         source="model" if part.edit else "verbatim",
                         paragraph=paragraph,
@@ -109,6 +100,35 @@ class Narrator:
         short = total < self._interview.narrative_words
         return ev.NarrativeDrafted(sentences=tuple(sentences), left_out=tuple(left_out), short=short)
 
+    def _retell(self, answer: str, question: str, complete: Complete, *, finished: bool) -> list[Retold]:
+        heard = self._listener.hear(answer, complete, finished=finished)
+        leave = finished and self._may_leave_out(heard, complete)
+        retold = []
+        for said, kind in heard.sentences if finished else heard.sentences[:-1]:
+            if heard.is_spare(said, kind):
+                retold.append(Retold(said, left_out=leave))
+            elif kind is Kind.REPLY:
+                retold.append(self._reply(said, question, complete))
+            else:
+                edit = self._editor.mended(said, complete)
+                # “no not really” shows as a reply only once it has its comma.
+                replies = all(each.left_out for each in retold) and self._listener.says_yes_or_no(edit)
+                retold.append(Retold(said, edit, question=_asking(question) if replies else ""))
+        return retold
+
+    def _reply(self, said: str, question: str, complete: Complete) -> Retold:
+        """It takes what it refers to from the question, or needs nothing from it, or stands under it."""
+        _, offer = _past_yes_or_no(self._editor.filled_in(said, question, complete))
+        offer = offer[:1].upper() + offer[1:]
+        if offer and not self._listener.says_yes_or_no(offer):
+            if not fidelity.borrowed(said, offer, question):
+                edit = self._editor.mended(said, complete)
+                if self._listener.may_stand(said, complete) and not self._listener.says_yes_or_no(edit):
+                    return Retold(said, edit)
+            if self._editor.stands_for(said, offer, question, complete):
+                return Retold(said, offer)
+        return Retold(said, self._editor.mended(said, complete), question=_asking(question))
+
     def _may_leave_out(self, heard: Heard, complete: Complete) -> bool:
         """Whether the whole answer means the same without its asides. Only later words can lean on one."""
         asides = [heard.is_spare(*each) for each in heard.sentences]
@@ -116,58 +136,17 @@ class Narrator:
             return True
         typed = text.join_sentences(said for said, _ in heard.sentences)
         kept = (said for said, kind in heard.sentences if not heard.is_spare(said, kind))
-        return self._means_the_same(typed, text.join_sentences(kept), complete)
+        return self._editor.means_the_same(typed, text.join_sentences(kept), complete)
 
-    def _write(self, message: str, expected: str, complete: Complete, *, copies: bool = False) -> Completion:
-        request = Request(Lane.EDIT, self._fixed, message, max_tokens=_SPARE_TOKENS, room_for=message)
-        return complete(replace(request, expected=expected, copies=copies))
 
-    def _mended(self, said: str, complete: Complete) -> str:
-        """The model's edit, as far as it is faithful. Empty if none of it is."""
-        if len(runons.parts(said)) > 1:
-            whole = runons.mended(said, lambda part: self._mended(part, complete) or part)
-            return "" if whole == said else whole
-        written = self._write(said, self._tidy(said), complete, copies=True)
-        edit = written.text.strip()
-        if not edit:
-            return ""
-        safe, bold = fidelity.respelled(said, edit), fidelity.respelled(said, edit, boldly=True)
-        sound = written.whole and not fidelity.faults(said, edit)
-        for version in (edit if sound else fidelity.in_part(said, edit), bold):
-            if not fidelity.faults(said, version) and (
-                text.folded(version) == text.folded(safe)
-                or (self._may_reword(said) and self._means_the_same(said, version, complete))
-            ):
-                return "" if version == said != edit else version
-        return "" if safe == said else safe
-
-    def _alone(self, said: str, question: str, complete: Complete) -> str:
-        """The reply with the words of its question that it refers to, if it then stands without it."""
-        if not self._may_reword(said):
-            return ""
-        written = self._write(f"[{question}]\n{said}", self._tidy(said), complete)
-        edit = written.text.strip()
-        passes = (
-            written.whole
-            and fidelity.takes_up(said, edit, question)
-            and not fidelity.faults(said, edit, question)
-            and not self._listener.says_yes_or_no(edit)
-            and self._means_the_same(f"[{question}] {said}", edit, complete, _SAME_ALONE)
-        )
-        return edit if passes else ""
-
-    def _may_reword(self, said: str) -> bool:
-        """Only English. Other words the model translates, and then finds that they mean the same."""
-        return self._in_english and self._other_languages.isdisjoint(text.folded(said))
-
-    def _means_the_same(self, typed: str, edited: str, complete: Complete, least: float = SAME) -> bool:
-        case = f"Typed: {typed}\nEdited: {edited}"
-        return self.checker.is_able(complete) and self.checker.chances(case, complete).get("same", 0) >= least
-
-    def _tidy(self, sentence: str) -> str:
-        """A first capital, spacing and a full stop: what can be mended without reading."""
-        tidy = _STRAY.sub("", " ".join(sentence.split())).rstrip(",;: ") or sentence
-        return tidy[:1].upper() + tidy[1:] + (self._full_stop if _OPEN_END.search(tidy) else "")
+def _past_yes_or_no(answer: str) -> tuple[str, str]:
+    """The yes or no that it begins with, if what follows might do without that; and the rest."""
+    yes = found[0] if (found := _YES_OR_NO.match(answer)) else ""
+    rest = answer.removeprefix(yes)
+    # The model passes “I was forty” for “No. I was forty”, which then reads as a yes.
+    if _DENIES.search(yes) and not _DENIES.search(answers.sentences(rest)[0]):
+        return "", answer
+    return yes, rest
 
 
 def _asking(question: str) -> str:

@@ -126,3 +126,16 @@ def test_the_marks_that_are_taken_from_an_edit_keep_their_spacing(marks):
 )
 def test_only_a_word_that_says_nothing_may_come_or_go(said, edit, faults):
     assert fidelity.faults(said, edit) == faults
+
+
+@pytest.mark.parametrize(
+    ("said", "edit"),
+    [
+        ("last year he teach me alot", "Last year he taught me a lot."),
+        ("feel like ppl dont care", "I feel like people don't care."),
+        ("i came form there house", "I came from their house."),
+        ("reminds me of the the camp", "It reminds me of the camp."),
+    ],
+)
+def test_a_form_a_shortening_or_a_slip_of_a_word_is_no_new_word(said, edit):
+    assert fidelity.faults(said, edit) == []

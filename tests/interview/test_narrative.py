@@ -83,12 +83,13 @@ def test_putting_everything_back_in_any_order_gives_all_that_was_typed(asides, r
     ("edit", "verdict", "told"),
     [
         ("I cook at home most days.", "same", "I cook at home most days."),
+        ("Yes, I cook at home most days.", "same", "I cook at home most days."),
         ("I cook at home most days.", "changed", "[Do you cook at home?] Yes most days."),
         ("I happily cook at home most days.", "same", "[Do you cook at home?] Yes most days."),
     ],
 )
 def test_a_reply_is_made_to_stand_alone_or_kept_with_its_question(edit, verdict, told):
-    model = ScriptedModel(edit=lambda _: edit, verdicts={edit: verdict, "yes most": "reply"})
+    model = ScriptedModel(edit=lambda _: edit, verdicts={"I cook": verdict, "most days": "reply"})
     assert narrative(turn("yes most days", question="Do you cook at home?"), model=model).text == told
 
 
@@ -173,9 +174,16 @@ def test_a_short_words_slip_is_mended_though_the_rest_of_the_edit_is_refused():
         ("We met. That was in ur story.", "That was in my story."),
         ("We met. Then the boss told em to go.", "Then the boss told us to go."),
         ("We met. It was not so bad.", "It was so bad."),
+        ("My aunts. Said they were going home.", "They said they were going home."),
+        ("We met. Somebody give that man a job.", "Somebody gave that man a job."),
+        ("We met. I work nights.", "I worked nights."),
+        ("We met. I was scared for years.", "I was scarred for years."),
+        ("We met. I was with them for years.", "I was sad with them for years."),
+        ("We met. I worked with them.", "I worked for them."),
+        ("We met. I was only tired.", "I was tired."),
     ],
 )
-def test_an_edit_neither_guesses_who_nor_drops_a_word_even_if_the_model_passes_it(said, edit):
+def test_an_edit_changes_no_person_time_or_word_even_if_the_model_passes_it(said, edit):
     assert told(narrative(turn(said), model=ScriptedModel(edit=lambda _: edit))) == said
 
 
@@ -185,11 +193,21 @@ def test_part_of_a_story_that_the_model_takes_for_an_aside_stays(mistake):
     assert told(narrative(turn(said), model=ScriptedModel(verdicts={"You said": mistake}))) == said
 
 
-@pytest.mark.parametrize("model", [None, ScriptedModel()])
-def test_an_answer_that_begins_with_yes_or_no_keeps_its_question(model):
+@pytest.mark.parametrize("model", [None, ScriptedModel(verdicts={"[Any?] Yes": "changed"})])
+def test_an_answer_that_needs_its_yes_keeps_its_question(model):
     rest = "one was at the hotel where I used to work for many years as a night porter."
     assert narrative(turn(f"Yes, {rest}", question="Any?"), model=model).text == f"[Any?] Yes, {rest}"
     assert narrative(turn(f"No {rest}", question="Any?"), model=model).text == f"No {rest}"
+
+
+@pytest.mark.parametrize(
+    ("opening", "rest"),
+    [("Yes,", "I was stopped twice at the hotel."), ("No, not really.", "I have never been stopped there.")],
+)
+def test_a_yes_or_no_that_the_rest_says_again_is_left_out_and_can_be_put_back(opening, rest):
+    drafted = narrative(turn(f"{opening} {rest}", question="Were you stopped?"), model=ScriptedModel())
+    assert (drafted.text, [each.text for each in drafted.left_out]) == (rest, [opening])
+    assert told(drafted.put_back(0)) == f"{opening} {rest}"
 
 
 def test_an_answer_that_points_at_its_question_takes_what_it_points_at_or_is_shown_under_it():
@@ -240,7 +258,7 @@ def test_a_wrong_change_in_one_part_of_a_run_on_sentence_spares_the_mending_of_a
         f"we was cold {walk}": f"We were cold {walk}.",
         f"he did not mind {walk}": f"He did mind {walk}.",
     }
-    drafted = narrative(turn(", ".join(edits)), model=ScriptedModel(edit=edits.get))
+    drafted = narrative(turn(", ".join(edits)), model=ScriptedModel(edit=lambda said: edits.get(said, said)))
     assert drafted.text == f"We were cold {walk}, he did not mind {walk}."
 
 
@@ -252,3 +270,31 @@ def test_a_run_on_sentence_gains_no_capital_or_full_stop_where_its_parts_meet(pi
     assert "".join(runons.parts(said)) == said
     assert max(map(text.count_words, runons.parts(said))) <= runons.LONGEST_WORDS
     assert runons.mended(said, lambda part: f"{part[0].upper()}{part[1:]}.") == f"{said}."
+
+
+@pytest.mark.parametrize(
+    ("said", "kept"),
+    [
+        ("i said no and then NO again", "I said no and then NO again."),
+        ("I SAID NO AND THEN NO AGAIN", "I said no and then no again."),
+    ],
+)
+def test_capitals_that_stress_a_word_stay(said, kept):
+    assert (
+        told(narrative(turn(said), model=ScriptedModel(edit=lambda _: "I said no and then no again.")))
+        == kept
+    )
+
+
+@pytest.mark.parametrize(
+    ("said", "edit", "taken"),
+    [
+        ("This realy resonate with me.", "This really resonates with me.", True),
+        ("Last week she make joke.", "Last week she made a joke.", True),
+        ("The guard followed the boy.", "The boy followed the guard.", False),
+        ("We met at school.", "We met in school.", False),
+    ],
+)
+def test_a_doubted_edit_stands_only_if_it_mends_no_more_than_forms_and_spellings(said, edit, taken):
+    model = ScriptedModel(edit=lambda _: edit, verdicts={edit: "changed"}, sure=0.6)
+    assert told(narrative(turn(said), model=model)) == (edit if taken else said)

@@ -116,3 +116,11 @@ def test_no_word_is_translated_however_short_or_alike(code, said, edit, told):
     narrator = Narrator(in_language(templates.study("rumours"), code))
     retold = narrator.retell(turn(said), ScriptedModel(edit=lambda _: edit).complete)
     assert [each.text for each in narrator.assemble([retold]).sentences] == [told]
+
+
+def test_no_part_of_a_run_on_sentence_is_reworded_if_another_part_is_in_another_language():
+    walk = "and so we all went on down the long road past the old mill and the inn and the school and a pond"
+    said = f"Mi familia {walk}, we was cold {walk}."
+    model = ScriptedModel(edit=lambda part: part.replace("was", "were"))
+    [retold] = Narrator(templates.study("rumours")).retell(turn(said), model.complete)
+    assert retold.edit in ("", said)

@@ -1,0 +1,102 @@
+"""Mending one sentence: the model rewrites it, and as much of that is kept as is found faithful."""
+
+from dataclasses import replace
+from functools import partial
+
+import regex
+from rapidfuzz import fuzz
+
+from axle_desktop import text
+from axle_desktop.interview import fidelity, runons
+from axle_desktop.interview.verdicts import Checker
+from axle_desktop.llm.model import Complete, Completion, Lane, Request
+from axle_desktop.study.interview import dialogue
+from axle_desktop.study.schema import Study
+
+SAME = 0.55
+"""How likely the model must find that an edit means what was typed."""
+_SAME_IF_CLOSE = 0.25
+"""The same, for one that only mends forms and spellings. It doubts many of those."""
+_SAME_ALONE = 0.6
+"""The same, for an edit that takes words from the question."""
+_SPARE_TOKENS = 12
+_OPEN_END = regex.compile(r"[\p{L}\p{N}\p{M})%]$")
+_STRAY = regex.compile(r" +(?=[,.](?: |$))|(?<=\w\.)\.(?= |$)")
+"""A space before a comma or full stop, and the second of two full stops."""
+_FULL_STOP = regex.compile(r"\p{Sentence_Terminal}(?=\W*$)")
+_ECHO = regex.compile(r"^(?:When I (?:say|said|mention)|Reflecting on)[^,]*,\W*")
+"""The interviewer's way into a question, which the model hands to the person."""
+
+
+class Editor:
+    def __init__(self, study: Study) -> None:
+        self.checker = Checker(study, Lane.MEANING)
+        self._fixed = tuple(dialogue(study.prompts["narrative"]))
+        self._in_english = study.in_english
+        translated = [each for other in study.base.languages if self._in_english for each in other.texts]
+        self._other_languages = {word for each in translated for word in text.folded(each.text)} - {
+            word for each in translated for word in text.folded(each.source)
+        }
+        self._full_stop = "".join(_FULL_STOP.findall(study.interview.closing)[-1:]).strip("!！") or "."
+
+    def reading(self, sentence: str) -> Request:
+        return Request(Lane.EDIT, self._fixed, sentence)
+
+    def mended(self, said: str, complete: Complete) -> str:
+        """The model's edit, as far as it is faithful. Empty if none of it is."""
+        mend = partial(self._faithful, complete=complete, rewords=self.may_reword(said))
+        if len(runons.parts(said)) == 1:
+            return fidelity.stressed(said, mend(said))
+        whole = runons.mended(said, lambda part: mend(part) or part)
+        return "" if whole == said else fidelity.stressed(said, whole)
+
+    def filled_in(self, said: str, question: str, complete: Complete) -> str:
+        """The model's version of a reply, to be read without its question. It isn't checked."""
+        if not (self.may_reword(said) and self.checker.is_able(complete)):
+            return ""
+        written = self._write(f"[{question}]\n{said}", said, complete)
+        # The model often answers the rest of the question too, in a sentence of its own.
+        offers = text.sentences(written.text) if written.whole else []
+        nearest = max(offers, key=lambda each: fuzz.ratio(each.lower(), said.lower()), default="")
+        return fidelity.stressed(said, _ECHO.sub("", nearest))
+
+    def stands_for(self, said: str, edit: str, question: str, complete: Complete) -> bool:
+        """Whether `edit` is the reply, with the words of its question that it refers to."""
+        return (
+            fidelity.takes_up(said, edit, question)
+            and not fidelity.faults(said, edit, question)
+            and self.means_the_same(f"[{question}] {said}", edit, complete, _SAME_ALONE)
+        )
+
+    def may_reword(self, said: str) -> bool:
+        """Only English. Other words the model translates, and then finds that they mean the same."""
+        return self._in_english and self._other_languages.isdisjoint(text.folded(said))
+
+    def means_the_same(self, typed: str, edited: str, complete: Complete, least: float = SAME) -> bool:
+        case = f"Typed: {typed}\nEdited: {edited}"
+        return self.checker.is_able(complete) and self.checker.chances(case, complete).get("same", 0) >= least
+
+    def tidy(self, sentence: str) -> str:
+        """A first capital, spacing and a full stop: what can be mended without reading."""
+        tidy = _STRAY.sub("", " ".join(sentence.split())).rstrip(",;: ") or sentence
+        return tidy[:1].upper() + tidy[1:] + (self._full_stop if _OPEN_END.search(tidy) else "")
+
+    def _faithful(self, said: str, complete: Complete, *, rewords: bool) -> str:
+        """The most of the model's edit that is true to what was said."""
+        written = self._write(said, said, complete, copies=not rewords)
+        if not (edit := written.text.strip()):
+            return ""
+        safe, bold = fidelity.respelled(said, edit), fidelity.respelled(said, edit, boldly=True)
+        sound = written.whole and not fidelity.faults(said, edit)
+        for version in (edit if sound else fidelity.in_part(said, edit), bold):
+            least = _SAME_IF_CLOSE if fidelity.is_close(said, version) else SAME
+            if not fidelity.faults(said, version) and (
+                text.folded(version) == text.folded(safe)
+                or (rewords and self.means_the_same(said, version, complete, least))
+            ):
+                return "" if version == said != edit else version
+        return "" if safe == said else safe
+
+    def _write(self, message: str, said: str, complete: Complete, *, copies: bool = False) -> Completion:
+        request = Request(Lane.EDIT, self._fixed, message, max_tokens=_SPARE_TOKENS, room_for=message)
+        return complete(replace(request, expected=self.tidy(said), copies=copies))

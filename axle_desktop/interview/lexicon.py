@@ -1,0 +1,65 @@
+"""What a dictionary tells of English words, which are the only ones that an edit may reword."""
+
+from collections.abc import Iterable
+from functools import cache
+
+import lemminflect
+import regex
+from rapidfuzz.distance import OSA
+
+from axle_desktop import text
+from axle_desktop.study.defaults import default_interview
+
+SMALL = 4
+"""The most letters of a small word."""
+_ALIKE = 0.6
+_SHORTHAND = regex.compile(r"[b-df-hj-np-tv-z]{2,}")
+_BACK_THEN = {"ago", "before", "last", "since", "when", "yesterday"}
+
+
+def _is_common(word: str) -> bool:
+    """Whether it says nothing of a subject, as “of” and “been” don't."""
+    return word in _common()
+
+
+def is_small(word: str) -> bool:
+    """Whether it is of the kind that mending grammar adds and changes."""
+    return len(word) <= SMALL and _is_common(word)
+
+
+def is_alike(word: str, other: str) -> bool:
+    """Whether one may be a form, a slip or a shortening of the other, as “ppl” is of “people”."""
+    roots, others = _roots(word), _roots(other)
+    if roots & others:
+        return True
+    # “form” may be a slip for “from”, but nothing shows that “scared” is one for “scarred”.
+    if roots and others and not (_is_common(word) or _is_common(other)):
+        return False
+    short, long = sorted((word, other), key=len)
+    if _is_common(short) and long[:-1] == short and not (_roots(long) or _is_common(long)):
+        return True  # One key too many, in a word too short to resemble anything.
+    if _SHORTHAND.fullmatch(short) and regex.match(".*".join(short), long):
+        return True
+    return OSA.normalized_similarity(word, other) >= _ALIKE
+
+
+def tell_of_the_past(words: Iterable[str]) -> bool:
+    return any(word in _BACK_THEN or _is_past(word) for word in words)
+
+
+def _is_past(word: str) -> bool:
+    if not _roots(word):
+        return word.endswith("ed")
+    verbs = set(lemminflect.getAllLemmas(word).get("VERB", ())) - {word}
+    forms = [lemminflect.getAllInflections(verb, "VERB") for verb in verbs]
+    return any(word in each.get(tense, ()) for each in forms for tense in ("VBD", "VBN"))
+
+
+def _roots(word: str) -> set[str]:
+    """Empty if the dictionary lacks it."""
+    return {root for roots in lemminflect.getAllLemmas(word).values() for root in roots}
+
+
+@cache
+def _common() -> set[str]:
+    return {word for each in default_interview().common_words for word in text.folded(each)}
