@@ -7,13 +7,13 @@ import regex
 from rapidfuzz import fuzz
 
 from axle_desktop import text
-from axle_desktop.interview import fidelity, runons
+from axle_desktop.interview import fidelity, runons, salvage
 from axle_desktop.interview.verdicts import Checker
 from axle_desktop.llm.model import Complete, Completion, Lane, Request
 from axle_desktop.study.interview import dialogue
 from axle_desktop.study.schema import Study
 
-SAME = 0.55
+SAME = 0.45
 """How likely the model must find that an edit means what was typed."""
 _SAME_IF_CLOSE = 0.25
 """The same, for one that only mends forms and spellings. It doubts many of those."""
@@ -46,9 +46,9 @@ class Editor:
         """The model's edit, as far as it is faithful. Empty if none of it is."""
         mend = partial(self._faithful, complete=complete, rewords=self.may_reword(said))
         if len(runons.parts(said)) == 1:
-            return fidelity.stressed(said, mend(said))
+            return salvage.stressed(said, mend(said))
         whole = runons.mended(said, lambda part: mend(part) or part)
-        return "" if whole == said else fidelity.stressed(said, whole)
+        return "" if whole == said else salvage.stressed(said, whole)
 
     def filled_in(self, said: str, question: str, complete: Complete) -> str:
         """The model's version of a reply, to be read without its question. It isn't checked."""
@@ -58,7 +58,7 @@ class Editor:
         # The model often answers the rest of the question too, in a sentence of its own.
         offers = text.sentences(written.text) if written.whole else []
         nearest = max(offers, key=lambda each: fuzz.ratio(each.lower(), said.lower()), default="")
-        return fidelity.stressed(said, _ECHO.sub("", nearest))
+        return salvage.stressed(said, _ECHO.sub("", nearest))
 
     def stands_for(self, said: str, edit: str, question: str, complete: Complete) -> bool:
         """Whether `edit` is the reply, with the words of its question that it refers to."""
@@ -86,16 +86,18 @@ class Editor:
         written = self._write(said, said, complete, copies=not rewords)
         if not (edit := written.text.strip()):
             return ""
-        safe, bold = fidelity.respelled(said, edit), fidelity.respelled(said, edit, boldly=True)
+        safe = salvage.respelled(said, edit)
         sound = written.whole and not fidelity.faults(said, edit)
-        for version in (edit if sound else fidelity.in_part(said, edit), bold):
-            least = _SAME_IF_CLOSE if fidelity.is_close(said, version) else SAME
-            if not fidelity.faults(said, version) and (
-                text.folded(version) == text.folded(safe)
-                or (rewords and self.means_the_same(said, version, complete, least))
-            ):
-                return "" if version == said != edit else version
-        return "" if safe == said else safe
+        version = edit if sound else salvage.in_part(said, edit)
+        least = _SAME_IF_CLOSE if fidelity.is_close(said, version) else SAME
+        stands = not fidelity.faults(said, version) and (
+            text.folded(version) == text.folded(safe)
+            or (rewords and self.means_the_same(said, version, complete, least))
+        )
+        kept = version if stands else safe
+        if rewords and self.checker.is_able(complete):
+            kept = salvage.spelt_out(kept, edit)
+        return "" if kept == said != edit else kept
 
     def _write(self, message: str, said: str, complete: Complete, *, copies: bool = False) -> Completion:
         request = Request(Lane.EDIT, self._fixed, message, max_tokens=_SPARE_TOKENS, room_for=message)

@@ -1,18 +1,14 @@
 """How far an edit has moved from a person's words, as far as that shows without reading."""
 
-from collections.abc import Iterator
 from difflib import SequenceMatcher
 
 import regex
-from rapidfuzz.distance import OSA
 
 from axle_desktop import text
 from axle_desktop.interview.lexicon import SMALL, is_alike, is_small, tell_of_the_past
 
-_WORD = regex.compile(r"\w+(?:['’]\w+)*")
-_PIECE = regex.compile(rf"\s*(?:{_WORD.pattern}|\S)")
 _QUOTE = regex.compile(r"(?<!\w)\p{Quotation_Mark}|\p{Quotation_Mark}(?!\w)")
-_NAME = regex.compile(r"(?<=[\p{L},] +)\p{Lu}\p{Ll}[\p{L}\p{M}]*")
+NAME = regex.compile(r"(?<=[\p{L},] +)\p{Lu}\p{Ll}[\p{L}\p{M}]*")
 _FIGURE = regex.compile(r"\d+(?:[.,]\d+)*|[%\p{Sc}]")
 _STRAY = regex.compile(r"[\"“”«»<>*#|\[\]{}!！\n\ufffd]")
 _SPARE, _LINKS = {"it", "of", "the"}, {"which", "while"}
@@ -30,8 +26,6 @@ _NOT = regex.compile(
 )
 _UNSAID = regex.compile(r"\bi (?=(?:feel|think|guess|believe|hope|wish|agree)\b)|\b(?:um|uh|erm)\b")
 """Hesitation, and the only subject that these verbs can have: “feel like” may become “I feel like”."""
-_SURELY_A_SLIP = 7
-"""Shorter words often differ by one letter and mean another thing, as "scared" and "scarred" do."""
 _WORDS_PER_CHANGE = 6
 _OPENING = 4
 """An edit must begin with one of so many words that the person began with."""
@@ -46,6 +40,7 @@ def faults(said: str, edit: str, question: str = "") -> list[str]:
     With a `question`, the edit may take words from it.
     """
     before, after, asked = _words(said), _words(edit), _words(question)
+    asked += ["myself"] * ("yourself" in asked)
     added, lost = _unmatched(after, before + asked), _unmatched(before, after)
     changes = SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
     dropped = [
@@ -66,7 +61,7 @@ def faults(said: str, edit: str, question: str = "") -> list[str]:
         # The model reads “somebody help him” as “somebody helped him”, and finds that it means the same.
         "changes when": tell_of_the_past(after) and not tell_of_the_past(before + asked),
         "rewrites": max(len(added), len(lost)) > 2 + len(before) // _WORDS_PER_CHANGE,
-        "changes a name": not set(text.folded(" ".join(_NAME.findall(said)))) <= set(after),
+        "changes a name": not set(text.folded(" ".join(NAME.findall(said)))) <= set(after),
         "changes a number": _FIGURE.findall(said) != _FIGURE.findall(edit),
         "changes the tone": set(_STRAY.findall(edit)) - set(said)
         or len(_QUOTE.findall(edit)) < len(_QUOTE.findall(said))
@@ -86,6 +81,12 @@ def is_close(said: str, edit: str) -> bool:
     return all({*_unmatched(old, new), *_unmatched(new, old)} <= _ARTICLES for old, new in pairs)
 
 
+def brings_in(old: str, new: str) -> bool:
+    """Whether `new` holds a word of some weight that `old` holds in no form."""
+    added = set(_unmatched(_words(new), _words(old))) - _LINKS
+    return any(word in _WEIGHTY or not is_small(word) for word in added)
+
+
 def borrowed(said: str, edit: str, question: str) -> list[str]:
     """The words that `edit` takes from the question."""
     asked = text.folded(question)
@@ -96,82 +97,6 @@ def takes_up(said: str, edit: str, question: str) -> bool:
     """Whether `edit` says what was asked about: it borrows that, or the person had repeated it."""
     shared = {word for word in text.folded(edit) if len(word) > SMALL} & set(text.folded(question))
     return any(len(word) >= SMALL for word in borrowed(said, edit, question)) or len(shared) >= _REPEATED
-
-
-def in_part(said: str, edit: str) -> str:
-    """`edit`, without each change that is a fault by itself, or that drops or brings in a passage."""
-    typed, edited = _PIECE.findall(f" {said}"), _PIECE.findall(f" {edit}")
-    before, after = (
-        ["".join(text.folded(each)) or each.strip() for each in side] for side in (typed, edited)
-    )
-    kept, refused = "", False
-    for kind, start, end, first, last in _changes(before, after):
-        old, new = "".join(typed[start:end]), "".join(edited[first:last])
-        gone, come = text.folded(old), text.folded(new)
-        alone = "".join([*typed[:start], new, *typed[end:]])
-        doubled = gone and gone in (before[start - 1 : start], before[end : end + 1])
-        balanced = len(come) <= len(gone) + 1 and bool(come or doubled or (new and not gone))
-        if kind != "equal":
-            refused = not balanced or bool(faults(said, alone))
-            kept += old if refused else new
-        elif refused and before[start] != "i":  # A capital here may belong to a change that wasn't taken.
-            kept += "".join([typed[start], *edited[first + 1 : last]])
-        else:  # After a change that wasn't taken, the typed space stays.
-            kept += f" {new.lstrip()}" if refused and old[0].isspace() else new
-    return kept.strip()
-
-
-def respelled(said: str, edit: str, *, boldly: bool = False) -> str:
-    """`said`, with the words of `edit` that mend only capitals, accents or one letter of a long word.
-
-    `boldly` takes any word that is like the typed one, which may change the meaning.
-    """
-    typed, edited = list(_WORD.finditer(said)), list(_WORD.finditer(edit))
-    names = set(_NAME.findall(said))
-    before, after = (["".join(text.folded(word[0])) for word in words] for words in (typed, edited))
-    is_slip = is_alike if boldly else _is_slip
-    changes = SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
-    for kind, start, end, first, last in reversed(changes):
-        if end - start != last - first:
-            continue
-        for old, new in reversed(list(zip(range(start, end), range(first, last), strict=True))):
-            word, other = typed[old], edited[new]
-            if word[0] not in names and (kind == "equal" or is_slip(before[old], after[new])):
-                # The edit may begin its sentences elsewhere, so only a name or “I” takes its capital.
-                keeps = word[0] == "i" or not word[0].islower() or _NAME.match(edit, other.start())
-                mended = other[0] if keeps else other[0].lower()
-                said = said[: word.start()] + mended + said[word.end() :]
-    return said
-
-
-def stressed(said: str, edit: str) -> str:
-    """`edit`, with the capitals of each word that the person set off by them, as in “I told him TWICE”."""
-    typed = _WORD.findall(said)
-    loud = {word.lower() for word in typed if len(word) > 1 and word.isupper() and not said.isupper()}
-    places = {low: iter([word for word in typed if word.lower() == low]) for low in loud}
-
-    def restored(word: regex.Match[str]) -> str:
-        own: str = next(places.get(word[0].lower(), iter(())), "")
-        return own if own.isupper() else word[0]
-
-    return _WORD.sub(restored, edit)
-
-
-def _changes(before: list[str], after: list[str]) -> Iterator[tuple[str, int, int, int, int]]:
-    """As difflib gives them, but a respelling at either end of a change is one by itself."""
-    for kind, start, end, first, last in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
-        tail = []
-        while kind == "replace" and min(end - start, last - first) > 1:
-            if is_alike(before[start], after[first]):
-                yield kind, start, start + 1, first, first + 1
-                start, first = start + 1, first + 1
-            elif is_alike(before[end - 1], after[last - 1]):
-                tail.append((kind, end - 1, end, last - 1, last))
-                end, last = end - 1, last - 1
-            else:
-                break
-        yield kind, start, end, first, last
-        yield from reversed(tail)
 
 
 def _words(passage: str) -> list[str]:
@@ -185,12 +110,6 @@ def _opens_anew(before: list[str], after: list[str]) -> bool:
     if first in _PERSONS and first in before and before[0] != first:
         return after.count(first) > before.count(first) or first not in before[:_OPENING]
     return _unmatched(after[:2], [*before[:_OPENING], "it"])[:1] == [first]
-
-
-def _is_slip(old: str, new: str) -> bool:
-    ends_alike = old[:2] == new[:2] and old[-1:] == new[-1:]
-    long = min(len(old), len(new)) >= _SURELY_A_SLIP
-    return long and new.isalpha() and ends_alike and OSA.distance(old, new) == 1
 
 
 def _unmatched(words: list[str], others: list[str]) -> list[str]:

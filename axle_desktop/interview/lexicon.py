@@ -1,10 +1,12 @@
 """What a dictionary tells of English words, which are the only ones that an edit may reword."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
+from itertools import pairwise
 
 import lemminflect
 import regex
+from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from axle_desktop import text
@@ -12,7 +14,7 @@ from axle_desktop.study.defaults import default_interview
 
 SMALL = 4
 """The most letters of a small word."""
-_ALIKE = 0.6
+_ALIKE, _A_SLIP = 0.6, 0.7
 _SHORTHAND = regex.compile(r"[b-df-hj-np-tv-z]{2,}")
 _BACK_THEN = {"ago", "before", "last", "since", "when", "yesterday"}
 
@@ -36,11 +38,22 @@ def is_alike(word: str, other: str) -> bool:
     if roots and others and not (_is_common(word) or _is_common(other)):
         return False
     short, long = sorted((word, other), key=len)
-    if _is_common(short) and long[:-1] == short and not (_roots(long) or _is_common(long)):
+    if _is_common(short) and long[:-1] == short and not _is_known(long):
         return True  # One key too many, in a word too short to resemble anything.
     if _SHORTHAND.fullmatch(short) and regex.match(".*".join(short), long):
         return True
     return OSA.normalized_similarity(word, other) >= _ALIKE
+
+
+def meant(typed: str, offered: Sequence[str]) -> str:
+    """If the dictionary lacks `typed`, what it is a slip for: a word or two of `offered`, or a root."""
+    if not (typed.isalpha() and typed.isascii()) or _is_known(typed):
+        return typed
+    words = sorted({each for word in offered if _is_known(word) for each in (word, *_roots(word))})
+    words += [" ".join(pair) for pair in pairwise(offered) if "".join(pair) == typed]
+    found = process.extractOne(typed, words, scorer=OSA.normalized_similarity, score_cutoff=_A_SLIP)
+    # “kinda” is no slip for “kind”.
+    return found[0] if found and not typed.startswith(found[0]) else typed
 
 
 def tell_of_the_past(words: Iterable[str]) -> bool:
@@ -53,6 +66,10 @@ def _is_past(word: str) -> bool:
     verbs = set(lemminflect.getAllLemmas(word).get("VERB", ())) - {word}
     forms = [lemminflect.getAllInflections(verb, "VERB") for verb in verbs]
     return any(word in each.get(tense, ()) for each in forms for tense in ("VBD", "VBN"))
+
+
+def _is_known(word: str) -> bool:
+    return bool(_roots(word)) or _is_common(word)
 
 
 def _roots(word: str) -> set[str]:

@@ -20,8 +20,8 @@ _SAME_WITHOUT = 0.5
 """How likely the model must find that an answer means the same without its yes or no."""
 _YES_OR_NO = regex.compile(
     r"(?i)(?:(?:(?:oh|well|actually|in a way)\W+)?(?:"
-    r"(?:yes and\W+no|no,? not really|not really|no|nope|absolutely|definitely|of course|both"
-    r"|(?:I|it) (?:\w+ly )?(?:do|does|did|have|has)) *[,.!;]|(?:yes(?! and)|yeah|yep|no,? not really)\b"
+    r"(?:yes and\W+no|no,? not really|not really|no|nope|absolutely|definitely|exactly|of course|both"
+    r"|(?:I|it) (?:\w+ly )?(?:do|does|did|have|has|can)) *[,.!;]|(?:yes(?! and)|yeah|yep|no,? not really)\b"
     r")[\s,.!;:–—-]*)++(?=\w)(?!(?:but|and|because|though)\b)"
 )
 """How an English answer begins by saying yes or no. “Maybe” and “sometimes” bear on what follows."""
@@ -59,11 +59,12 @@ class Narrator:
             first, *others = answers.sentences(rest)
             if not (finished or others):
                 return []
-            typed, alone = f"[{question}] {yes}{first}", self._editor.tidy(first)
-            if self._editor.means_the_same(typed, alone, complete, _SAME_WITHOUT):
-                retold = self._retell(rest, question, complete, finished=finished)
-                if not (retold[0].left_out or retold[0].question):
-                    return [Retold(yes.strip(), left_out=True), *retold]
+            opening, *_ = retold = self._retell(rest, question, complete, finished=finished)
+            alone = self._editor.tidy(opening.edit or first)
+            if not (opening.left_out or opening.question) and self._editor.means_the_same(
+                f"[{question}] {yes}{alone}", alone, complete, _SAME_WITHOUT
+            ):
+                return [Retold(yes.strip(), left_out=True), *retold]
         return self._retell(answer, question, complete, finished=finished)
 
     def assemble(self, retold: Sequence[Sequence[Retold]]) -> ev.NarrativeDrafted:

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from axle_desktop import text
-from axle_desktop.interview import fidelity
+from axle_desktop.interview import fidelity, salvage
 from tests.support.edits import EDITS, FAITHFUL
 
 
@@ -13,7 +13,7 @@ from tests.support.edits import EDITS, FAITHFUL
 def test_mending_spellings_alone_lets_no_planted_fault_through(kind):
     assert len(EDITS[kind]) == 20
     passed = [
-        said for said, edit in EDITS[kind] if text.folded(fidelity.respelled(said, edit)) != text.folded(said)
+        said for said, edit in EDITS[kind] if text.folded(salvage.respelled(said, edit)) != text.folded(said)
     ]
     assert passed == []
 
@@ -39,7 +39,7 @@ def test_an_edit_never_gives_a_person_the_interviewers_question():
 
 
 def test_a_word_of_one_letter_gets_no_capital_in_the_middle_of_a_sentence():
-    assert fidelity.respelled("me paran a veces", "Me paran. A veces.") == "me paran a veces"
+    assert salvage.respelled("me paran a veces", "Me paran. A veces.") == "me paran a veces"
 
 
 def test_a_reply_takes_no_more_from_its_question_than_it_refers_to():
@@ -50,7 +50,7 @@ def test_a_reply_takes_no_more_from_its_question_than_it_refers_to():
 
 
 def test_the_commas_of_a_refused_edit_are_not_taken():
-    assert fidelity.respelled("called a customer sir", "I called a customer, sir.") == "called a customer sir"
+    assert salvage.respelled("called a customer sir", "I called a customer, sir.") == "called a customer sir"
 
 
 @pytest.mark.parametrize(
@@ -81,7 +81,7 @@ def test_a_dropped_hedge_is_noticed_though_another_word_looks_like_it(said, edit
     ],
 )
 def test_the_sound_changes_of_an_unsound_edit_are_kept(said, edit, kept):
-    assert fidelity.in_part(said, edit) == kept
+    assert salvage.in_part(said, edit) == kept
 
 
 def test_the_question_cant_be_put_before_its_reply_as_a_statement():
@@ -96,21 +96,19 @@ def test_a_persons_own_quotation_marks_stay(marks):
         "He lived with his lodger for years.",
     )
     assert fidelity.faults(said, edit) == ["changes the tone"]
-    assert fidelity.in_part(said, edit) == f"H{said[1:]}."
-    assert fidelity.respelled(said, edit) == said
+    assert salvage.in_part(said, edit) == f"H{said[1:]}."
+    assert salvage.respelled(said, edit) == said
 
 
 @given(*[st.lists(st.sampled_from(["we", "left", "quickly", "because", "nobody", "came"]), min_size=1)] * 2)
 def test_no_part_of_an_edit_brings_in_a_new_feeling(said, edit):
-    assert "afraid" not in fidelity.in_part(" ".join(said), " ".join([*edit[:2], "afraid", *edit[2:]]))
+    assert "afraid" not in salvage.in_part(" ".join(said), " ".join([*edit[:2], "afraid", *edit[2:]]))
 
 
 @given(st.lists(st.sampled_from([" ", "-", ", ", "—", "/", " - "]), min_size=4, max_size=4))
 def test_the_marks_that_are_taken_from_an_edit_keep_their_spacing(marks):
     joined = "The 90{}year{}old{}lady{}left".format(*marks)
-    assert (
-        fidelity.in_part("the 90 year old lady left just then", f"{joined} then.") == f"{joined} just then."
-    )
+    assert salvage.in_part("the 90 year old lady left just then", f"{joined} then.") == f"{joined} just then."
 
 
 @pytest.mark.parametrize(
@@ -139,3 +137,39 @@ def test_only_a_word_that_says_nothing_may_come_or_go(said, edit, faults):
 )
 def test_a_form_a_shortening_or_a_slip_of_a_word_is_no_new_word(said, edit):
     assert fidelity.faults(said, edit) == []
+
+
+@pytest.mark.parametrize(
+    ("said", "edit", "kept"),
+    [
+        ("a 40 dollar charege", "A charge of $40.", "a 40 dollar charge"),
+        ("they did retrun", "They returned.", "they did return"),
+        ("it hurt alot", "It hurt a lot.", "it hurt a lot"),
+        ("it kinda hurt", "It kind of hurt.", "it kinda hurt"),
+        ("i was scared", "I was scarred.", "i was scared"),
+        ("we left niger", "We left Nigeria.", "we left niger"),
+        ("we met Marta", "We met marts.", "we met Marta"),
+    ],
+)
+def test_only_a_word_that_is_no_english_takes_its_spelling_from_anywhere_in_the_edit(said, edit, kept):
+    assert salvage.spelt_out(said, edit) == kept
+
+
+@pytest.mark.parametrize(
+    ("said", "edit", "kept"),
+    [
+        ("we paid to get lock removed", "We paid to remove the lock.", "We paid to get lock removed"),
+        (
+            "we begged to not have to pay 40.00",
+            "We begged not to have to pay $40",
+            "We begged to not have to pay 40.00",
+        ),
+        (
+            "they were under age so we left",
+            "They were underage, so we fled",
+            "They were underage, so we left",
+        ),
+    ],
+)
+def test_half_of_a_move_is_not_taken(said, edit, kept):
+    assert salvage.in_part(said, edit).rstrip(".") == kept

@@ -1,0 +1,107 @@
+"""Taking the sound parts of an edit that can't be taken whole."""
+
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+
+import regex
+from rapidfuzz.distance import OSA
+
+from axle_desktop import text
+from axle_desktop.interview.fidelity import NAME, brings_in, faults
+from axle_desktop.interview.lexicon import is_alike, meant
+
+_WORD = regex.compile(r"\w+(?:['’]\w+)*")
+_PIECE = regex.compile(rf"\s*(?:{_WORD.pattern}|\S)")
+_SURELY_A_SLIP = 7
+"""Shorter words often differ by one letter and mean another thing, as "scared" and "scarred" do."""
+
+
+def in_part(said: str, edit: str) -> str:
+    """`edit`, without each change that is a fault by itself, or that drops or brings in a passage."""
+    typed, edited = _PIECE.findall(f" {said}"), _PIECE.findall(f" {edit}")
+    before, after = (
+        ["".join(text.folded(each)) or each.strip() for each in side] for side in (typed, edited)
+    )
+    kept, refused = "", False
+    for kind, start, end, first, last in _changes(before, after):
+        old, new = "".join(typed[start:end]), "".join(edited[first:last])
+        gone, come = text.folded(old), text.folded(new)
+        alone = "".join([*typed[:start], new, *typed[end:]])
+        doubled = gone and gone in (before[start - 1 : start], before[end : end + 1])
+        balanced = len(come) <= len(gone) + 1 and bool(come or doubled or (new and not gone))
+        # A word from elsewhere in the sentence is half of a move, and the other half may be refused.
+        moved = brings_in(old, new)
+        if kind != "equal":
+            refused = moved or not balanced or bool(faults(said, alone))
+            kept += old if refused else new
+        elif refused and before[start] != "i":  # A capital here may belong to a change that wasn't taken.
+            kept += "".join([typed[start], *edited[first + 1 : last]])
+        else:  # After a change that wasn't taken, the typed space stays.
+            kept += f" {new.lstrip()}" if refused and old[0].isspace() else new
+    return kept.strip()
+
+
+def respelled(said: str, edit: str) -> str:
+    """`said`, with the words of `edit` that mend only capitals, accents or one letter of a long word."""
+    typed, edited = list(_WORD.finditer(said)), list(_WORD.finditer(edit))
+    names = set(NAME.findall(said))
+    before, after = (["".join(text.folded(word[0])) for word in words] for words in (typed, edited))
+    changes = SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
+    for kind, start, end, first, last in reversed(changes):
+        if end - start != last - first:
+            continue
+        for old, new in reversed(list(zip(range(start, end), range(first, last), strict=True))):
+            word, other = typed[old], edited[new]
+            if word[0] not in names and (kind == "equal" or _is_slip(before[old], after[new])):
+                # The edit may begin its sentences elsewhere, so only a name or “I” takes its capital.
+                keeps = word[0] == "i" or not word[0].islower() or NAME.match(edit, other.start())
+                mended = other[0] if keeps else other[0].lower()
+                said = said[: word.start()] + mended + said[word.end() :]
+    return said
+
+
+def spelt_out(said: str, edit: str) -> str:
+    """`said`, with each word that is no English spelt as `edit` spells it, wherever that has moved it."""
+    offered = text.folded(edit)
+    return _WORD.sub(
+        lambda word: word[0] if word[0] in offered or not word[0].islower() else meant(word[0], offered), said
+    )
+
+
+def stressed(said: str, edit: str) -> str:
+    """`edit`, with the capitals of each word that the person set off by them, as in “I told him TWICE”."""
+    typed = _WORD.findall(said)
+    loud = {word.lower() for word in typed if len(word) > 1 and word.isupper() and not said.isupper()}
+    places = {low: iter([word for word in typed if word.lower() == low]) for low in loud}
+
+    def restored(word: regex.Match[str]) -> str:
+        own: str = next(places.get(word[0].lower(), iter(())), "")
+        return own if own.isupper() else word[0]
+
+    return _WORD.sub(restored, edit)
+
+
+def _changes(before: list[str], after: list[str]) -> Iterator[tuple[str, int, int, int, int]]:
+    """As difflib gives them, but a respelling at either end of a change is one by itself."""
+    for kind, start, end, first, last in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
+        tail = []
+        while kind == "replace" and min(end - start, last - first) > 1:
+            if before[start] + before[start + 1] == after[first]:
+                yield kind, start, start + 2, first, first + 1
+                start, first = start + 2, first + 1
+            elif is_alike(before[start], after[first]):
+                yield kind, start, start + 1, first, first + 1
+                start, first = start + 1, first + 1
+            elif is_alike(before[end - 1], after[last - 1]):
+                tail.append((kind, end - 1, end, last - 1, last))
+                end, last = end - 1, last - 1
+            else:
+                break
+        yield kind, start, end, first, last
+        yield from reversed(tail)
+
+
+def _is_slip(old: str, new: str) -> bool:
+    ends_alike = old[:2] == new[:2] and old[-1:] == new[-1:]
+    long = min(len(old), len(new)) >= _SURELY_A_SLIP
+    return long and new.isalpha() and ends_alike and OSA.distance(old, new) == 1
