@@ -15,6 +15,8 @@ from axle_desktop.study.schema import Study
 
 _MARKUP = regex.compile(r"[<>*#_|\[\]{}()\n\ufffd]")
 _QUOTED = regex.compile(r"[\"“«「]([^\"”»」]+)[\"”»」]")
+_POINTED_AT = regex.compile(r"(?<!\blike )\b(?:the|that|those) (\w+)")
+_THEIR_OWN = regex.compile(r"\b(?:my|our|an?) (\w+)(?: (\w+))?")
 _LONGEST_ECHO = 10
 _ROOT = 5
 _FAMILIAR = 0.35
@@ -62,6 +64,7 @@ class Rules:
             for word in text.folded(reply.rpartition("\n")[2])
             if len(word) > 3 and word[:_ROOT] in told
         }
+        self._common = set(text.folded(" ".join((*study.interview.common_words, "time", "day"))))
         self._familiar = roots(_own_words(study))
         self._everyday = roots(_scripts(study))
         self._from_examples = roots(echoed) - self._everyday - roots(default_interview().common_words)
@@ -104,6 +107,15 @@ class Rules:
     def takes_up(self, question: str, said: str) -> bool:
         """Whether the question holds a word of the person's that no scripted question would."""
         return bool(roots([question]) & roots([said]) - self._everyday)
+
+    def puts_them_in(self, passage: str, question: str, said: str) -> bool:
+        """Whether an English question takes a thing of the passage for theirs, as “that Monday” might.
+
+        The model hasn't read the passage, so it can't tell.
+        """
+        own = {word for pair in _THEIR_OWN.findall(" ".join(text.folded(said))) for word in pair}
+        things = set(text.folded(passage)) - own - self._common
+        return not things.isdisjoint(_POINTED_AT.findall(" ".join(text.folded(question))))
 
     def turns_to(self, question: str, axis: Axis | None) -> bool:
         """Whether the question holds a word that only this axis has, if it has any."""

@@ -76,6 +76,7 @@ class Questioner:
     def __init__(self, study: Study, scenario_id: str) -> None:
         self._study = study
         self._scenario_id = scenario_id
+        self._passage = study.scenario(scenario_id).vignette
         self._rules = Rules(study)
         self.listener = Listener(study)
         self._fit, self._still = Checker(study, Lane.FIT), Checker(study, Lane.STILL, _STILL_FITS_IF_DENIED)
@@ -135,7 +136,10 @@ class Questioner:
             # Asking how something has shaped them takes it for granted, so it must be a thing that they told.
             if move == Move.INTEGRATE and not self._rules.takes_up(question, said):
                 continue
-            if self._rules.turns_to(question, axis) and not self._rules.faults(question, said, earlier):
+            mistaken = len(turns) == 1 and self._rules.puts_them_in(self._passage, question, said)
+            if self._rules.turns_to(question, axis) and not (
+                mistaken or self._rules.faults(question, said, earlier)
+            ):
                 asked = ev.Asked(
                     text=question,
                     move=move,

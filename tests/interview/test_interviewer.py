@@ -350,3 +350,8 @@ def test_the_last_question_is_about_something_that_the_person_told():
     told = "How, if at all, has softening your vowels changed you?"
     model = ScriptedModel("How, if at all, has being bullied changed you?", told)
     assert questioner.worded(questioner.situation(turns, model.complete), model.complete).text == told
+
+
+def test_a_question_that_puts_the_person_in_the_passage_is_tried_again(start):
+    model = ScriptedModel("Who else was there in the gym that evening?", GOOD)
+    assert start(model).reply([turn(ANSWERS[0])]).text == GOOD
