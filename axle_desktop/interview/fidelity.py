@@ -14,12 +14,17 @@ _STRAY = regex.compile(r"[\"“”«»<>*#|\[\]{}!！\n\ufffd]")
 _SPARE, _LINKS = {"it", "of", "the"}, {"which", "while"}
 """All that an edit may drop, and the longer words that it may add. Only English is reworded."""
 _ARTICLES = {"a", "an", "the"}
+_HELPERS = {"am", "is", "are", "was", "were", "has", "have", "had", "do", "does", "did"}
+_GLUE = {*_ARTICLES, *_LINKS, *_HELPERS, "and", "that", "to"}
+"""All that it may put between two words. With an “of”, “the kind thing” is “the kind of thing”."""
+_IT_OPENS = regex.compile(r"It \w{3,}s\b")
+"""As “It reminds me” does. Elsewhere the model puts “it” for a person."""
 _OTHERS = {"he", "him", "his", "she", "her", "they", "them", "their"}
 _PERSONS = {"i", "me", "my", "we", "us", "our", *_OTHERS}
 """Short as they are, it may bring in none of these: the model reads “ur story” as “my story”."""
 _WEIGHTY = {"no", "not", "all", "very", "only", "just", "even", "ever", "also", "must", "may", "will", "can"}
 """Nor may these come or go, which make a thing more or less so."""
-_RELATIONS = {"with", "for", "from", "by"}
+_RELATIONS = {"with", "for", "from", "by", "hers", "ours"}
 """Nor may these go: to work with someone isn't to work for them."""
 _NOT = regex.compile(
     r"\b(do|does|did|is|are|was|were|has|have|had|would|could|should|ca|wo)nt\b|\b(can)not\b"
@@ -50,14 +55,22 @@ def faults(said: str, edit: str, question: str = "") -> list[str]:
         for word in _unmatched(before[start:end], after[first:last])
         if word not in after and word not in _SPARE
     ]
+    put_in = [
+        word
+        for _, start, end, first, last in changes
+        if last - first > end - start
+        for word in _unmatched(after[first:last], before[start:end])
+        if word not in _GLUE and word not in _PERSONS and not (word == "it" and _IT_OPENS.match(edit))
+    ]
     broken = {
-        "adds a word": not all(is_small(word) or word in _LINKS for word in added),
+        "adds a word": not all(is_small(word) or word in _LINKS for word in added)
+        or (put_in and not question),
         "loses a word": not all(map(is_small, lost + dropped)) or (dropped and not question),
         # Who did it may stand in an earlier sentence, which neither the editor nor its checker sees.
         "says who": not question and _opens_anew(before, after),
         "changes who": _OTHERS.intersection(after) - {*before, *asked} if question else _PERSONS & set(added),
         "changes the weight": not question and _WEIGHTY.intersection(added + lost),
-        "changes a relation": _RELATIONS.intersection(lost),
+        "changes a relation": _RELATIONS.intersection(before) - set(after),
         # The model reads “somebody help him” as “somebody helped him”, and finds that it means the same.
         "changes when": tell_of_the_past(after) and not tell_of_the_past(before + asked),
         "rewrites": max(len(added), len(lost)) > 2 + len(before) // _WORDS_PER_CHANGE,
@@ -100,8 +113,9 @@ def takes_up(said: str, edit: str, question: str) -> bool:
 
 
 def _words(passage: str) -> list[str]:
-    """With “didn't” as two words, and without what goes without saying."""
-    return _UNSAID.sub("", _NOT.sub(r"\1\2 not", " ".join(text.folded(passage)))).split()
+    """With “didn't” and “I'm” as two words, and without what goes without saying."""
+    words = _NOT.sub(r"\1\2 not", " ".join(text.folded(passage)))
+    return _UNSAID.sub("", regex.sub(r"\bim\b", "i am", words)).split()
 
 
 def _opens_anew(before: list[str], after: list[str]) -> bool:

@@ -181,6 +181,11 @@ def test_a_short_words_slip_is_mended_though_the_rest_of_the_edit_is_refused():
         ("We met. I was with them for years.", "I was sad with them for years."),
         ("We met. I worked with them.", "I worked for them."),
         ("We met. I was only tired.", "I was tired."),
+        ("We met. She thinks that's the kind position.", "She thinks that's the kind of position."),
+        ("We met. We were chapel.", "We were at chapel."),
+        ("We met. Stayed till seven, unpaid.", "It stayed till seven, unpaid."),
+        ("We met. She put something up for hers.", "She put something up for her."),
+        ("We met. If the window, then yes.", "If I'm the window, then yes."),
     ],
 )
 def test_an_edit_changes_no_person_time_or_word_even_if_the_model_passes_it(said, edit):
