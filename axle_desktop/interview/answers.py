@@ -23,6 +23,10 @@ _FRAGMENT_WORDS = 5
 _AROUND_A_PHRASE = 3
 _AND_SO_ON = " *"
 _CLAUSE_END = regex.compile(r"\p{Terminal_Punctuation}")
+_PUZZLED = regex.compile(
+    r"(?i)\?|\b(?:you|u|your|question|ask\w*|understand|confus\w+|sure|get|follow|know)\b"
+)
+"""Without one of these, a person who wonders what is meant may well wonder about the passage."""
 _BROKEN_LINE = regex.compile(r"(?<=[\p{L}\p{N},;:])[^\S\n]*\n\s*(?=\p{Ll})")
 
 
@@ -134,6 +138,8 @@ class Listener:
         if not chances:
             return None
         asides = {kind: chances[kind] for kind in Kind if kind.is_aside}
+        if text.count_words(sentence) > _FRAGMENT_WORDS and not _PUZZLED.search(sentence):
+            del asides[Kind.CONFUSED]
         if self._hears_asides and sum(asides.values()) >= SURE:
             return max(asides, key=asides.__getitem__)
         clear = chances[Kind.STORY] > _STANDS_ALONE and text.count_words(sentence) > _FRAGMENT_WORDS

@@ -5,7 +5,7 @@ from difflib import SequenceMatcher
 import regex
 
 from axle_desktop import text
-from axle_desktop.interview.lexicon import SMALL, is_alike, is_small, tell_of_the_past
+from axle_desktop.interview.lexicon import SMALL, is_alike, is_named, is_small, tell_of_the_past
 
 _QUOTE = regex.compile(r"(?<!\w)\p{Quotation_Mark}|\p{Quotation_Mark}(?!\w)")
 NAME = regex.compile(r"(?<=[\p{L},] +)\p{Lu}\p{Ll}[\p{L}\p{M}]*")
@@ -74,7 +74,8 @@ def faults(said: str, edit: str, question: str = "") -> list[str]:
         # The model reads “somebody help him” as “somebody helped him”, and finds that it means the same.
         "changes when": tell_of_the_past(after) and not tell_of_the_past(before + asked),
         "rewrites": max(len(added), len(lost)) > 2 + len(before) // _WORDS_PER_CHANGE,
-        "changes a name": not set(text.folded(" ".join(NAME.findall(said)))) <= set(after),
+        "changes a name": not all({name, f"{name}s"} & set(after) for name in _names(said))
+        or not all(is_named(name, before + asked) for name in _names(edit)),
         "changes a number": _FIGURE.findall(said) != _FIGURE.findall(edit),
         "changes the tone": set(_STRAY.findall(edit)) - set(said)
         or len(_QUOTE.findall(edit)) < len(_QUOTE.findall(said))
@@ -110,6 +111,10 @@ def takes_up(said: str, edit: str, question: str) -> bool:
     """Whether `edit` says what was asked about: it borrows that, or the person had repeated it."""
     shared = {word for word in text.folded(edit) if len(word) > SMALL} & set(text.folded(question))
     return any(len(word) >= SMALL for word in borrowed(said, edit, question)) or len(shared) >= _REPEATED
+
+
+def _names(passage: str) -> set[str]:
+    return set(text.folded(" ".join(NAME.findall(passage))))
 
 
 def _words(passage: str) -> list[str]:

@@ -15,6 +15,7 @@ from axle_desktop.study.defaults import default_interview
 SMALL = 4
 """The most letters of a small word."""
 _ALIKE, _A_SLIP = 0.6, 0.7
+_LONG_NAME = 6
 _SHORTHAND = regex.compile(r"[b-df-hj-np-tv-z]{2,}")
 _BACK_THEN = {"ago", "before", "last", "since", "when", "yesterday"}
 
@@ -43,6 +44,16 @@ def is_alike(word: str, other: str) -> bool:
     if _SHORTHAND.fullmatch(short) and regex.match(".*".join(short), long):
         return True
     return OSA.normalized_similarity(word, other) >= _ALIKE
+
+
+def is_named(name: str, typed: Iterable[str]) -> bool:
+    """Whether `name` is among the words: “lybia” is Libya, but “niger” isn't Nigeria, nor “iran” Iraq."""
+    return any(
+        word in (name, f"{name}s")
+        or sorted(word) == sorted(name)
+        or (len(word) >= _LONG_NAME and OSA.distance(word, name) == 1)
+        for word in typed
+    )
 
 
 def meant(typed: str, offered: Sequence[str]) -> str:

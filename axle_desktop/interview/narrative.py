@@ -20,11 +20,11 @@ _SAME_WITHOUT = 0.5
 """How likely the model must find that an answer means the same without its yes or no."""
 _YES_OR_NO = regex.compile(
     r"(?i)(?:(?:(?:oh|well|actually|in a way)\W+)?(?:"
-    r"(?:yes and\W+no|no,? not really|not really|no|nope|absolutely|definitely|exactly|of course|both"
-    r"|(?:I|it) (?:\w+ly )?(?:do|does|did|have|has|can)) *[,.!;]|(?:yes(?! and)|yeah|yep|no,? not really)\b"
+    r"(?:no,? not really|not really|no|nope|absolutely|definitely|exactly|of course"
+    r"|I can) *[,.!;]|(?:yes(?! and)|yeah|yep|no,? not really)\b"
     r")[\s,.!;:–—-]*)++(?=\w)(?!(?:but|and|because|though)\b)"
 )
-"""How an English answer begins by saying yes or no. “Maybe” and “sometimes” bear on what follows."""
+"""How an English answer begins by saying yes or no. “Maybe”, “both” and “I do” say more than that."""
 _DENIES = regex.compile(r"(?i)\b(?:no|nope|not|never|nobody|nothing|(?:do|did|ca|have)nt)\b|n['’]t\b")
 
 

@@ -131,6 +131,7 @@ def test_only_a_word_that_says_nothing_may_come_or_go(said, edit, faults):
     [
         ("last year he teach me alot", "Last year he taught me a lot."),
         ("feel like ppl dont care", "I feel like people don't care."),
+        ("my Mum's aunt left lybia", "My Mum's aunt left Libya."),
         ("i came form there house", "I came from their house."),
         ("reminds me of the the camp", "It reminds me of the camp."),
     ],

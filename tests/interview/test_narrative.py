@@ -182,6 +182,7 @@ def test_a_short_words_slip_is_mended_though_the_rest_of_the_edit_is_refused():
         ("We met. I worked with them.", "I worked for them."),
         ("We met. I was only tired.", "I was tired."),
         ("We met. She thinks that's the kind position.", "She thinks that's the kind of position."),
+        ("We met. We left niger in the spring.", "We left Nigeria in the spring."),
         ("We met. We were chapel.", "We were at chapel."),
         ("We met. Stayed till seven, unpaid.", "It stayed till seven, unpaid."),
         ("We met. She put something up for hers.", "She put something up for her."),
@@ -303,3 +304,14 @@ def test_capitals_that_stress_a_word_stay(said, kept):
 def test_a_doubted_edit_stands_only_if_it_mends_no_more_than_forms_and_spellings(said, edit, taken):
     model = ScriptedModel(edit=lambda _: edit, verdicts={edit: "changed"}, sure=0.6)
     assert told(narrative(turn(said), model=model)) == (edit if taken else said)
+
+
+@pytest.mark.parametrize("opening", ["Both.", "I do.", "Yes and no.", "Sometimes."])
+def test_an_opening_that_says_more_than_yes_stays_under_its_question(opening):
+    said = f"{opening} I want them to take me seriously at last."
+    assert narrative(turn(said, question="Is it?"), model=ScriptedModel()).text == f"[Is it?] {said}"
+
+
+def test_wondering_about_the_passage_is_no_question_to_the_interviewer():
+    said = "I keep wondering what this tutor means by a debate."
+    assert told(narrative(turn(said), model=ScriptedModel(verdicts={said: "confused"}))) == said
