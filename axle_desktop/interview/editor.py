@@ -90,7 +90,7 @@ class Editor:
         sound = written.whole and not fidelity.faults(said, edit)
         version = edit if sound else salvage.in_part(said, edit)
         least = _SAME_IF_CLOSE if fidelity.is_close(said, version) else SAME
-        stands = not fidelity.faults(said, version) and (
+        stands = (sound or not fidelity.faults(said, version)) and (
             text.folded(version) == text.folded(safe)
             or (rewords and self.means_the_same(said, version, complete, least))
         )

@@ -47,19 +47,19 @@ def faults(said: str, edit: str, question: str = "") -> list[str]:
     before, after, asked = _words(said), _words(edit), _words(question)
     asked += ["myself"] * ("yourself" in asked)
     added, lost = _unmatched(after, before + asked), _unmatched(before, after)
-    changes = SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
+    changes = _changed(before, after)
     dropped = [
         word
-        for _, start, end, first, last in changes
-        if end - start > last - first
-        for word in _unmatched(before[start:end], after[first:last])
+        for old, new in changes
+        if len(old) > len(new)
+        for word in _unmatched(old, new)
         if word not in after and word not in _SPARE
     ]
     put_in = [
         word
-        for _, start, end, first, last in changes
-        if last - first > end - start
-        for word in _unmatched(after[first:last], before[start:end])
+        for old, new in changes
+        if len(new) > len(old)
+        for word in _unmatched(new, old)
         if word not in _GLUE and word not in _PERSONS and not (word == "it" and _IT_OPENS.match(edit))
     ]
     broken = {
@@ -90,8 +90,7 @@ def faults(said: str, edit: str, question: str = "") -> list[str]:
 def is_close(said: str, edit: str) -> bool:
     """Whether every word stays in its place, in some form or spelling, and only articles come or go."""
     before, after = _words(said), _words(edit)
-    changes = SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
-    pairs = [(before[start:end], after[first:last]) for _, start, end, first, last in changes]
+    pairs = _changed(before, after)
     return all({*_unmatched(old, new), *_unmatched(new, old)} <= _ARTICLES for old, new in pairs)
 
 
@@ -111,6 +110,12 @@ def takes_up(said: str, edit: str, question: str) -> bool:
     """Whether `edit` says what was asked about: it borrows that, or the person had repeated it."""
     shared = {word for word in text.folded(edit) if len(word) > SMALL} & set(text.folded(question))
     return any(len(word) >= SMALL for word in borrowed(said, edit, question)) or len(shared) >= _REPEATED
+
+
+def _changed(before: list[str], after: list[str]) -> list[tuple[list[str], list[str]]]:
+    """Each stretch in which they differ, as it was and as it became."""
+    changes = SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
+    return [(before[a:b], after[c:d]) for kind, a, b, c, d in changes if kind != "equal"]
 
 
 def _names(passage: str) -> set[str]:

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import pairwise
 
-import lemminflect
 import regex
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -72,6 +71,8 @@ def tell_of_the_past(words: Iterable[str]) -> bool:
 
 
 def _is_past(word: str) -> bool:
+    import lemminflect
+
     if not _roots(word):
         return word.endswith("ed")
     verbs = set(lemminflect.getAllLemmas(word).get("VERB", ())) - {word}
@@ -85,6 +86,8 @@ def _is_known(word: str) -> bool:
 
 def _roots(word: str) -> set[str]:
     """Empty if the dictionary lacks it."""
+    import lemminflect  # It brings NumPy, which a command that edits nothing shouldn't wait for.
+
     return {root for roots in lemminflect.getAllLemmas(word).values() for root in roots}
 
 

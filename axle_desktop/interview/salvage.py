@@ -29,10 +29,9 @@ def in_part(said: str, edit: str) -> str:
         alone = "".join([*typed[:start], new, *typed[end:]])
         doubled = gone and gone in (before[start - 1 : start], before[end : end + 1])
         balanced = len(come) <= len(gone) + 1 and bool(come or doubled or (new and not gone))
-        # A word from elsewhere in the sentence is half of a move, and the other half may be refused.
-        moved = brings_in(old, new)
         if kind != "equal":
-            refused = moved or not balanced or bool(faults(said, alone))
+            # A word from elsewhere in the sentence is half of a move, and the other half may be refused.
+            refused = brings_in(old, new) or not balanced or bool(faults(said, alone))
             kept += old if refused else new
         elif refused and before[start] != "i":  # A capital here may belong to a change that wasn't taken.
             kept += "".join([typed[start], *edited[first + 1 : last]])
