@@ -9,7 +9,7 @@ import click
 from axle_desktop.cli.common import PATH, progress_bar
 from axle_desktop.llm import catalogue, devices
 from axle_desktop.progress import Progress
-from axle_desktop.workflows import marking
+from axle_desktop.workflows import marking, speech_models
 from axle_desktop.workflows import models as here
 
 _AUTOMATIC = "auto"
@@ -23,7 +23,7 @@ def models() -> None:
 @models.command("list")
 def list_models() -> None:
     """Show the models on offer, and which are on this computer."""
-    entries = here.listing()
+    entries = [*catalogue.listing(), *speech_models.listing()]
     width = max(len(entry.name) for entry in entries)
     for entry in entries:
         size = catalogue.size_in_words(entry.size)
@@ -46,7 +46,7 @@ def get(name: str) -> None:
 @models.command()
 @click.argument("file", type=PATH)
 def add(file: Path) -> None:
-    """Copy in a GGUF or one of the listed models from a file, or from the folder or stick that holds it."""
+    """Copy in a GGUF, speech or marking model from a file, or from the folder or stick that holds it."""
     if marking.are_in(file):
         return _get_marking(partial(marking.add, file))
     with progress_bar() as progress:

@@ -1,6 +1,6 @@
-"""The rules of an edit, for the small changes that the meaning check misses."""
+"""How far an edit has moved from a person's words, as far as that shows without reading."""
 
-from itertools import pairwise
+from difflib import SequenceMatcher
 
 import regex
 
@@ -11,19 +11,21 @@ _QUOTE = regex.compile(r"(?<!\w)\p{Quotation_Mark}|\p{Quotation_Mark}(?!\w)")
 NAME = regex.compile(r"(?<=[\p{L},] +)\p{Lu}\p{Ll}[\p{L}\p{M}]*")
 _FIGURE = regex.compile(r"\d+(?:[.,]\d+)*|[%\p{Sc}]")
 _STRAY = regex.compile(r"[\"“”«»<>*#|\[\]{}!！\n\ufffd]")
-_LINKS = {"which", "while"}
-"""Longer words that bring in nothing. Only English is reworded."""
-_IT_DID = regex.compile(r"It (?!seemed|happened)\w+ed\b")
-"""The model puts “it” for a person, as in “It stayed till seven”."""
+_SPARE, _LINKS = {"it", "of", "the"}, {"which", "while"}
+"""All that an edit may drop, and the longer words that it may add. Only English is reworded."""
+_ARTICLES = {"a", "an", "the"}
+_HELPERS = {"am", "is", "are", "was", "were", "has", "have", "had", "do", "does", "did"}
+_GLUE = {*_ARTICLES, *_LINKS, *_HELPERS, "and", "that", "to"}
+"""All that it may put between two words. With an “of”, “the kind thing” is “the kind of thing”."""
+_IT_OPENS = regex.compile(r"It \w{3,}s\b")
+"""As “It reminds me” does. Elsewhere the model puts “it” for a person."""
 _OTHERS = {"he", "him", "his", "she", "her", "they", "them", "their"}
 _PERSONS = {"i", "me", "my", "we", "us", "our", *_OTHERS}
-"""An edit may bring in none of these: the model reads “ur story” as “my story”."""
-_WEIGHTY = {"no", "not", "all", "some", "maybe", "very", "only", "even", "ever", "also", "must", "may", "can"}
+"""Short as they are, it may bring in none of these: the model reads “ur story” as “my story”."""
+_WEIGHTY = {"no", "not", "all", "very", "only", "just", "even", "ever", "also", "must", "may", "will", "can"}
 """Nor may these come or go, which make a thing more or less so."""
-_SHADES = regex.compile(
-    r"\b(?:(?:kind|sort)(?: of|a)|a (?:few|little|bit)|not that|(?:am|are|was|were) (?:at|in|on))\b"
-)
-"""Nor these, where one small word changes the sense: “we were chapel” is no “we were at chapel”."""
+_RELATIONS = {"with", "for", "from", "by", "hers", "ours"}
+"""Nor may these go: to work with someone isn't to work for them."""
 _NOT = regex.compile(
     r"\b(do|does|did|is|are|was|were|has|have|had|would|could|should|ca|wo)nt\b|\b(can)not\b"
 )
@@ -31,6 +33,7 @@ _UNSAID = regex.compile(r"\bi (?=(?:feel|think|guess|believe|hope|wish|agree)\b)
 """Hesitation, and the only subject that these verbs can have: “feel like” may become “I feel like”."""
 _WORDS_PER_CHANGE = 6
 _OPENING = 4
+"""An edit must begin with one of so many words that the person began with."""
 _REPEATED = 3
 _MOST_BORROWED = 12
 """Enough to say what a reply refers to. More would be the interviewer's words in the person's mouth."""
@@ -39,19 +42,36 @@ _MOST_BORROWED = 12
 def faults(said: str, edit: str, question: str = "") -> list[str]:
     """What shows, without reading, that `edit` is more than a mending of `said`.
 
-    With a `question`, the edit may take words from it, and no others.
+    With a `question`, the edit may take words from it.
     """
     before, after, asked = _words(said), _words(edit), _words(question)
     asked += ["myself"] * ("yourself" in asked)
     added, lost = _unmatched(after, before + asked), _unmatched(before, after)
+    changes = _changed(before, after)
+    dropped = [
+        word
+        for old, new in changes
+        if len(old) > len(new)
+        for word in _unmatched(old, new)
+        if word not in after and word not in _SPARE
+    ]
+    put_in = [
+        word
+        for old, new in changes
+        if len(new) > len(old)
+        for word in _unmatched(new, old)
+        if word not in _GLUE and word not in _PERSONS and not (word == "it" and _IT_OPENS.match(edit))
+    ]
     broken = {
-        # Who did it may stand in an earlier sentence, which neither the editor nor the check sees.
-        "says who": not question and _opens_anew(before, after, edit),
-        "changes who": _OTHERS.intersection(after) - {*before, *asked}
-        if question
-        else _PERSONS & set(added) or {"hers", "ours"}.intersection(before) - set(after),
-        "changes the weight": not question
-        and (_WEIGHTY.intersection(added + lost) or _shades(before) != _shades(after)),
+        "adds a word": not all(is_small(word) or word in _LINKS for word in added)
+        or (put_in and not question),
+        "loses a word": not all(map(is_small, lost + dropped)) or (dropped and not question),
+        # Who did it may stand in an earlier sentence, which neither the editor nor its checker sees.
+        "says who": not question and _opens_anew(before, after),
+        "changes who": _OTHERS.intersection(after) - {*before, *asked} if question else _PERSONS & set(added),
+        "changes the weight": not question and _WEIGHTY.intersection(added + lost),
+        "changes a relation": _RELATIONS.intersection(before) - set(after),
+        # The model reads “somebody help him” as “somebody helped him”, and finds that it means the same.
         "changes when": tell_of_the_past(after) and not tell_of_the_past(before + asked),
         "rewrites": max(len(added), len(lost)) > 2 + len(before) // _WORDS_PER_CHANGE,
         "changes a name": not all({name, f"{name}s"} & set(after) for name in _names(said))
@@ -60,12 +80,18 @@ def faults(said: str, edit: str, question: str = "") -> list[str]:
         "changes the tone": set(_STRAY.findall(edit)) - set(said)
         or len(_QUOTE.findall(edit)) < len(_QUOTE.findall(said))
         or (text.asks(said) and not text.asks(edit)),
-        "changes the reply": question and not all(is_small(word) or word in _LINKS for word in added + lost),
         "takes the question for theirs": (question and text.asks(edit) and not text.asks(said))
         or (question and len(text.sentences(edit)) > len(text.sentences(said)))
         or len(borrowed(said, edit, question)) > _MOST_BORROWED,
     }
     return [fault for fault, found in broken.items() if found]
+
+
+def is_close(said: str, edit: str) -> bool:
+    """Whether every word stays in its place, in some form or spelling, and only articles come or go."""
+    before, after = _words(said), _words(edit)
+    pairs = _changed(before, after)
+    return all({*_unmatched(old, new), *_unmatched(new, old)} <= _ARTICLES for old, new in pairs)
 
 
 def brings_in(old: str, new: str) -> bool:
@@ -86,8 +112,10 @@ def takes_up(said: str, edit: str, question: str) -> bool:
     return any(len(word) >= SMALL for word in borrowed(said, edit, question)) or len(shared) >= _REPEATED
 
 
-def _shades(words: list[str]) -> int:
-    return len(_SHADES.findall(" ".join(words)))
+def _changed(before: list[str], after: list[str]) -> list[tuple[list[str], list[str]]]:
+    """Each stretch in which they differ, as it was and as it became."""
+    changes = SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
+    return [(before[a:b], after[c:d]) for kind, a, b, c, d in changes if kind != "equal"]
 
 
 def _names(passage: str) -> set[str]:
@@ -100,13 +128,12 @@ def _words(passage: str) -> list[str]:
     return _UNSAID.sub("", regex.sub(r"\bim\b", "i am", words)).split()
 
 
-def _opens_anew(before: list[str], after: list[str], edit: str) -> bool:
+def _opens_anew(before: list[str], after: list[str]) -> bool:
     """As “They said they left” does, for “said they left”."""
-    first = after[0] if after else ""
-    if first in _PERSONS and before[:1] != [first]:
-        moved = first in before[:_OPENING] or after[:2] in map(list, pairwise(before))
-        return after.count(first) > before.count(first) or not moved
-    return first not in before[:_OPENING] and bool(_IT_DID.match(edit) or first in ("yes", "no"))
+    first = after[0] if after else "it"
+    if first in _PERSONS and first in before and before[0] != first:
+        return after.count(first) > before.count(first) or first not in before[:_OPENING]
+    return _unmatched(after[:2], [*before[:_OPENING], "it"])[:1] == [first]
 
 
 def _unmatched(words: list[str], others: list[str]) -> list[str]:

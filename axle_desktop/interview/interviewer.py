@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from axle_desktop.errors import Cancelled
-from axle_desktop.interview import drafts, meaning
+from axle_desktop.interview import drafts
 from axle_desktop.interview.narrative import Narrator, Retold
 from axle_desktop.interview.questions import Candidate, Questioner, Situation
 from axle_desktop.llm.model import Complete, Completion, Model, Request
@@ -168,7 +168,7 @@ class Interviewer:
 
     def _warm_narrator(self, _: Turns, complete: Complete) -> None:
         complete(self._narrator.reading())
-        meaning.is_checked(complete)
+        self._narrator.checker.is_able(complete)
 
     def _write(self, turns: Turns, complete: Complete) -> None:
         """Make a question ready from a draft."""

@@ -45,13 +45,6 @@ def is_alike(word: str, other: str) -> bool:
     return OSA.normalized_similarity(word, other) >= _ALIKE
 
 
-def is_another_word(typed: str, other: str) -> bool:
-    """As “stared” is for “looked”: both are spelt right and say something, and neither is a slip."""
-    known = all(_roots(word) and not _is_common(word) for word in (typed, other))
-    slip = other.startswith(typed) or OSA.normalized_similarity(typed, other) >= _ALIKE
-    return known and not (slip or is_alike(typed, other))
-
-
 def is_named(name: str, typed: Iterable[str]) -> bool:
     """Whether `name` is among the words: “lybia” is Libya, but “niger” isn't Nigeria, nor “iran” Iraq."""
     return any(

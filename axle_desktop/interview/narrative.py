@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import regex
 
 from axle_desktop import text
-from axle_desktop.interview import answers, echo, fidelity, meaning
+from axle_desktop.interview import answers, fidelity
 from axle_desktop.interview.answers import Heard, Kind, Listener
 from axle_desktop.interview.editor import Editor
 from axle_desktop.llm.model import Complete, Request
@@ -16,10 +16,8 @@ from axle_desktop.study.schema import Study
 
 PARAGRAPH_WORDS = (35, 130)
 """A new answer begins a paragraph once the last has the first many words; any sentence, past the second."""
-_SAID_AGAIN = 0.9
-"""How likely it must be that the words after a yes or no say that again."""
 _SAME_WITHOUT = 0.5
-"""How likely it must be that an answer means the same without its asides."""
+"""How likely the model must find that an answer means the same without its yes or no."""
 _YES_OR_NO = regex.compile(
     r"(?i)(?:(?:(?:oh|well|actually|in a way)\W+)?(?:"
     r"(?:no,? not really|not really|no|nope|absolutely|definitely|exactly|of course"
@@ -27,8 +25,6 @@ _YES_OR_NO = regex.compile(
     r")[\s,.!;:–—-]*)++(?=\w)(?!(?:but|and|because|though)\b)"
 )
 """How an English answer begins by saying yes or no. “Maybe”, “both” and “I do” say more than that."""
-_OF_THEMSELVES = regex.compile(r"(?i)(?:I|my|we)\b")
-"""How a reply begins that is seldom a fragment."""
 _DENIES = regex.compile(r"(?i)\b(?:no|nope|not|never|nobody|nothing|(?:do|did|ca|have)nt)\b|n['’]t\b")
 
 
@@ -42,8 +38,6 @@ class Retold:
     left_out: bool = False
     question: str = ""
     """What was asked, if the sentence can't be understood without it."""
-    echoed: bool = False
-    """Whether that is in the first person."""
 
 
 class Narrator:
@@ -51,6 +45,7 @@ class Narrator:
         self._interview = study.interview
         self._listener = Listener(study)
         self._editor = Editor(study)
+        self.checker = self._editor.checker
 
     def reading(self, draft: str = "") -> Request:
         """Has the model read the instruction, and the sentence of a draft that is being typed."""
@@ -64,10 +59,12 @@ class Narrator:
             first, *others = answers.sentences(rest)
             if not (finished or others):
                 return []
-            if meaning.follows(first, f"{echo.turned(question)} {yes}", complete, _SAID_AGAIN):
-                opening, *_ = retold = self._retell(rest, question, complete, finished=finished)
-                if not (opening.left_out or opening.question):
-                    return [Retold(yes.strip(), left_out=True), *retold]
+            opening, *_ = retold = self._retell(rest, question, complete, finished=finished)
+            alone = self._editor.tidy(opening.edit or first)
+            if not (opening.left_out or opening.question) and self._editor.means_the_same(
+                f"[{question}] {yes}{alone}", alone, complete, _SAME_WITHOUT
+            ):
+                return [Retold(yes.strip(), left_out=True), *retold]
         return self._retell(answer, question, complete, finished=finished)
 
     def assemble(self, retold: Sequence[Sequence[Retold]]) -> ev.NarrativeDrafted:
@@ -77,13 +74,13 @@ class Narrator:
         paragraph = length = 0
         under_a_question = False
         for number, parts in enumerate(retold):
-            asked = next((part for part in parts if part.question), Retold(""))
+            asked = next((part.question for part in parts if part.question), "")
             for part in parts:
                 if part.left_out:
                     left_out.append(ev.LeftOut(text=part.said, answer=number, before=len(sentences)))
                     continue
                 opens = not sentences or sentences[-1].answer != number
-                question = asked.question if opens else ""
+                question = asked if opens else ""
                 # Run on under an earlier question, an answer would seem to reply to that.
                 apart = question or (opens and under_a_question)
                 if length >= (1 if apart else PARAGRAPH_WORDS[0 if opens else 1]):
@@ -97,7 +94,6 @@ class Narrator:
                         source="model" if part.edit else "verbatim",
                         paragraph=paragraph,
                         question="" if place else question,
-                        echoed=bool(question) and asked.echoed and not place,
                     )
                     for place, each in enumerate(text.sentences(part.edit) or [part.said])
                 ]
@@ -118,26 +114,21 @@ class Narrator:
                 edit = self._editor.mended(said, complete)
                 # “no not really” shows as a reply only once it has its comma.
                 replies = all(each.left_out for each in retold) and self._listener.says_yes_or_no(edit)
-                retold.append(self._reply(said, question, complete) if replies else Retold(said, edit))
+                retold.append(Retold(said, edit, question=_asking(question) if replies else ""))
         return retold
 
     def _reply(self, said: str, question: str, complete: Complete) -> Retold:
         """It takes what it refers to from the question, or needs nothing from it, or stands under it."""
-        said_over, offer = self._editor.for_reply(said, question, complete)
-        _, offer = _past_yes_or_no(offer)
+        _, offer = _past_yes_or_no(self._editor.filled_in(said, question, complete))
         offer = offer[:1].upper() + offer[1:]
-        states = bool(offer) and not self._listener.says_yes_or_no(offer)
-        if states and self._editor.stands_for(said, offer, question, complete):
-            return Retold(said, offer)
-        edit, echoed = self._editor.mended(said, complete), echo.checked(question, said_over, complete)
-        if (
-            states
-            and not (fidelity.borrowed(said, offer, question) or self._listener.says_yes_or_no(edit))
-            and (_OF_THEMSELVES.match(edit or said) or not echoed)
-            and self._listener.may_stand(said, complete)
-        ):
-            return Retold(said, edit)
-        return Retold(said, edit, question=echoed or echo.asking(question), echoed=bool(echoed))
+        if offer and not self._listener.says_yes_or_no(offer):
+            if not fidelity.borrowed(said, offer, question):
+                edit = self._editor.mended(said, complete)
+                if self._listener.may_stand(said, complete) and not self._listener.says_yes_or_no(edit):
+                    return Retold(said, edit)
+            if self._editor.stands_for(said, offer, question, complete):
+                return Retold(said, offer)
+        return Retold(said, self._editor.mended(said, complete), question=_asking(question))
 
     def _may_leave_out(self, heard: Heard, complete: Complete) -> bool:
         """Whether the whole answer means the same without its asides. Only later words can lean on one."""
@@ -146,7 +137,7 @@ class Narrator:
             return True
         typed = text.join_sentences(said for said, _ in heard.sentences)
         kept = (said for said, kind in heard.sentences if not heard.is_spare(said, kind))
-        return meaning.is_the_same(typed, text.join_sentences(kept), complete, _SAME_WITHOUT)
+        return self._editor.means_the_same(typed, text.join_sentences(kept), complete)
 
 
 def _past_yes_or_no(answer: str) -> tuple[str, str]:
@@ -157,3 +148,8 @@ def _past_yes_or_no(answer: str) -> tuple[str, str]:
     if _DENIES.search(yes) and not _DENIES.search(answers.sentences(rest)[0]):
         return "", answer
     return yes, rest
+
+
+def _asking(question: str) -> str:
+    """A question without the remarks around it."""
+    return text.join_sentences(filter(text.asks, text.sentences(question))) or question

@@ -8,11 +8,10 @@ from rapidfuzz.distance import OSA
 
 from axle_desktop import text
 from axle_desktop.interview.fidelity import NAME, brings_in, faults
-from axle_desktop.interview.lexicon import is_alike, is_another_word, meant
+from axle_desktop.interview.lexicon import is_alike, meant
 
 _WORD = regex.compile(r"\w+(?:['’]\w+)*")
 _PIECE = regex.compile(rf"\s*(?:{_WORD.pattern}|\S)")
-_HURRIED = regex.compile(r"(?<![\w.-])(?:i(m|ve)?|(do|does|did|is|was|were|have|would|could)nt)\b(?![.-]\w)")
 _SURELY_A_SLIP = 7
 """Shorter words often differ by one letter and mean another thing, as "scared" and "scarred" do."""
 
@@ -32,7 +31,7 @@ def in_part(said: str, edit: str) -> str:
         balanced = len(come) <= len(gone) + 1 and bool(come or doubled or (new and not gone))
         if kind != "equal":
             # A word from elsewhere in the sentence is half of a move, and the other half may be refused.
-            refused = brings_in(old, new) or brings_in(new, old) or not balanced or bool(faults(said, alone))
+            refused = brings_in(old, new) or not balanced or bool(faults(said, alone))
             kept += old if refused else new
         elif refused and before[start] != "i":  # A capital here may belong to a change that wasn't taken.
             kept += "".join([typed[start], *edited[first + 1 : last]])
@@ -43,32 +42,26 @@ def in_part(said: str, edit: str) -> str:
 
 def respelled(said: str, edit: str) -> str:
     """`said`, with the words of `edit` that mend only capitals, accents or one letter of a long word."""
+    typed, edited = list(_WORD.finditer(said)), list(_WORD.finditer(edit))
     names = set(NAME.findall(said))
-    for word, other in _word_for_word(said, edit):
-        if word[0] not in names and (_bare(word) == _bare(other) or _is_slip(_bare(word), _bare(other))):
-            # The edit may begin its sentences elsewhere, so only a name or “I” takes its capital.
-            keeps = word[0] == "i" or not word[0].islower() or NAME.match(edit, other.start())
-            mended = other[0] if keeps else other[0].lower()
-            said = said[: word.start()] + mended + said[word.end() :]
+    before, after = (["".join(text.folded(word[0])) for word in words] for words in (typed, edited))
+    changes = SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
+    for kind, start, end, first, last in reversed(changes):
+        if end - start != last - first:
+            continue
+        for old, new in reversed(list(zip(range(start, end), range(first, last), strict=True))):
+            word, other = typed[old], edited[new]
+            if word[0] not in names and (kind == "equal" or _is_slip(before[old], after[new])):
+                # The edit may begin its sentences elsewhere, so only a name or “I” takes its capital.
+                keeps = word[0] == "i" or not word[0].islower() or NAME.match(edit, other.start())
+                mended = other[0] if keeps else other[0].lower()
+                said = said[: word.start()] + mended + said[word.end() :]
     return said
-
-
-def in_their_words(said: str, edit: str) -> str:
-    """`edit`, with the person's own word wherever it has only found another."""
-    typed, edited = text.folded(said), text.folded(edit)
-    for word, other in _word_for_word(said, edit):
-        moved = _bare(word) in edited or _bare(other) in typed
-        if not moved and is_another_word(_bare(word), _bare(other)):
-            own = word[0].capitalize() if other[0].istitle() else word[0]
-            edit = edit[: other.start()] + own + edit[other.end() :]
-    return edit
 
 
 def spelt_out(said: str, edit: str) -> str:
     """`said`, with each word that is no English spelt as `edit` spells it, wherever that has moved it."""
-    offered, left = text.folded(edit), _WORD.findall(edit)
-    # What the model left as it was may be a word of another language.
-    said = _HURRIED.sub(lambda word: word[0] if word[0] in left else _unhurried(word), said)
+    offered = text.folded(edit)
     return _WORD.sub(
         lambda word: word[0] if word[0] in offered or not word[0].islower() else meant(word[0], offered), said
     )
@@ -85,23 +78,6 @@ def stressed(said: str, edit: str) -> str:
         return own if own.isupper() else word[0]
 
     return _WORD.sub(restored, edit)
-
-
-def _word_for_word(said: str, edit: str) -> Iterator[tuple[regex.Match[str], regex.Match[str]]]:
-    """Each typed word and the one in its place, where there is just one. The last comes first."""
-    typed, edited = list(_WORD.finditer(said)), list(_WORD.finditer(edit))
-    matcher = SequenceMatcher(None, [*map(_bare, typed)], [*map(_bare, edited)], autojunk=False)
-    for _, start, end, first, last in reversed(matcher.get_opcodes()):
-        if end - start == last - first:
-            yield from zip(reversed(typed[start:end]), reversed(edited[first:last]), strict=True)
-
-
-def _bare(word: regex.Match[str]) -> str:
-    return "".join(text.folded(word[0]))
-
-
-def _unhurried(word: regex.Match[str]) -> str:
-    return f"{word[2]}n't" if word[2] else f"I'{word[1]}" if word[1] else "I"
 
 
 def _changes(before: list[str], after: list[str]) -> Iterator[tuple[str, int, int, int, int]]:

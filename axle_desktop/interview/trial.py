@@ -7,6 +7,7 @@ from functools import cache, partial
 from axle_desktop import text
 from axle_desktop.errors import BadInput
 from axle_desktop.interview import room
+from axle_desktop.interview.narrative import Narrator
 from axle_desktop.interview.policy import Plan
 from axle_desktop.interview.questions import Questioner, Situation
 from axle_desktop.language import tr
@@ -83,7 +84,8 @@ def run(study: Study, model: ModelFile, progress: Progress = silent) -> Trial:
     with Worker(model) as worker:
         complete = cache(partial(worker.complete, cancelled=report))
         questioner = Questioner(study, study.scenario_ids[0])
-        able = [checker.is_able(complete) for checker in questioner.checkers]
+        checkers = (*questioner.checkers, Narrator(study).checker)
+        able = [checker.is_able(complete) for checker in checkers]
         question, seconds = timed_question(study, complete)
         return Trial(question, seconds, worker.ready(), timings, all(able))
 

@@ -83,7 +83,7 @@ def size_in_words(size: int) -> str:
 def listing() -> list[Entry]:
     """The pinned models, the default first, and then those that were added."""
     here = {model.name: model for model in _installed()}
-    offered = [Entry(name, pin, here.pop(name, None), downloaded(pin)) for name, pin in pins().items()]
+    offered = [Entry(name, pin, here.pop(name, None), _downloaded(pin)) for name, pin in pins().items()]
     return offered + [Entry(name, None, model) for name, model in here.items()]
 
 
@@ -138,7 +138,7 @@ def get(name: str, progress: Progress = silent) -> ModelFile:
                 raise
     pin = entry.pin
     assert pin is not None
-    folder = make_room(pin.name, int(pin.size * (1 + pin.converted * convert.ROOM)) - entry.downloaded)
+    folder = _make_room(pin.name, int(pin.size * (1 + pin.converted * convert.ROOM)) - entry.downloaded)
     for file in pin.files:
         transfer.download(pin, file, folder, progress)
     if not pin.converted:
@@ -155,7 +155,7 @@ def get(name: str, progress: Progress = silent) -> ModelFile:
 def add(path: Path, progress: Progress = silent) -> ModelFile:
     """Copy in a GGUF, given itself, any of its parts, or the folder that holds it."""
     model = _inspect(path, progress)
-    folder = make_room(model.name, model.size)
+    folder = _make_room(model.name, model.size)
     for part in model.parts:
         transfer.copy(model.path.with_name(part.name), folder / part.name, part.sha256, progress)
     return _register(folder, _Record(name=model.name, sha256=model.sha256, parts=model.parts))
@@ -190,19 +190,19 @@ def _size(path: Path) -> int:
 
 def _installed() -> list[ModelFile]:
     models = (_read(record.parent) for record in sorted(assets.models_folder().glob(f"*/{RECORD}")))
-    return [model for model in models if model and is_whole(model)]
+    return [
+        model
+        for model in models
+        if model and all(_size(model.path.with_name(part.name)) == part.size for part in model.parts)
+    ]
 
 
-def is_whole(model: ModelFile) -> bool:
-    return all(_size(model.path.with_name(part.name)) == part.size for part in model.parts)
-
-
-def downloaded(pin: Pin) -> int:
+def _downloaded(pin: Pin) -> int:
     folder = assets.models_folder() / pin.name
     return sum(_size(folder / f"{file.name}{ending}") for file in pin.files for ending in ("", ".part"))
 
 
-def make_room(name: str, needed: int) -> Path:
+def _make_room(name: str, needed: int) -> Path:
     folder = assets.models_folder() / name
     files.make_folder(folder)
     if shutil.disk_usage(folder).free < needed:

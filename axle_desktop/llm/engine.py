@@ -7,8 +7,7 @@ from pathlib import Path
 import numpy as np
 import regex
 
-from axle_desktop.llm import chat, checking_model, devices, native
-from axle_desktop.llm.entailment import Entailment
+from axle_desktop.llm import chat, devices, native
 from axle_desktop.llm.model import CONTEXT, Completion, Lane, Message, Request
 from axle_desktop.llm.weights import Context, Pulse, Weights, footprint
 
@@ -35,11 +34,8 @@ class Engine:
         self.weights = weights = Weights(path, self.placement, pulse)
         self.contexts = {lane: Context(weights, length) for lane, length in CONTEXT.items()}
         self._fixed: dict[Lane, tuple[Message, ...]] = {}
-        self._entailment: Entailment | None = None
 
     def complete(self, request: Request, pulse: Pulse = quiet) -> Completion:
-        if request.lane is Lane.MEANING:
-            return self._entails(request, pulse)
         context = self.contexts[request.lane]
         self._fixed[request.lane] = request.fixed
         choices = [self.weights.tokens(choice) for choice in request.choices]
@@ -66,12 +62,6 @@ class Engine:
     def forget(self) -> None:
         for lane, fixed in self._fixed.items():
             self.contexts[lane].wipe(self._opening(fixed))
-
-    def _entails(self, request: Request, pulse: Pulse) -> Completion:
-        if self._entailment is None and (model := checking_model.find()):
-            self._entailment = Entailment(model.path.parent)
-        chance = self._entailment.chance(request.message, request.claim, pulse) if self._entailment else None
-        return Completion(whole=False) if chance is None else Completion(chances=(chance,))
 
     def _opening(self, fixed: Sequence[Message]) -> list[int]:
         return self.weights.prompt([*fixed, ("user", "")], reply=False)

@@ -51,7 +51,7 @@ def joint_hash(parts: Sequence[PinnedFile]) -> str:
 
 
 @cache
-def pins(table: str = "models") -> dict[str, Pin]:
+def pins() -> dict[str, Pin]:
     """The pinned models by name, the default first."""
-    entries = tomllib.loads(assets.MODEL_MANIFEST.read_text(encoding="utf-8"))[table]
+    entries = tomllib.loads(assets.MODEL_MANIFEST.read_text(encoding="utf-8"))["models"]
     return {entry["name"]: Pin(**entry) for entry in entries}

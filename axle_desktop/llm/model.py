@@ -24,16 +24,9 @@ class Lane(Enum):
     KIND = "kind"
     EDIT = "edit"
     MEANING = "meaning"
-    """No cache: the meaning check answers these, if it is installed."""
 
 
-CONTEXT = {
-    Lane.QUESTION: 3072,
-    Lane.FIT: 3072,
-    Lane.STILL: 1024,
-    Lane.KIND: 1280,
-    Lane.EDIT: 1536,
-}
+CONTEXT = dict.fromkeys(Lane, 1280) | {Lane.QUESTION: 3072, Lane.FIT: 3072, Lane.STILL: 1024}
 """The tokens that each lane holds: its prompt, a person's text and the reply."""
 
 
@@ -59,8 +52,6 @@ class Request:
     """The reply keeps to `expected`, except where the model finds another word far likelier."""
     opening: str = ""
     """The reply's first words, which the model goes on from."""
-    claim: str = ""
-    """In the meaning lane, the one chance that comes back is that this follows from `message`."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -69,7 +60,7 @@ class Completion:
     whole: bool = True
     """False if the reply was cut off, or the request didn't fit its lane."""
     chances: tuple[float, ...] = ()
-    """How likely each of the request's `choices` is, which sum to 1, or its `claim`."""
+    """How likely each of the request's `choices` is. They sum to 1."""
     read: int = 0
     """How many of the prompt's tokens weren't cached."""
     written: int = 0

@@ -160,16 +160,10 @@ class Sentence(Record):
     paragraph: int = 0
     question: str = ""
     """The question that is shown before it, because it can't be understood alone."""
-    echoed: bool = False
-    """Whether the question was put in the first person. If not, it stands in brackets."""
-
-    @property
-    def shown_question(self) -> str:
-        return self.question if self.echoed else f"[{self.question}]"
 
     @property
     def shown(self) -> str:
-        return f"{self.shown_question} {self.text}" if self.question else self.text
+        return f"[{self.question}] {self.text}" if self.question else self.text
 
 
 class LeftOut(Record):
@@ -195,8 +189,8 @@ class NarrativeDrafted(BaseEvent):
 
     def without_questions(self, narrative: str) -> str:
         """`narrative` is this draft's text, or the person's edit of it."""
-        for question in {each.shown_question for each in self.sentences if each.question}:
-            narrative = narrative.replace(question, "")
+        for question in {each.question for each in self.sentences if each.question}:
+            narrative = narrative.replace(f"[{question}]", "")
         return narrative
 
     def put_back(self, number: int) -> Self:

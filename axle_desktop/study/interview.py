@@ -24,6 +24,7 @@ VERDICTS = {
     "fit": ("yes", "no"),
     "still": ("ask", "drop"),
     "kind": ("story", "reply", "refusal", "confused", "chat"),
+    "meaning": ("same", "changed"),
 }
 """The prompts that ask the model for a verdict, with the replies that each allows."""
 TEST_EXAMPLES = 4

@@ -11,12 +11,12 @@ import psutil
 
 from axle_desktop import assets
 from axle_desktop.clock import now
-from axle_desktop.errors import AxleError, BadInput, Cancelled
+from axle_desktop.errors import AxleError, Cancelled
 from axle_desktop.interview import trial
 from axle_desktop.language import catalogue as catalogue_of
 from axle_desktop.language import offered, tr, when
-from axle_desktop.llm import catalogue, checking_model
-from axle_desktop.llm.catalogue import ModelFile, size_in_words
+from axle_desktop.llm import catalogue
+from axle_desktop.llm.catalogue import size_in_words
 from axle_desktop.progress import Progress, silent
 from axle_desktop.study.schema import Study
 from axle_desktop.vault import backups, drives, places
@@ -27,8 +27,8 @@ _NOT_BEFORE = datetime(2026, 12, 1, tzinfo=UTC)
 """No clock that is right reads earlier than the month in which this check was written."""
 _LONGEST_GAP = timedelta(days=366)
 _SPARE_MEMORY = 1_500_000_000
-_SPEECH_MEMORY, _CHECK_MEMORY = 3, 0.5
-"""What a speech model and the meaning check need, as multiples of their files."""
+_SPEECH_MEMORY = 3
+"""What a speech model needs, as a multiple of its file."""
 _SPARE_DISK = 200_000_000
 _LOW_BATTERY = 50
 
@@ -49,16 +49,12 @@ class Check:
 def examine(study: Study, vault: Vault | None, progress: Progress = silent) -> list[Check]:
     model = catalogue.find(study.design.model.sha256) if hosting.needs_model(study) else None
     speech = speech_models.of_study(study)
-    check = checking_model.find() if model and hosting.needs_meaning_check(study) else None
-    shares = ((model, 1), (check, _CHECK_MEMORY), (speech, _SPEECH_MEMORY))
-    held = (round(each.size * share) for each, share in shares if each)
     last_backup = (
         datetime.fromisoformat(vault.settings.backed_up) if vault and vault.settings.backed_up else None
     )
     return [
-        _memory(sum(held)),
+        _memory((model.size if model else 0) + (_SPEECH_MEMORY * speech.size if speech else 0)),
         *_model(study, progress),
-        *([_meaning_check(check, progress)] if model and hosting.needs_meaning_check(study) else []),
         *_sound(study, progress),
         _disk(vault.path if vault else None),
         _battery(),
@@ -93,21 +89,6 @@ def _model(study: Study, progress: Progress) -> Iterator[Check]:
         raise
     except AxleError as error:
         yield Check(tr("Model"), Verdict.FAILED, str(error))
-
-
-def _meaning_check(model: ModelFile | None, progress: Progress) -> Check:
-    name = tr("Meaning check")
-    if model is None:
-        advice = tr(
-            "{name} isn't here, so narratives will keep most slips. Add it on the Models page.",
-            name=checking_model.NAME,
-        )
-        return Check(name, Verdict.WARNING, advice)
-    try:
-        catalogue.verify(model, progress)
-    except BadInput as error:
-        return Check(name, Verdict.FAILED, str(error))
-    return Check(name, Verdict.OK, tr("{name} is ready.", name=model.name))
 
 
 def _sound(study: Study, progress: Progress) -> Iterator[Check]:

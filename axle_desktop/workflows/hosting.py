@@ -8,7 +8,7 @@ from pathlib import Path
 
 from axle_desktop import language
 from axle_desktop.errors import AxleError, BadInput
-from axle_desktop.language import ENGLISH, root, tr
+from axle_desktop.language import tr
 from axle_desktop.llm import catalogue, runtime
 from axle_desktop.llm.catalogue import ModelFile
 from axle_desktop.llm.worker import Worker
@@ -32,11 +32,6 @@ from axle_desktop.workflows.vaults import pinned
 
 def needs_model(study: Study) -> bool:
     return study.design.has(InterviewStage) and study.design.model.name.casefold() != NO_MODEL
-
-
-def needs_meaning_check(study: Study) -> bool:
-    """It reads only English."""
-    return needs_model(study) and any(root(code) == ENGLISH for code in study.language_codes)
 
 
 def model_for(study: Study, *, practice: bool) -> ModelFile | None:

@@ -5,14 +5,14 @@ from pathlib import Path
 
 from axle_desktop.interview import trial
 from axle_desktop.language import tr
-from axle_desktop.llm import catalogue, checking_model, devices
+from axle_desktop.llm import catalogue, devices
 from axle_desktop.llm.catalogue import Entry, ModelFile, size_in_words
 from axle_desktop.llm.gpu import Device
 from axle_desktop.progress import Progress
 from axle_desktop.study import templates
 from axle_desktop.study.schema import Study
 from axle_desktop.vault.vault import Vault
-from axle_desktop.workflows import hosting, speech_models
+from axle_desktop.workflows import speech_models
 
 
 @dataclass(frozen=True)
@@ -20,8 +20,8 @@ class Offer:
     entry: Entry
     facts: str
     is_the_studys: bool
-    assists: bool = False
-    """Whether it hears speech or checks meaning, and so can't be tried on a question."""
+    hears: bool = False
+    """Whether it is a speech model."""
 
 
 @dataclass(frozen=True)
@@ -41,23 +41,18 @@ def any_installed() -> bool:
     return any(entry.installed for entry in catalogue.listing())
 
 
-def listing() -> list[Entry]:
-    return [*catalogue.listing(), checking_model.entry(), *speech_models.listing()]
-
-
 def offers(vault: Vault | None) -> list[Offer]:
     """Every model that is here or can be downloaded, with the one that the vault's study names first."""
     study = _study(vault)
     wanted, speech = study.design.model.sha256, study.design.speech.model * speech_models.needed_by(study)
-    check = checking_model.NAME * hosting.needs_meaning_check(study)
     found = [
         Offer(
             entry,
             " · ".join([entry.state.capitalize(), size_in_words(entry.size), entry.note]),
-            bool(vault) and (entry.sha256 == wanted or entry.name in (speech, check)),
-            speech_models.is_pinned(entry.name) or entry.name == checking_model.NAME,
+            bool(vault) and (entry.sha256 == wanted or entry.name == speech),
+            speech_models.is_pinned(entry.name),
         )
-        for entry in listing()
+        for entry in (*catalogue.listing(), *speech_models.listing())
     ]
     return sorted(found, key=lambda each: not each.is_the_studys)
 
@@ -65,7 +60,7 @@ def offers(vault: Vault | None) -> list[Offer]:
 def unobtainable(vault: Vault | None) -> str:
     """A warning if the vault's study names a model that is neither here nor for download."""
     wanted = _study(vault).design.model
-    if vault and wanted.sha256 and not any(each.is_the_studys and not each.assists for each in offers(vault)):
+    if vault and wanted.sha256 and not any(each.is_the_studys and not each.hears for each in offers(vault)):
         return tr(
             "This study’s model, {name}, can’t be downloaded. Add it from the researcher’s stick.",
             name=wanted.name,
@@ -74,14 +69,10 @@ def unobtainable(vault: Vault | None) -> str:
 
 
 def download(name: str, progress: Progress) -> ModelFile:
-    if name == checking_model.NAME:
-        return checking_model.get(progress)
     return (speech_models.get if speech_models.is_pinned(name) else catalogue.get)(name, progress)
 
 
 def add(path: Path, progress: Progress) -> ModelFile:
-    if checking_model.holds_it(path):
-        return checking_model.add(path, progress)
     return (speech_models.add if speech_models.holds_one(path) else catalogue.add)(path, progress)
 
 

@@ -9,7 +9,7 @@ import psutil
 
 from axle_desktop import files, language
 from axle_desktop.errors import BadInput, DiskFull
-from axle_desktop.llm import catalogue, checking_model, transfer
+from axle_desktop.llm import catalogue, transfer
 from axle_desktop.llm.catalogue import ModelFile, size_in_words
 from axle_desktop.progress import Progress, silent
 from axle_desktop.study.schema import Study
@@ -19,8 +19,7 @@ from axle_desktop.workflows import exchange, guide, hosting, packaged, speech_mo
 CHECKSUMS = "SHA256SUMS"
 FAT32_LARGEST_FILE = 2**32 - 1
 _FAT32 = {"vfat", "msdos", "fat", "fat32"}
-_MODEL, _CHECK, _SPEECH = "model", "meaning check", "speech model"
-_GUIDES, _LANGUAGES = "guides", "languages"
+_MODEL, _SPEECH, _GUIDES, _LANGUAGES = "model", "speech model", "guides", "languages"
 
 
 @dataclass(frozen=True)
@@ -36,9 +35,6 @@ def take_model(kit: Path, study: Study, progress: Progress = silent) -> None:
     folder = kit.parent / _MODEL
     if hosting.needs_model(study) and folder.is_dir() and not catalogue.find(study.design.model.sha256):
         catalogue.add(folder, progress)
-    folder = kit.parent / _CHECK
-    if hosting.needs_meaning_check(study) and folder.is_dir() and not checking_model.find():
-        checking_model.add(folder, progress)
     folder = kit.parent / _SPEECH
     if speech_models.needed_by(study) and folder.is_dir() and not speech_models.of_study(study):
         speech_models.add(folder, progress)
@@ -99,8 +95,8 @@ def _copy_model(model: ModelFile, folder: Path, progress: Progress) -> dict[Path
         files.remove(earlier)
     for target, sha256 in sums.items():
         _copy(model.path.with_name(target.name), target, sha256, progress)
-    if (record := model.path.with_name(catalogue.RECORD)).exists():
-        files.write_bytes(folder / record.name, record.read_bytes())
+    record = model.path.with_name(catalogue.RECORD)
+    files.write_bytes(folder / record.name, record.read_bytes())
     return sums
 
 
@@ -114,13 +110,10 @@ def prepare(vault: Vault, stick: Path, archives: Sequence[Path], progress: Progr
     model = hosting.model_for(study, practice=False)
     if hosting.needs_model(study) and not model:
         notes.append(f"{study.design.model.name} isn't on this computer, so the stick has no model.")
-    check = checking_model.find() if hosting.needs_meaning_check(study) else None
-    if model and hosting.needs_meaning_check(study) and not check:
-        notes.append(f"{checking_model.NAME} isn't on this computer, so narratives will keep most slips.")
     speech = speech_models.of_study(study)
     if speech_models.needed_by(study) and not speech:
         notes.append(f"{study.design.speech.model} isn't on this computer, so the stick has no speech model.")
-    carried = {place: each for place, each in ((_MODEL, model), (_CHECK, check), (_SPEECH, speech)) if each}
+    carried = {place: each for place, each in ((_MODEL, model), (_SPEECH, speech)) if each}
     name = exchange.file_stem(study.design.name)
     folder = stick / f"{packaged.STICK_FOLDER}{name}"
     with files.writing(folder):

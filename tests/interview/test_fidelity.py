@@ -29,8 +29,8 @@ def test_an_unchanged_sentence_is_faithful(sentence):
 
 
 @given(st.lists(st.sampled_from(["i", "was", "at", "school", "not", "there", "teh"])), st.integers(0, 9))
-def test_a_new_feeling_in_a_reply_is_caught_wherever_it_is_put(words, place):
-    assert fidelity.faults(" ".join(words), " ".join([*words[:place], "afraid", *words[place:]]), "Were you?")
+def test_a_new_feeling_is_caught_wherever_it_is_put(words, place):
+    assert fidelity.faults(" ".join(words), " ".join([*words[:place], "afraid", *words[place:]]))
 
 
 def test_an_edit_never_gives_a_person_the_interviewers_question():
@@ -61,7 +61,7 @@ def test_the_commas_of_a_refused_edit_are_not_taken():
     ],
 )
 def test_a_dropped_hedge_is_noticed_though_another_word_looks_like_it(said, edit):
-    assert "changes the weight" in fidelity.faults(said, edit)
+    assert "loses a word" in fidelity.faults(said, edit)
 
 
 @pytest.mark.parametrize(
@@ -112,6 +112,21 @@ def test_the_marks_that_are_taken_from_an_edit_keep_their_spacing(marks):
 
 
 @pytest.mark.parametrize(
+    ("said", "edit", "faults"),
+    [
+        ("my town it was small", "My town was small.", []),
+        ("despite of the rain we went", "Despite the rain, we went.", []),
+        ("some left other stayed", "Some left, while others stayed.", []),
+        ("i wasnt that scared", "I wasn't scared.", ["loses a word"]),
+        ("we had a few friends", "We had few friends.", ["loses a word"]),
+        ("some left other stayed", "Some left because others stayed.", ["adds a word"]),
+    ],
+)
+def test_only_a_word_that_says_nothing_may_come_or_go(said, edit, faults):
+    assert fidelity.faults(said, edit) == faults
+
+
+@pytest.mark.parametrize(
     ("said", "edit"),
     [
         ("last year he teach me alot", "Last year he taught me a lot."),
@@ -132,11 +147,9 @@ def test_a_form_a_shortening_or_a_slip_of_a_word_is_no_new_word(said, edit):
         ("they did retrun", "They returned.", "they did return"),
         ("it hurt alot", "It hurt a lot.", "it hurt a lot"),
         ("it kinda hurt", "It kind of hurt.", "it kinda hurt"),
-        ("I was scared", "I was scarred.", "I was scared"),
+        ("i was scared", "I was scarred.", "i was scared"),
         ("we left niger", "We left Nigeria.", "we left niger"),
         ("we met Marta", "We met marts.", "we met Marta"),
-        ("im sure i didnt", "I was sure that I did not.", "I'm sure I didn't"),
-        ("we live im Winter", "We live im Winter.", "we live im Winter"),
     ],
 )
 def test_only_a_word_that_is_no_english_takes_its_spelling_from_anywhere_in_the_edit(said, edit, kept):

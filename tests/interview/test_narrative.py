@@ -46,7 +46,7 @@ def test_no_list_of_words_cuts_a_true_story(said, model):
 
 @pytest.mark.parametrize("mistake", ["chat", "refusal", "confused"])
 def test_a_sentence_that_says_whose_view_follows_stays_even_if_the_model_mistakes_it(mistake):
-    model = ScriptedModel(verdicts={"They blame": mistake}, doubts={OTHERS: 0})
+    model = ScriptedModel(verdicts={"Edited: Newcomers": "changed", "They blame": mistake})
     drafted = narrative(turn(OTHERS), model=model)
     assert (told(drafted), drafted.left_out) == (OTHERS, ())
 
@@ -80,16 +80,16 @@ def test_putting_everything_back_in_any_order_gives_all_that_was_typed(asides, r
 
 
 @pytest.mark.parametrize(
-    ("edit", "chance", "told"),
+    ("edit", "verdict", "told"),
     [
-        ("I cook at home most days.", 1, "I cook at home most days."),
-        ("Yes, I cook at home most days.", 1, "I cook at home most days."),
-        ("I cook at home most days.", 0, "[Do you cook at home?] Yes most days."),
-        ("I happily cook at home most days.", 1, "[Do you cook at home?] Yes most days."),
+        ("I cook at home most days.", "same", "I cook at home most days."),
+        ("Yes, I cook at home most days.", "same", "I cook at home most days."),
+        ("I cook at home most days.", "changed", "[Do you cook at home?] Yes most days."),
+        ("I happily cook at home most days.", "same", "[Do you cook at home?] Yes most days."),
     ],
 )
-def test_a_reply_is_made_to_stand_alone_or_kept_with_its_question(edit, chance, told):
-    model = ScriptedModel(edit=lambda _: edit, verdicts={"most days": "reply"}, doubts={"I cook": chance})
+def test_a_reply_is_made_to_stand_alone_or_kept_with_its_question(edit, verdict, told):
+    model = ScriptedModel(edit=lambda _: edit, verdicts={"I cook": verdict, "most days": "reply"})
     assert narrative(turn("yes most days", question="Do you cook at home?"), model=model).text == told
 
 
@@ -104,19 +104,17 @@ def test_each_sentence_keeps_its_answer_and_a_failed_edit_gives_way():
     assert drafted.short
 
 
-@pytest.mark.parametrize("options", [{"doubts": {"noise": 0}}, {"able": False}])
+@pytest.mark.parametrize("options", [{"verdicts": {"Edited: I did": "changed"}}, {"able": False}])
 def test_an_edit_whose_meaning_is_not_confirmed_gives_way(options):
-    model = ScriptedModel(edit=lambda _: "I did not mind that noise.", **options)
+    model = ScriptedModel(edit=lambda _: "I did mind the noise.", **options)
     said = "I did not mind the noise. We slept."
     assert narrative(turn(said), model=model).text == said
 
 
 def test_of_an_unfaithful_edit_only_the_mended_spellings_are_kept():
-    model = ScriptedModel(
-        edit=lambda _: "My grandfather was furious, and picked up a prescription.", doubts={"furious": 0}
-    )
+    model = ScriptedModel(edit=lambda _: "My grandfather was furious, and picked up a prescription.")
     drafted = narrative(turn("my grandfater was late and picked up a prescriptionn"), model=model)
-    assert drafted.text == "My grandfather was late, and picked up a prescription."
+    assert drafted.text == "My grandfather was late and picked up a prescription."
 
 
 def test_long_answers_become_paragraphs():
@@ -154,15 +152,16 @@ def test_a_short_first_sentence_takes_from_its_question_or_is_shown_under_it():
     asked, alone = "What did you notice first?", "What I noticed first was the noise."
     model = ScriptedModel(edit=lambda _: alone)
     assert narrative(turn("The noise.", question=asked), model=model).text == alone
-    model = ScriptedModel(edit=lambda _: "The dreadful noise.", doubts={"dreadful": 0})
+    model = ScriptedModel(edit=lambda _: "The dreadful noise.")
     assert narrative(turn("The noise.", question=asked), model=model).text == f"[{asked}] The noise."
 
 
 def test_a_short_words_slip_is_mended_though_the_rest_of_the_edit_is_refused():
     said = "we went to the shop wich was shut and so we all walked back"
     edit = "We went to the shop, which was sadly shut, and so we all walked back."
-    model = ScriptedModel(edit=lambda _: edit, doubts={"sadly": 0})
-    assert "shop, which was shut," in narrative(turn(said), model=model).text
+    assert "shop, which was shut," in narrative(turn(said), model=ScriptedModel(edit=lambda _: edit)).text
+    doubtful = ScriptedModel(edit=lambda _: edit, verdicts={"which was": "changed"})
+    assert "shop which was shut and" in narrative(turn(said), model=doubtful).text
 
 
 @pytest.mark.parametrize(
@@ -170,6 +169,7 @@ def test_a_short_words_slip_is_mended_though_the_rest_of_the_edit_is_refused():
     [
         ("My cousin. Got piled on over a joke.", "I got piled on over a joke."),
         ("A coworker. Told to take her cross off.", "I was told to take her cross off."),
+        ("We met. They teach me to say they for one person.", 'They teach me to say "for one person."'),
         ("We met. I help run a shop, so a little, yes.", "Yes, I help run a shop, so a little, yes."),
         ("We met. That was in ur story.", "That was in my story."),
         ("We met. Then the boss told em to go.", "Then the boss told us to go."),
@@ -177,8 +177,13 @@ def test_a_short_words_slip_is_mended_though_the_rest_of_the_edit_is_refused():
         ("My aunts. Said they were going home.", "They said they were going home."),
         ("We met. Somebody give that man a job.", "Somebody gave that man a job."),
         ("We met. I work nights.", "I worked nights."),
+        ("We met. I was scared for years.", "I was scarred for years."),
+        ("We met. I was with them for years.", "I was sad with them for years."),
+        ("We met. I worked with them.", "I worked for them."),
         ("We met. I was only tired.", "I was tired."),
+        ("We met. She thinks that's the kind position.", "She thinks that's the kind of position."),
         ("We met. We left niger in the spring.", "We left Nigeria in the spring."),
+        ("We met. We were chapel.", "We were at chapel."),
         ("We met. Stayed till seven, unpaid.", "It stayed till seven, unpaid."),
         ("We met. She put something up for hers.", "She put something up for her."),
         ("We met. If the window, then yes.", "If I'm the window, then yes."),
@@ -194,7 +199,7 @@ def test_part_of_a_story_that_the_model_takes_for_an_aside_stays(mistake):
     assert told(narrative(turn(said), model=ScriptedModel(verdicts={"You said": mistake}))) == said
 
 
-@pytest.mark.parametrize("model", [None, ScriptedModel(doubts={"Any? Yes": 0})])
+@pytest.mark.parametrize("model", [None, ScriptedModel(verdicts={"[Any?] Yes": "changed"})])
 def test_an_answer_that_needs_its_yes_keeps_its_question(model):
     rest = "one was at the hotel where I used to work for many years as a night porter."
     assert narrative(turn(f"Yes, {rest}", question="Any?"), model=model).text == f"[Any?] Yes, {rest}"
@@ -292,12 +297,12 @@ def test_capitals_that_stress_a_word_stay(said, kept):
     [
         ("This realy resonate with me.", "This really resonates with me.", True),
         ("Last week she make joke.", "Last week she made a joke.", True),
-        ("We met after our teenage.", "We met after our teenage years.", False),
-        ("We met later that day.", "We met that day.", False),
+        ("The guard followed the boy.", "The boy followed the guard.", False),
+        ("We met at school.", "We met in school.", False),
     ],
 )
-def test_a_doubted_edit_stands_only_if_it_keeps_every_word_of_substance(said, edit, taken):
-    model = ScriptedModel(edit=lambda _: edit, doubts={edit: 0.85})
+def test_a_doubted_edit_stands_only_if_it_mends_no_more_than_forms_and_spellings(said, edit, taken):
+    model = ScriptedModel(edit=lambda _: edit, verdicts={edit: "changed"}, sure=0.6)
     assert told(narrative(turn(said), model=model)) == (edit if taken else said)
 
 
@@ -310,39 +315,3 @@ def test_an_opening_that_says_more_than_yes_stays_under_its_question(opening):
 def test_wondering_about_the_passage_is_no_question_to_the_interviewer():
     said = "I keep wondering what this tutor means by a debate."
     assert told(narrative(turn(said), model=ScriptedModel(verdicts={said: "confused"}))) == said
-
-
-@pytest.mark.parametrize(
-    ("asked", "written", "shown"),
-    [
-        ("I see. Do you cook at home, where you live now?", "Do I cook at home?", "Do I cook at home?"),
-        ("Can you recall a time when you cooked?", "[A time when I cooked?]", "A time when I cooked?"),
-        ("Do you think your aunt cooks?", "Do you think my aunt cooks?", "Do I think my aunt cooks?"),
-        ("Does your aunt cook for you?", "Does my aunt cook for you?", "[Does your aunt cook for you?]"),
-        ("You said so; can you recall a meal you cooked?", "A meal I cooked?", "A meal I cooked?"),
-        ("Are you a cook yourself?", "Are you a cook yourself?", "Am I a cook myself?"),
-        ("Do you cook at home?", "Do I love to cook at home?", "[Do you cook at home?]"),
-        ("Do you cook at home?", "Do I not cook at home?", "[Do you cook at home?]"),
-        ("Do you cook, or eat out?", "Do I cook?", "[Do you cook, or eat out?]"),
-        ("Does your aunt cook for you?", "Do I cook for my aunt?", "[Does your aunt cook for you?]"),
-    ],
-)
-def test_a_question_is_said_over_in_the_first_person_only_if_it_stays_the_same(asked, written, shown):
-    model = ScriptedModel(edit=lambda _: f"{written}\nSometimes.", doubts={"for my aunt": 0})
-    drafted = narrative(turn("Sometimes.", question=asked), model=model)
-    assert drafted.text == f"{shown} Sometimes."
-    assert drafted.without_questions(drafted.text).strip() == "Sometimes."
-
-
-def test_without_the_meaning_check_a_question_stays_in_brackets():
-    model = ScriptedModel(edit=lambda _: "Do I cook?\nSometimes.", able=False)
-    assert (
-        narrative(turn("Sometimes.", question="Do you cook?"), model=model).text
-        == "[Do you cook?] Sometimes."
-    )
-
-
-def test_the_persons_word_is_not_swapped_for_another_though_that_means_the_same():
-    model = ScriptedModel(edit=lambda _: "People stared at us in the middle of the bus.")
-    drafted = narrative(turn("people looked at us in mid of the bus"), model=model)
-    assert told(drafted) == "People looked at us in the middle of the bus."

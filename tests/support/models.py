@@ -14,7 +14,7 @@ import numpy as np
 import pytest
 
 from axle_desktop.errors import AxleError
-from axle_desktop.llm import catalogue, checking_model, transfer
+from axle_desktop.llm import catalogue, transfer
 from axle_desktop.llm.manifest import joint_hash
 from axle_desktop.llm.model import Lane
 from axle_desktop.progress import silent
@@ -181,29 +181,6 @@ def smollm_360m():
             return catalogue.find(catalogue.identity("smollm2-360m")) or catalogue.get("smollm2-360m")
         except AxleError as error:
             pytest.skip(f"SmolLM2 360M can't be had: {error}")
-
-
-@pytest.fixture(scope="session")
-def meaning_check():
-    """A `ModelFile` of the real meaning check, kept as `smollm_360m` is."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("AXLE_MODELS", os.environ.get("AXLE_MODELS") or str(CACHE / "models"))
-        try:
-            return checking_model.find() or checking_model.get()
-        except AxleError as error:
-            pytest.skip(f"The meaning check can't be had: {error}")
-
-
-@pytest.fixture
-def little_check(tmp_path, monkeypatch):
-    """A folder that passes for the meaning check's files, and can't be run."""
-    (folder := tmp_path / "little check").mkdir()
-    pin = checking_model.pins("checking")[checking_model.NAME]
-    for file in pin.files:
-        (folder / file.name).write_text(file.name)
-    parts = tuple(transfer.measure(folder / file.name, silent) for file in pin.files)
-    monkeypatch.setattr(checking_model, "pins", lambda _: {pin.name: pin.model_copy(update={"files": parts})})
-    return folder
 
 
 @pytest.fixture

@@ -34,22 +34,16 @@ def hold(interviewer, answers, seconds_a_character=None):
     return turns, replies
 
 
-def _unchanged(message):
-    return message.rpartition("]\n")[2]
-
-
 class ScriptedModel:
     """Writes `questions` in turn, and edits with `edit`. While `stuck`, it doesn't answer.
 
     A question may be a function of the message.
 
     `verdicts` maps a piece of a message to the choice that it gets, with the chance `sure`. Any other
-    message gets the first choice. Unless it is `able`, that goes for the examples that test a model too,
-    and it has no meaning check. That finds that every claim follows, but for those with a piece of `doubts`.
+    message gets the first choice. Unless it is `able`, that goes for the examples that test a model too.
     """
 
-    def __init__(self, *questions, edit=_unchanged, verdicts=None, able=True, sure=1.0, doubts=None):
-        self.able, self.doubts = able, doubts or {}
+    def __init__(self, *questions, edit=str, verdicts=None, able=True, sure=1.0):
         self.questions, self.edit, self.verdicts = list(questions), edit, verdicts or {}
         examples = [dialogue(default_prompts()[name])[1:] for name in VERDICTS if able]
         self.known = {
@@ -67,9 +61,6 @@ class ScriptedModel:
             if cancelled():
                 raise Cancelled
             self.forgot.wait(0.005)
-        if request.lane is Lane.MEANING:
-            doubted = [chance for piece, chance in self.doubts.items() if piece in request.claim]
-            return Completion(chances=(min(doubted, default=1.0),) * self.able)
         if choices := request.choices:
             given = [verdict for piece, verdict in self.verdicts.items() if piece in request.message]
             chosen = next(

@@ -7,7 +7,7 @@ import pytest
 
 from axle_desktop.errors import DiskFull
 from axle_desktop.exchange import kits
-from axle_desktop.llm import catalogue, checking_model
+from axle_desktop.llm import catalogue
 from axle_desktop.workflows import packaged, stick, vaults
 
 
@@ -33,15 +33,11 @@ def plug_in(monkeypatch, drive, kind):
     monkeypatch.setattr(stick.psutil, "disk_partitions", lambda all=False: mounted)
 
 
-def test_a_laptop_finds_the_kit_and_models_on_a_prepared_stick(
-    lead, drive, tiny_gguf, little_check, tmp_path, monkeypatch
-):
-    assert any("keep most slips" in note for note in stick.prepare(lead, drive, []).notes)
-    checking_model.add(little_check)
+def test_a_laptop_finds_the_kit_and_model_on_a_prepared_stick(lead, drive, tiny_gguf, tmp_path, monkeypatch):
     (archive := tmp_path / "axle-1-windows-amd64.zip").write_bytes(b"an app")
     prepared = stick.prepare(lead, drive, [archive])
     listed = [line.split("  ") for line in (prepared.folder / stick.CHECKSUMS).read_text().splitlines()]
-    assert len(listed) == 6 and not prepared.notes
+    assert len(listed) == 3 and not prepared.notes
     for sha256, name in listed:
         assert hashlib.sha256((prepared.folder / name).read_bytes()).hexdigest() == sha256
 
@@ -50,7 +46,6 @@ def test_a_laptop_finds_the_kit_and_models_on_a_prepared_stick(
     kit = packaged.find_kit()
     stick.take_model(kit, kits.load(kit).version.study)
     assert catalogue.find(tiny_gguf.sha256).path.is_relative_to(tmp_path / "laptop")
-    assert checking_model.find().path.is_relative_to(tmp_path / "laptop")
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no run bits")
@@ -73,4 +68,4 @@ def test_fat32_is_refused_only_for_a_file_that_it_cannot_hold(lead, drive, tiny_
         stick.prepare(lead, drive, [])
     assert not list(drive.iterdir())
     monkeypatch.setattr(stick, "FAT32_LARGEST_FILE", tiny_gguf.size)
-    assert "has no app" in stick.prepare(lead, drive, []).notes[-1]
+    assert "has no app" in stick.prepare(lead, drive, []).notes[0]

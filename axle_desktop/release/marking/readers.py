@@ -16,8 +16,8 @@ from sentencepiece import SentencePieceProcessor
 
 from axle_desktop import files
 from axle_desktop.errors import AxleError
-from axle_desktop.llm.encoder import Encoder, softmax
 from axle_desktop.release.marking import weights
+from axle_desktop.release.marking.encoder import Encoder, softmax
 
 KINDS = ("", "name", "place", "employer", "job", "status")
 """What a word can be taken for. The first is no detail."""

@@ -60,7 +60,7 @@ class ModelsPage(Page):
         title = entry.pin.title if entry.pin else entry.name
         heading = tr("{title} (this study’s model)", title=title) if offer.is_the_studys else title
         about = [label(heading, "strong"), label(offer.facts, "quiet")]
-        if entry.installed and offer.assists:
+        if entry.installed and offer.hears:
             return Panel(*about)
         if entry.installed:
             action = button(tr("Try it on this laptop"), partial(self._try, entry.installed))
@@ -80,8 +80,7 @@ class ModelsPage(Page):
         )
 
     def _add(self) -> None:
-        kinds = f"{tr('Models')} (*.gguf model.bin model.safetensors)"
-        if path := dialogs.open_file(self, tr("Choose a model"), kinds):
+        if path := dialogs.open_file(self, tr("Choose a model"), f"{tr('Models')} (*.gguf model.bin)"):
             self._run(
                 tr("Adding the model"),
                 lambda progress: tr("{name} is ready.", name=models.add(path, progress).name),
