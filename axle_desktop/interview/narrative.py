@@ -25,6 +25,8 @@ _YES_OR_NO = regex.compile(
     r")[\s,.!;:–—-]*)++(?=\w)(?!(?:but|and|because|though)\b)"
 )
 """How an English answer begins by saying yes or no. “Maybe”, “both” and “I do” say more than that."""
+_SUBJECT = regex.compile(r"(?i)\b(?:I|we|he|she|they|it|there)\b")
+"""The model takes “With my mother by phone” for a sentence, so a short one must have one of these."""
 _DENIES = regex.compile(r"(?i)\b(?:no|nope|not|never|nobody|nothing|(?:do|did|ca|have)nt)\b|n['’]t\b")
 
 
@@ -61,8 +63,11 @@ class Narrator:
                 return []
             opening, *_ = retold = self._retell(rest, question, complete, finished=finished)
             alone = self._editor.tidy(opening.edit or first)
-            if not (opening.left_out or opening.question) and self._editor.means_the_same(
-                f"[{question}] {yes}{alone}", alone, complete, _SAME_WITHOUT
+            whole = _SUBJECT.search(alone) or text.count_words(alone) > self._interview.thin_words
+            if (
+                whole
+                and not (opening.left_out or opening.question)
+                and self._editor.means_the_same(f"[{question}] {yes}{alone}", alone, complete, _SAME_WITHOUT)
             ):
                 return [Retold(yes.strip(), left_out=True), *retold]
         return self._retell(answer, question, complete, finished=finished)

@@ -216,6 +216,11 @@ def test_a_yes_or_no_that_the_rest_says_again_is_left_out_and_can_be_put_back(op
     assert told(drafted.put_back(0)) == f"{opening} {rest}"
 
 
+def test_a_yes_stays_before_a_fragment_that_the_model_takes_for_a_sentence():
+    said = "Yes, with my mother by video call."
+    assert narrative(turn(said, question="Any?"), model=ScriptedModel()).text == f"[Any?] {said}"
+
+
 def test_an_answer_that_points_at_its_question_takes_what_it_points_at_or_is_shown_under_it():
     asked, said = (
         "I see. How has the farm shaped you?",
