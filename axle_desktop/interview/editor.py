@@ -96,7 +96,7 @@ class Editor:
         )
         kept = version if stands else safe
         if rewords and self.checker.is_able(complete):
-            kept = salvage.spelt_out(kept, edit)
+            kept = salvage.unhurried(salvage.spelt_out(kept, edit), edit)
         return "" if kept == said != edit else kept
 
     def _write(self, message: str, said: str, complete: Complete, *, copies: bool = False) -> Completion:

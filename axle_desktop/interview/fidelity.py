@@ -1,11 +1,12 @@
 """How far an edit has moved from a person's words, as far as that shows without reading."""
 
 from difflib import SequenceMatcher
+from itertools import groupby
 
 import regex
 
 from axle_desktop import text
-from axle_desktop.interview.lexicon import SMALL, is_alike, is_named, is_small, tell_of_the_past
+from axle_desktop.interview.lexicon import SMALL, is_alike, is_known, is_named, is_small, tell_of_the_past
 
 _QUOTE = regex.compile(r"(?<!\w)\p{Quotation_Mark}|\p{Quotation_Mark}(?!\w)")
 NAME = regex.compile(r"(?<=[\p{L},] +)\p{Lu}\p{Ll}[\p{L}\p{M}]*")
@@ -19,12 +20,14 @@ _GLUE = {*_ARTICLES, *_LINKS, *_HELPERS, "and", "that", "to"}
 """All that it may put between two words. With an “of”, “the kind thing” is “the kind of thing”."""
 _IT_OPENS = regex.compile(r"It \w{3,}s\b")
 """As “It reminds me” does. Elsewhere the model puts “it” for a person."""
+_ASKS = regex.compile(r"(?i)(?:(?:and|but|so) )?(?:wh|how|is|are|was|were|do|did|can|[cw]ould|should)")
+"""How a question begins that was typed with a full stop."""
 _OTHERS = {"he", "him", "his", "she", "her", "they", "them", "their"}
 _PERSONS = {"i", "me", "my", "we", "us", "our", *_OTHERS}
 """Short as they are, it may bring in none of these: the model reads “ur story” as “my story”."""
 _WEIGHTY = {"no", "not", "all", "very", "only", "just", "even", "ever", "also", "must", "may", "will", "can"}
 """Nor may these come or go, which make a thing more or less so."""
-_RELATIONS = {"with", "for", "from", "by", "hers", "ours"}
+_RELATIONS = {"with", "for", "from", "by", "my", "hers", "ours"}
 """Nor may these go: to work with someone isn't to work for them."""
 _NOT = regex.compile(
     r"\b(do|does|did|is|are|was|were|has|have|had|would|could|should|ca|wo)nt\b|\b(can)not\b"
@@ -48,12 +51,13 @@ def faults(said: str, edit: str, question: str = "") -> list[str]:
     asked += ["myself"] * ("yourself" in asked)
     added, lost = _unmatched(after, before + asked), _unmatched(before, after)
     changes = _changed(before, after)
+    once = [word for word, _ in groupby(before)]
     dropped = [
         word
         for old, new in changes
         if len(old) > len(new)
         for word in _unmatched(old, new)
-        if word not in after and word not in _SPARE
+        if after.count(word) < once.count(word) and word not in _SPARE
     ]
     put_in = [
         word
@@ -75,11 +79,13 @@ def faults(said: str, edit: str, question: str = "") -> list[str]:
         "changes when": tell_of_the_past(after) and not tell_of_the_past(before + asked),
         "rewrites": max(len(added), len(lost)) > 2 + len(before) // _WORDS_PER_CHANGE,
         "changes a name": not all({name, f"{name}s"} & set(after) for name in _names(said))
-        or not all(is_named(name, before + asked) for name in _names(edit)),
+        or not all(is_named(name, before + asked) for name in _names(edit))
+        or any(map(_renames, before[:1], after[:1])),
         "changes a number": _FIGURE.findall(said) != _FIGURE.findall(edit),
         "changes the tone": set(_STRAY.findall(edit)) - set(said)
         or len(_QUOTE.findall(edit)) < len(_QUOTE.findall(said))
-        or (text.asks(said) and not text.asks(edit)),
+        or (text.asks(said) and not text.asks(edit))
+        or (said.endswith(".") and edit.endswith("?") and not _ASKS.match(said)),
         "takes the question for theirs": (question and text.asks(edit) and not text.asks(said))
         or (question and len(text.sentences(edit)) > len(text.sentences(said)))
         or len(borrowed(said, edit, question)) > _MOST_BORROWED,
@@ -120,6 +126,11 @@ def _changed(before: list[str], after: list[str]) -> list[tuple[list[str], list[
 
 def _names(passage: str) -> set[str]:
     return set(text.folded(" ".join(NAME.findall(passage))))
+
+
+def _renames(typed: str, edited: str) -> bool:
+    """Whether a first word that the dictionary lacks becomes another such. Its capital shows no name."""
+    return not (is_known(typed) or is_known(edited) or is_named(edited, [typed])) and is_alike(typed, edited)
 
 
 def _words(passage: str) -> list[str]:

@@ -16,6 +16,7 @@ SMALL = 4
 _ALIKE, _A_SLIP = 0.6, 0.7
 _LONG_NAME = 6
 _SHORTHAND = regex.compile(r"[b-df-hj-np-tv-z]{2,}")
+_IS = {"am", "is", "are", "be", "being", "get", "gets"}
 _BACK_THEN = {"ago", "before", "last", "since", "when", "yesterday"}
 
 
@@ -38,7 +39,7 @@ def is_alike(word: str, other: str) -> bool:
     if roots and others and not (_is_common(word) or _is_common(other)):
         return False
     short, long = sorted((word, other), key=len)
-    if _is_common(short) and long[:-1] == short and not _is_known(long):
+    if _is_common(short) and long[:-1] == short and not is_known(long):
         return True  # One key too many, in a word too short to resemble anything.
     if _SHORTHAND.fullmatch(short) and regex.match(".*".join(short), long):
         return True
@@ -57,9 +58,9 @@ def is_named(name: str, typed: Iterable[str]) -> bool:
 
 def meant(typed: str, offered: Sequence[str]) -> str:
     """If the dictionary lacks `typed`, what it is a slip for: a word or two of `offered`, or a root."""
-    if not (typed.isalpha() and typed.isascii()) or _is_known(typed):
+    if not (typed.isalpha() and typed.isascii()) or is_known(typed):
         return typed
-    words = sorted({each for word in offered if _is_known(word) for each in (word, *_roots(word))})
+    words = sorted({each for word in offered if is_known(word) for each in (word, *_roots(word))})
     words += [" ".join(pair) for pair in pairwise(offered) if "".join(pair) == typed]
     found = process.extractOne(typed, words, scorer=OSA.normalized_similarity, score_cutoff=_A_SLIP)
     # “kinda” is no slip for “kind”.
@@ -67,7 +68,9 @@ def meant(typed: str, offered: Sequence[str]) -> str:
 
 
 def tell_of_the_past(words: Iterable[str]) -> bool:
-    return any(word in _BACK_THEN or _is_past(word) for word in words)
+    """“Is respected” doesn't, though its verb has that form."""
+    pairs = pairwise(["", *words])
+    return any(word in _BACK_THEN or (last not in _IS and _is_past(word)) for last, word in pairs)
 
 
 def _is_past(word: str) -> bool:
@@ -80,7 +83,7 @@ def _is_past(word: str) -> bool:
     return any(word in each.get(tense, ()) for each in forms for tense in ("VBD", "VBN"))
 
 
-def _is_known(word: str) -> bool:
+def is_known(word: str) -> bool:
     return bool(_roots(word)) or _is_common(word)
 
 

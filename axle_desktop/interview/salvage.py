@@ -12,6 +12,12 @@ from axle_desktop.interview.lexicon import is_alike, meant
 
 _WORD = regex.compile(r"\w+(?:['’]\w+)*")
 _PIECE = regex.compile(rf"\s*(?:{_WORD.pattern}|\S)")
+_HURRIED = regex.compile(
+    r"(?i)(?<![\w.'’-])(?|(i)(m|ve)|((?:do|does|did|is|was|were|have|would|could|ca|wo)n)(t)"
+    r"|(that|there|she)(s)|(you|they)(re|ve))\b(?![.'’-]\w)"
+)
+"""What can only be a contraction without its apostrophe. “Its”, “id” and “well” are words too."""
+_LITTLE_I = regex.compile(r"(?<![\w.(-])i\b(?!\)|[.-]\w)")
 _SURELY_A_SLIP = 7
 """Shorter words often differ by one letter and mean another thing, as "scared" and "scarred" do."""
 
@@ -65,6 +71,13 @@ def spelt_out(said: str, edit: str) -> str:
     return _WORD.sub(
         lambda word: word[0] if word[0] in offered or not word[0].islower() else meant(word[0], offered), said
     )
+
+
+def unhurried(said: str, edit: str) -> str:
+    """`said`, with its apostrophes and a capital “I”. What `edit` left alone may be in another language."""
+    left = _WORD.findall(edit)
+    said = _HURRIED.sub(lambda word: word[0] if word[0] in left else f"{word[1]}'{word[2]}", said)
+    return said if "i" in left else _LITTLE_I.sub("I", said)
 
 
 def stressed(said: str, edit: str) -> str:

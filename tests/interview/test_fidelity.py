@@ -174,3 +174,49 @@ def test_only_a_word_that_is_no_english_takes_its_spelling_from_anywhere_in_the_
 )
 def test_half_of_a_move_is_not_taken(said, edit, kept):
     assert salvage.in_part(said, edit).rstrip(".") == kept
+
+
+@pytest.mark.parametrize(
+    ("said", "edit", "fault"),
+    [
+        (
+            "she wont believe the other and i go the other way",
+            "She won't believe, and I go the other way.",
+            "loses a word",
+        ),
+        ("i reword notes so she is respected", "I reworded notes so she is respected.", "changes when"),
+        ("that is not my example", "That is not this example.", "changes a relation"),
+        ("You didn't say who pays.", "You didn't say who pays?", "changes the tone"),
+        ("Sara told me to go", "Sarah told me to go.", "changes a name"),
+    ],
+)
+def test_a_small_change_of_what_was_told_is_refused(said, edit, fault):
+    assert fault in fidelity.faults(said, edit)
+
+
+@pytest.mark.parametrize(
+    ("said", "edit"),
+    [
+        ("lybia is far", "Libya is far."),
+        ("and who pays for it.", "And who pays for it?"),
+        ("we we left, so we were late", "We left, so we were late."),
+    ],
+)
+def test_a_slip_that_looks_like_such_a_change_is_mended(said, edit):
+    assert fidelity.faults(said, edit) == []
+
+
+@pytest.mark.parametrize(
+    ("said", "kept"),
+    [
+        ("Ive not, thats why i wont and im sure", "I've not, that's why I won't and I'm sure"),
+        ("so do i.", "so do I."),
+        ("its my id, i.e. (i) at dont.org", "its my id, i.e. (i) at dont.org"),
+    ],
+)
+def test_only_what_must_be_a_contraction_gets_an_apostrophe(said, kept):
+    assert salvage.unhurried(said, "") == kept
+
+
+def test_what_the_model_left_as_it_was_gets_no_apostrophe():
+    assert salvage.unhurried("we say im Winter", "We say im Winter.") == "we say im Winter"
