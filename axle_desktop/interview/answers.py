@@ -21,6 +21,8 @@ _MAY_STAND = 0.3
 """The same, for a long one in which the editor finds nothing to fill in."""
 _FRAGMENT_WORDS = 5
 _AROUND_A_PHRASE = 3
+_SURE_PHRASE = 3
+"""A listed refusal of fewer words, as “no comment” is, turns up in stories too."""
 _AND_SO_ON = " *"
 _CLAUSE_END = regex.compile(r"\p{Terminal_Punctuation}")
 _PUZZLED = regex.compile(
@@ -50,6 +52,8 @@ class Heard:
 
     sentences: tuple[tuple[str, Kind], ...] = ()
     distressed: bool = False
+    withholds: bool = False
+    """A refusal stands within a sentence that also tells something."""
 
     @property
     def told(self) -> str:
@@ -62,7 +66,7 @@ class Heard:
 
     @property
     def refused(self) -> bool:
-        return not self.sentences or any(kind is Kind.REFUSAL for _, kind in self.sentences)
+        return self.withholds or not self.sentences or any(kind is Kind.REFUSAL for _, kind in self.sentences)
 
     @property
     def confused(self) -> bool:
@@ -102,7 +106,11 @@ class Listener:
             doubtful = kinds[place].is_aside and Kind.REFUSAL not in kinds[place + 1 :]
             if doubtful and self._is_yes_or_no(sentence):
                 kinds[place] = Kind.STORY if place else Kind.REPLY
-        return Heard(tuple(zip(said, kinds, strict=True)), shows_distress(self._study, answer or ""))
+        refusals = text.find_phrases(answer or "", self._study.interview.refusals)
+        withholds = any(text.count_words(each) >= _SURE_PHRASE for each in refusals)
+        return Heard(
+            tuple(zip(said, kinds, strict=True)), shows_distress(self._study, answer or ""), withholds
+        )
 
     def says_yes_or_no(self, sentence: str) -> bool:
         """In its first clause or its second, as in “At home, no, because…”."""

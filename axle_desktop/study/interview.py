@@ -109,7 +109,7 @@ class Interview(Part):
     never_say: Phrases = ()
     """Slurs and the like, which no question says back. They stay in the narrative."""
     refusals: Phrases = ()
-    """Plain ways of declining, which count whatever the model makes of them. It may be left empty."""
+    """Plain ways of declining. One of three words or more changes the subject wherever it stands."""
     confusion: Phrases = ()
     """Plain ways of asking what a question means. It may be left empty."""
     yes_and_no: Phrases = ()

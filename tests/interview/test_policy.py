@@ -83,6 +83,30 @@ def test_distress_is_never_probed_then_or_later():
     assert Move.REPAIR not in [reply.move for reply in replies]
 
 
+@pytest.mark.parametrize(
+    ("said", "source"),
+    [
+        (
+            "There was a row with a coworker that year, but I'd rather not go into that one, thanks.",
+            "scripted",
+        ),
+        (
+            "there was a row with a coworker but id rather not get into it. We were all very tired.",
+            "scripted",
+        ),
+        ("There was a row with a coworker that year, who shared it with no comment and went home.", "model"),
+    ],
+)
+def test_a_refusal_within_a_story_changes_the_subject_and_stays_in_the_narrative(said, source):
+    interviewer = Interviewer(
+        STUDY, "A", ScriptedModel("What do you remember of the row with your coworker?")
+    )
+    turns, [reply] = hold(interviewer, [said], seconds_a_character=0.3)
+    assert (reply.source, "coworker" in reply.text) == (source, source == "model")
+    assert text.folded(interviewer.narrative(turns).text) == text.folded(said)
+    interviewer.close()
+
+
 def test_a_question_back_gets_an_explanation():
     _, [reply] = hold(Interviewer(STUDY, "A", None), ["What do you mean?"])
     assert reply.text == STUDY.interview.after_confusion[0]
