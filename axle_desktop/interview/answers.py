@@ -154,8 +154,14 @@ class Listener:
         return Kind.STORY if clear or not opens else Kind.REPLY
 
     def _listed(self, sentence: str, *, alone: bool, last: bool) -> Kind:
-        """Only a last sentence can be an aside here: what follows any other might lean on it."""
+        """Only a last sentence can be a refusal or puzzled here: what follows any other might lean on it."""
         interview, words = self._study.interview, text.count_words(sentence)
+        if (
+            text.asks(sentence)
+            and words <= interview.thin_words
+            and text.find_phrases(sentence, interview.asks_about_study)
+        ):
+            return Kind.CHAT
         for kind, phrases in ((Kind.REFUSAL, interview.refusals), (Kind.CONFUSED, interview.confusion)):
             lengths = map(text.count_words, text.find_phrases(sentence, phrases))
             if last and any(words - length <= (_AROUND_A_PHRASE if length > 1 else 0) for length in lengths):

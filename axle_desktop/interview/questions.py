@@ -106,8 +106,18 @@ class Questioner:
         axis = plan.axes[0] if plan.axes else None
         own = interview.after_confusion if plan.simpler else axis.scripted if axis else ()
         asked = [turn.question.text for turn in situation.turns]
-        line = min(plan.lines or own or interview.moves.of(plan.move).scripted, key=asked.count)
+        line = min(
+            plan.lines or own or interview.moves.of(plan.move).scripted,
+            key=lambda line: sum(each.endswith(line) for each in asked),
+        )
         return ev.Asked(text=line, move=plan.move, axis=axis.id if axis else None, source="scripted")
+
+    def answering(self, asked: ev.Asked, answer: str) -> ev.Asked:
+        """The next question, after a word on who can tell them about the study, if they asked."""
+        interview = self._study.interview
+        if asked.move == Move.CLOSE or not text.find_phrases(answer, interview.asks_about_study):
+            return asked
+        return asked.model_copy(update={"text": text.join_sentences([*interview.about_study, asked.text])})
 
     def worded(self, situation: Situation, complete: Complete) -> ev.Asked:
         """The model's first question that passes every check, or else the scripted one."""

@@ -98,6 +98,10 @@ class Interview(Part):
     """Asked instead of a probe when an answer signals distress."""
     after_confusion: tuple[Line, ...] = ()
     """Asked when the person asks what a question means, and the model can't put it more simply."""
+    asks_about_study: Phrases = ()
+    """Plain ways of asking who is behind the study, or who will read the answers. It may be left empty."""
+    about_study: tuple[Line, ...] = ()
+    """Said before the next question when the person asks one of those."""
     moves: Moves = Moves()
     """The wording of each move."""
     axes: tuple[Axis, ...] = ()
@@ -150,6 +154,8 @@ def _setting_problems(interview: Interview) -> Iterator[Problem]:
         yield ("closing",), "The closing line must be a sentence of thanks that asks nothing."
     yield from _script_problems(("after_distress",), interview.after_distress, needed=True)
     yield from _script_problems(("after_confusion",), interview.after_confusion, needed=False)
+    if set("".join(interview.about_study)) & set(QUESTION_MARKS):
+        yield ("about_study",), "A question follows this, so it must ask nothing itself."
     ids = [axis.id for axis in interview.axes]
     for n, axis in enumerate(interview.axes):
         if axis.id in ids[:n]:

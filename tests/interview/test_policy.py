@@ -107,6 +107,22 @@ def test_a_refusal_within_a_story_changes_the_subject_and_stays_in_the_narrative
     interviewer.close()
 
 
+def test_whoever_asks_about_the_study_is_told_who_can_answer_before_the_next_question():
+    asks, about = f"{FULL} Who reads this?", " ".join(STUDY.interview.about_study)
+    interviewer = Interviewer(STUDY, "A", None)
+    turns, replies = hold(interviewer, [asks, "Sometimes.", asks, FULL, asks])
+    _, plain = hold(Interviewer(STUDY, "A", None), [FULL, "Sometimes.", FULL, FULL, FULL])
+    assert [each.text for each in replies] == [
+        f"{about} {each.text}" if place in (0, 2) else each.text for place, each in enumerate(plain)
+    ]
+    assert f"[{plain[0].text}] Sometimes." in interviewer.narrative(turns).text
+
+
+def test_the_word_about_the_study_may_ask_nothing():
+    interview = STUDY.interview.model_copy(update={"about_study": ("Why do you ask?",)})
+    assert [place for place, _ in problems(interview, STUDY.prompts)] == [("interview", "about_study")]
+
+
 def test_a_question_back_gets_an_explanation():
     _, [reply] = hold(Interviewer(STUDY, "A", None), ["What do you mean?"])
     assert reply.text == STUDY.interview.after_confusion[0]
