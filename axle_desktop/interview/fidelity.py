@@ -73,6 +73,7 @@ def faults(said: str, edit: str, question: str = "") -> list[str]:
         # Who did it may stand in an earlier sentence, which neither the editor nor its checker sees.
         "says who": not question and _opens_anew(before, after),
         "changes who": _OTHERS.intersection(after) - {*before, *asked} if question else _PERSONS & set(added),
+        "swaps a person": not question and any(_swaps_a_person(*each) for each in changes),
         "changes the weight": not question and _WEIGHTY.intersection(added + lost),
         "changes a relation": _RELATIONS.intersection(before) - set(after),
         # The model reads “somebody help him” as “somebody helped him”, and finds that it means the same.
@@ -122,6 +123,12 @@ def _changed(before: list[str], after: list[str]) -> list[tuple[list[str], list[
     """Each stretch in which they differ, as it was and as it became."""
     changes = SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
     return [(before[a:b], after[c:d]) for kind, a, b, c, d in changes if kind != "equal"]
+
+
+def _swaps_a_person(old: list[str], new: list[str]) -> bool:
+    """As “my roommate” does for “the roommate”, though the sentence has a “my” elsewhere."""
+    differ = {*_unmatched(old, new), *_unmatched(new, old)}
+    return bool(old and new and differ & {*_PERSONS, "you", "your"})
 
 
 def _names(passage: str) -> set[str]:

@@ -16,7 +16,7 @@ SMALL = 4
 _ALIKE, _A_SLIP = 0.6, 0.7
 _LONG_NAME = 6
 _SHORTHAND = regex.compile(r"[b-df-hj-np-tv-z]{2,}")
-_IS = {"am", "is", "are", "be", "being", "get", "gets"}
+_IS = {"am", "is", "are", "be", "being", "get", "gets", "has", "have"}
 _BACK_THEN = {"ago", "before", "last", "since", "when", "yesterday"}
 
 
@@ -68,7 +68,7 @@ def meant(typed: str, offered: Sequence[str]) -> str:
 
 
 def tell_of_the_past(words: Iterable[str]) -> bool:
-    """“Is respected” doesn't, though its verb has that form."""
+    """“Is respected” and “has asked” don't, though their verbs have that form."""
     pairs = pairwise(["", *words])
     return any(word in _BACK_THEN or (last not in _IS and _is_past(word)) for last, word in pairs)
 
