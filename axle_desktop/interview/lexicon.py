@@ -15,6 +15,8 @@ SMALL = 4
 """The most letters of a small word."""
 _ALIKE, _A_SLIP = 0.6, 0.7
 _LONG_NAME = 6
+_LONG_WORDS = (7, 12)
+"""From each of these lengths on, a word of the dictionary may be typed with one more key wrong."""
 _SHORTHAND = regex.compile(r"[b-df-hj-np-tv-z]{2,}")
 _IS = {"am", "is", "are", "be", "being", "get", "gets", "has", "have"}
 _BACK_THEN = {"ago", "before", "last", "since", "when", "yesterday"}
@@ -43,7 +45,23 @@ def is_alike(word: str, other: str) -> bool:
         return True  # One key too many, in a word too short to resemble anything.
     if _SHORTHAND.fullmatch(short) and regex.match(".*".join(short), long):
         return True
-    return OSA.normalized_similarity(word, other) >= _ALIKE
+    known = is_known(word) and is_known(other)
+    return OSA.normalized_similarity(word, other) >= _ALIKE and (known or _is_mistyped(word, other))
+
+
+def _is_mistyped(word: str, other: str) -> bool:
+    """The dictionary lacks many words that people mean, such as “unwelcoming”, “complicit” and “outed”.
+
+    So a slip has the same letters, or shortens a common word, or begins alike and is a key or so wrong.
+    """
+    short, long = sorted((word, other), key=len)
+    if sorted(short) == sorted(long) or (len(short) < SMALL and _is_common(long)):
+        return True
+    stem = short.removesuffix("ed")
+    if is_known(stem) and not is_known(short) and not long.startswith(stem):
+        return False
+    keys = 1 + sum(len(long) >= length for length in _LONG_WORDS) * (is_known(short) or is_known(long))
+    return short[:1] == long[:1] and OSA.distance(short, long) <= keys
 
 
 def is_named(name: str, typed: Iterable[str]) -> bool:
@@ -64,7 +82,8 @@ def meant(typed: str, offered: Sequence[str]) -> str:
     words += [" ".join(pair) for pair in pairwise(offered) if "".join(pair) == typed]
     found = process.extractOne(typed, words, scorer=OSA.normalized_similarity, score_cutoff=_A_SLIP)
     # “kinda” is no slip for “kind”.
-    return found[0] if found and not typed.startswith(found[0]) else typed
+    slip = found[0] if found and not typed.startswith(found[0]) else typed
+    return slip if _is_mistyped(typed, slip) else typed
 
 
 def tell_of_the_past(words: Iterable[str]) -> bool:

@@ -133,6 +133,7 @@ def test_only_a_word_that_says_nothing_may_come_or_go(said, edit, faults):
         ("feel like ppl dont care", "I feel like people don't care."),
         ("my Mum's aunt left lybia", "My Mum's aunt left Libya."),
         ("i came form there house", "I came from their house."),
+        ("it occured nd we talked abt it", "It occurred and we talked about it."),
         ("reminds me of the the camp", "It reminds me of the camp."),
     ],
 )
@@ -141,8 +142,33 @@ def test_a_form_a_shortening_or_a_slip_of_a_word_is_no_new_word(said, edit):
 
 
 @pytest.mark.parametrize(
+    ("typed", "other"),
+    [
+        ("complicit", "complaint"),
+        ("unwelcoming", "welcoming"),
+        ("unhoused", "housed"),
+        ("nonbinary", "binary"),
+        ("cisgender", "transgender"),
+        ("transphobic", "xenophobic"),
+        ("deadnamed", "renamed"),
+        ("othered", "bothered"),
+        ("outed", "ousted"),
+        ("racialised", "radicalised"),
+        ("hijab", "hijack"),
+    ],
+)
+def test_a_word_that_the_dictionary_lacks_is_no_slip_for_one_that_resembles_it(typed, other):
+    said, edit = f"They said {typed} then.", f"They said {other} then."
+    assert fidelity.faults(said, edit)
+    for keep in (salvage.in_part, salvage.respelled, salvage.spelt_out):
+        assert keep(said, edit) == said
+
+
+@pytest.mark.parametrize(
     ("said", "edit", "kept"),
     [
+        ("it was hodtilr", "It was hostile.", "it was hostile"),
+        ("unfortuanly not", "Unfortunately not.", "unfortunately not"),
         ("a 40 dollar charege", "A charge of $40.", "a 40 dollar charge"),
         ("they did retrun", "They returned.", "they did return"),
         ("it hurt alot", "It hurt a lot.", "it hurt a lot"),
