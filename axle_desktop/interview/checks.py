@@ -15,6 +15,7 @@ from axle_desktop.study.schema import Study
 
 _MARKUP = regex.compile(r"[<>*#_|\[\]{}()\n\ufffd]")
 _QUOTED = regex.compile(r"[\"“«「]([^\"”»」]+)[\"”»」]")
+_SET_OFF = regex.compile(rf"{_QUOTED.pattern}|(?<!\w)['‘]\w[^'‘’\n]*['’](?!\w)")
 _POINTED_AT = regex.compile(r"(?<!\blike )\b(?:the|that|those) (\w+)")
 _THEIR_OWN = regex.compile(r"\b(?:my|our|an?) (\w+)(?: (\w+))?")
 _LONGEST_ECHO = 10
@@ -97,6 +98,7 @@ class Rules:
             "parrots": echo > _LONGEST_ECHO,
             "repeats": any(fuzz.ratio(words, text.folded(each)) > 80 for each in earlier),
             "misquotes": len(text.find_phrases(said, quoted)) < len(quoted),
+            "adopts a quotation": self._adopts(question, said),
             "invents a number": any(word.isdecimal() for word in new),
             "from the examples": new & self._from_examples,
             "another language": self._is_foreign(words, roots([said])),
@@ -126,6 +128,13 @@ class Rules:
         others += [*moves.anchor.scripted, *moves.repair.scripted, *moves.integrate.scripted]
         own = {root for root in roots(_wording(axis)) - roots(others) if len(root) > 3}
         return not own or bool(own & roots([question]))
+
+    def _adopts(self, question: str, said: str) -> bool:
+        """Whether it uses as its own what they gave only in quotation marks, which may be a slur on them."""
+        quotations = (text.folded(each[0]) for each in _SET_OFF.finditer(said))
+        phrases = [" ".join(each) for each in quotations if not self._common.issuperset(each)]
+        own, adopted = (text.find_phrases(_SET_OFF.sub(" ", each), phrases) for each in (said, question))
+        return bool(set(adopted) - set(own))
 
     def _is_foreign(self, words: list[str], theirs: set[str]) -> bool:
         """Words that the person used count neither way, since people mix languages."""

@@ -82,3 +82,13 @@ def test_no_language_asks_about_a_persons_papers(code, question):
 )
 def test_a_thing_of_the_passage_isnt_taken_for_the_persons_own(said, question, found):
     assert RULES.puts_them_in(templates.study().scenario("B").vignette, question, said) is found
+
+
+@pytest.mark.parametrize("marks", ['""', "“”", "''", "‘’", "«»"])
+def test_what_a_person_only_quoted_stays_in_quotation_marks(marks):
+    said = "They wouldn't serve {}benefit tourists{}, and said {}no{} to us.".format(*marks * 2)
+    adopted = "Have you ever talked with anyone about benefit tourists?"
+    assert RULES.faults(adopted, said) == ["adopts a quotation"]
+    assert RULES.faults("Have you ever heard anyone else say “benefit tourists”?", said) == []
+    assert RULES.faults("Has there been a time when you said no?", said) == []
+    assert RULES.faults(adopted, f"{said} I met benefit tourists later.") == []
