@@ -106,11 +106,13 @@ class Listener:
             doubtful = kinds[place].is_aside and Kind.REFUSAL not in kinds[place + 1 :]
             if doubtful and self._is_yes_or_no(sentence):
                 kinds[place] = Kind.STORY if place else Kind.REPLY
-        refusals = text.find_phrases(answer or "", self._study.interview.refusals)
-        withholds = any(text.count_words(each) >= _SURE_PHRASE for each in refusals)
-        return Heard(
-            tuple(zip(said, kinds, strict=True)), shows_distress(self._study, answer or ""), withholds
-        )
+        distressed = shows_distress(self._study, answer or "")
+        return Heard(tuple(zip(said, kinds, strict=True)), distressed, self.withholds(answer or ""))
+
+    def withholds(self, passage: str) -> bool:
+        """Whether it holds a listed refusal, whatever else it tells."""
+        refusals = text.find_phrases(passage, self._study.interview.refusals)
+        return any(text.count_words(each) >= _SURE_PHRASE for each in refusals)
 
     def says_yes_or_no(self, sentence: str) -> bool:
         """In its first clause or its second, as in “At home, no, because…”."""

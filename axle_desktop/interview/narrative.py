@@ -9,6 +9,7 @@ from axle_desktop import text
 from axle_desktop.interview import answers, fidelity
 from axle_desktop.interview.answers import Heard, Kind, Listener
 from axle_desktop.interview.editor import Editor
+from axle_desktop.interview.lexicon import is_small
 from axle_desktop.llm.model import Complete, Request
 from axle_desktop.records import events as ev
 from axle_desktop.records.session import Turn
@@ -110,11 +111,13 @@ class Narrator:
     def _retell(self, answer: str, question: str, complete: Complete, *, finished: bool) -> list[Retold]:
         heard = self._listener.hear(answer, complete, finished=finished)
         leave = finished and self._may_leave_out(heard, complete)
-        retold = []
+        retold: list[Retold] = []
         for said, kind in heard.sentences if finished else heard.sentences[:-1]:
             if heard.is_spare(said, kind):
                 retold.append(Retold(said, left_out=leave))
-            elif kind is Kind.REPLY:
+            elif all(each.left_out for each in retold) and self._listener.withholds(said):
+                retold.append(Retold(said, self._editor.mended(said, complete), question=_asking(question)))
+            elif kind is Kind.REPLY and not any(_is_filled_in(each, question) for each in retold):
                 retold.append(self._reply(said, question, complete))
             else:
                 edit = self._editor.mended(said, complete)
@@ -154,6 +157,11 @@ def _past_yes_or_no(answer: str) -> tuple[str, str]:
     if _DENIES.search(yes) and not _DENIES.search(answers.sentences(rest)[0]):
         return "", answer
     return yes, rest
+
+
+def _is_filled_in(reply: Retold, question: str) -> bool:
+    """Whether it already says what was asked about, so that the sentences after it needn't."""
+    return not all(map(is_small, fidelity.borrowed(reply.said, reply.edit, question)))
 
 
 def _asking(question: str) -> str:

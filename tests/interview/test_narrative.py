@@ -328,3 +328,19 @@ def test_an_opening_that_says_more_than_yes_stays_under_its_question(opening):
 def test_wondering_about_the_passage_is_no_question_to_the_interviewer():
     said = "I keep wondering what this tutor means by a debate."
     assert told(narrative(turn(said), model=ScriptedModel(verdicts={said: "confused"}))) == said
+
+
+def test_a_question_that_a_reply_has_taken_in_is_not_shown_too():
+    asked, filled = "Do you remember a quarrel?", "I don't remember a quarrel."
+    model = ScriptedModel(
+        edit=lambda said: filled if said.endswith("No.") else said.splitlines()[-1],
+        verdicts={"Just manners": "reply", "No.": "refusal"},
+    )
+    assert narrative(turn("No. Just manners.", question=asked), model=model).text == f"{filled} Just manners."
+
+
+@pytest.mark.parametrize("model", [None, ScriptedModel()])
+def test_a_refusal_that_also_tells_something_stands_apart_under_its_question(model):
+    said = "I'd rather not go into my childhood, since my brother and I fell out over it last spring."
+    drafted = narrative(turn(said, question="Any?"), turn("I drive a bus for the city."), model=model)
+    assert drafted.text.startswith(f"[Any?] {said}\n\n")

@@ -103,7 +103,8 @@ def test_a_refusal_within_a_story_changes_the_subject_and_stays_in_the_narrative
     )
     turns, [reply] = hold(interviewer, [said], seconds_a_character=0.3)
     assert (reply.source, "coworker" in reply.text) == (source, source == "model")
-    assert text.folded(interviewer.narrative(turns).text) == text.folded(said)
+    drafted = interviewer.narrative(turns)
+    assert text.folded(drafted.without_questions(drafted.text)) == text.folded(said)
     interviewer.close()
 
 
