@@ -18,6 +18,8 @@ _QUOTED = regex.compile(r"[\"“«「]([^\"”»」]+)[\"”»」]")
 _SET_OFF = regex.compile(rf"{_QUOTED.pattern}|(?<!\w)['‘]\w[^'‘’\n]*['’](?!\w)")
 _POINTED_AT = regex.compile(r"(?<!\blike )\b(?:the|that|those) (\w+)")
 _THEIR_OWN = regex.compile(r"\b(?:my|our|an?) (\w+)(?: (\w+))?")
+_UNTOLD = regex.compile(r"\bmore about (?:a|the|that)(?: last)? (?:time|situation)\b")
+"""What a model asks to hear more about when it finds nothing in the answer to name."""
 _LONGEST_ECHO = 10
 _ROOT = 5
 _FAMILIAR = 0.35
@@ -99,6 +101,7 @@ class Rules:
             "repeats": any(fuzz.ratio(words, text.folded(each)) > 80 for each in earlier),
             "misquotes": len(text.find_phrases(said, quoted)) < len(quoted),
             "adopts a quotation": self._adopts(question, said),
+            "invents an occasion": _UNTOLD.search(question),
             "invents a number": any(word.isdecimal() for word in new),
             "from the examples": new & self._from_examples,
             "another language": self._is_foreign(words, roots([said])),

@@ -195,11 +195,9 @@ class Questioner:
         return [each for each in own if each not in self._untranslated]
 
     def _first_words(self, move: Move, axis: Axis | None, attempt: int) -> str:
-        """The first try is free, except where a model drifts: to an axis, at the end, and outside English."""
+        """Each try takes the next, since a model that begins freely drifts or presumes."""
         usable = self._beginnings(move, axis)
-        drifts = axis or move == Move.INTEGRATE or not self._study.in_english
-        steered = attempt if drifts else attempt - 1
-        return usable[steered % len(usable)] if usable and steered >= 0 else ""
+        return usable[attempt % len(usable)] if usable else ""
 
     def fits(self, candidate: Candidate, complete: Complete) -> bool:
         """Whether the model finds that it takes nothing for granted about the words that it came from."""

@@ -34,6 +34,8 @@ def test_a_plain_question_passes(question):
         ("Who was your employer at the time?", "never ask"),
         ("Did your visa come into it?", "never ask"),
         ("What did your uncle say about it?", "from the examples"),
+        ("Could you tell me more about a time when you were blamed?", "invents an occasion"),
+        ("Could you tell me more about the last time it shut?", "invents an occasion"),
         ("What happened in 1984?", "invents a number"),
         ("You wrote “I hated the mill”. What was it like?", "misquotes"),
         ("What was <b>that</b> like for you?", "markup"),

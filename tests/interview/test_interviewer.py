@@ -242,9 +242,9 @@ def openings(start, study, answers):
     return [each.removeprefix(f"{NOTE}\n") for each in written]
 
 
-def test_only_the_first_try_at_anchoring_is_free_of_the_studys_first_words(start):
+def test_each_try_begins_with_the_next_of_the_studys_first_words(start):
     begun = openings(start, STUDY, ANSWERS[:4])
-    assert begun[:3] == ["", *STUDY.interview.moves.anchor.first_words]
+    assert begun[:3] == [*STUDY.interview.moves.anchor.first_words]
     assert {*begun[3:9]} <= {words for axis in STUDY.interview.axes for words in axis.first_words}
     assert begun[9:11] == [*STUDY.interview.moves.integrate.first_words]
 
@@ -326,7 +326,8 @@ def test_a_prompt_whose_examples_take_no_note_is_asked_for_none(start):
     _, [reply] = hold(
         start(model, STUDY.model_copy(update={"prompts": STUDY.prompts | {"interviewer": own}})), ANSWERS[:1]
     )
-    assert reply.text == GOOD and not any(each.opening for each in model.requests)
+    assert reply.text == GOOD
+    assert [each.opening for each in model.requests if each.opening] == ["Could you tell me more about"]
 
 
 def test_a_question_is_stored_under_an_axis_only_if_it_turns_to_it():
