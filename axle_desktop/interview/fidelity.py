@@ -28,7 +28,9 @@ _PERSONS = {"i", "me", "my", "we", "us", "our", *_OTHERS}
 _WEIGHTY = {"no", "not", "all", "very", "only", "just", "even", "ever", "also", "must", "may", "will", "can"}
 """Nor may these come or go, which make a thing more or less so."""
 _RELATIONS = {"with", "for", "from", "by", "my", "hers", "ours"}
-"""Nor may these go: to work with someone isn't to work for them."""
+"""Nor these: to work with someone isn't to work for them."""
+_PURPOSE = regex.compile(r"(?i)\b(?:just|only) to\b")
+"""“I didn't post just read” is the reverse of “I didn't post just to read”."""
 _NOT = regex.compile(
     r"\b(do|does|did|is|are|was|were|has|have|had|would|could|should|ca|wo)nt\b|\b(can)not\b"
 )
@@ -75,7 +77,9 @@ def faults(said: str, edit: str, question: str = "") -> list[str]:
         "changes who": _OTHERS.intersection(after) - {*before, *asked} if question else _PERSONS & set(added),
         "swaps a person": not question and any(_swaps_a_person(*each) for each in changes),
         "changes the weight": not question and _WEIGHTY.intersection(added + lost),
-        "changes a relation": _RELATIONS.intersection(before) - set(after),
+        "changes a relation": _RELATIONS.intersection(before) - set(after)
+        or (not question and _RELATIONS.intersection(added))
+        or len(_PURPOSE.findall(edit)) > len(_PURPOSE.findall(said)),
         # The model reads “somebody help him” as “somebody helped him”, and finds that it means the same.
         "changes when": tell_of_the_past(after) and not tell_of_the_past(before + asked),
         "rewrites": max(len(added), len(lost)) > 2 + len(before) // _WORDS_PER_CHANGE,

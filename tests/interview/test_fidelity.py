@@ -254,3 +254,15 @@ def test_only_what_must_be_a_contraction_gets_an_apostrophe(said, kept):
 
 def test_what_the_model_left_as_it_was_gets_no_apostrophe():
     assert salvage.unhurried("we say im Winter", "We say im Winter.") == "we say im Winter"
+
+
+@pytest.mark.parametrize(
+    ("said", "edit"),
+    [
+        ("and nobody asked to her", "And nobody asked for her."),
+        ("i didnt post just read it all", "I didn't post just to read it all."),
+    ],
+)
+def test_a_small_word_that_makes_another_relation_is_not_brought_in(said, edit):
+    assert "changes a relation" in fidelity.faults(said, edit)
+    assert text.folded(salvage.in_part(said, edit)) == text.folded(said)
