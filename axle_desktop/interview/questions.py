@@ -97,6 +97,10 @@ class Questioner:
         heard = [self.listener.hear(turn.answer, complete) for turn in turns[:-1]]
         heard.append(self.listener.hear(turns[-1].answer, complete, finished=finished))
         plan = policy.plan(self._study, self._scenario_id, turns, heard)
+        # An axis that a refused question touched on would be a second try at the same thing.
+        refused = [turn.question.text for turn, each in zip(turns, heard, strict=True) if each.refused]
+        others = (axis for axis in plan.axes if not any(self._rules.turns_to(each, axis) for each in refused))
+        plan = replace(plan, axes=tuple(others) or plan.axes)
         return Situation(tuple(turns), plan, "" if plan.lines else self._subject(turns, heard, plan))
 
     def scripted(self, situation: Situation) -> ev.Asked:

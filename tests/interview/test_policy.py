@@ -7,6 +7,7 @@ from axle_desktop.interview import policy
 from axle_desktop.interview.interviewer import Interviewer
 from axle_desktop.interview.questions import Questioner
 from axle_desktop.llm.model import Completion
+from axle_desktop.records.session import Turn
 from axle_desktop.study import templates
 from axle_desktop.study.interview import problems
 from axle_desktop.study.terms import Move
@@ -159,3 +160,19 @@ def test_problems_name_their_field():
         *[(name,) for name in ("closing", "stemmer", "broaden", "anchor", "narrative")],
         ("axes", 0, "scripted"),
     }
+
+
+@pytest.mark.parametrize("scenario", STUDY.scenario_ids)
+@pytest.mark.parametrize(
+    ("refused", "axis"),
+    [
+        ("Could you tell me more about the family connection?", "proximity"),
+        ("What was your village like?", "place"),
+    ],
+)
+def test_after_a_refusal_no_question_turns_to_what_was_refused(scenario, refused, axis):
+    interviewer = Interviewer(STUDY, scenario, None)
+    turns = [turn("It makes me less sure of myself than I sound, and I have thought about it often.")]
+    turns.append(turn("I'd rather not go into that.", Move.ANCHOR, question=refused))
+    turns.append(Turn(interviewer.reply(turns), turns[0].answer))
+    assert axis not in (turns[-1].question.axis, interviewer.reply(turns).axis)
