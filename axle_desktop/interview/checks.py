@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
+from functools import cached_property
 
 import regex
 from rapidfuzz import fuzz
@@ -126,11 +127,18 @@ class Rules:
         """Whether the question holds a word that only this axis has, if it has any."""
         if axis is None or question.startswith(axis.first_words):
             return True
+        own = self._axis_roots[axis.id]
+        return not own or bool(own & roots([question]))
+
+    @cached_property
+    def _axis_roots(self) -> dict[str, set[str]]:
+        return {axis.id: self._only_in(axis) for axis in self._interview.axes}
+
+    def _only_in(self, axis: Axis) -> set[str]:
         moves = self._interview.moves
         others = [line for each in self._interview.axes if each.id != axis.id for line in _wording(each)]
         others += [*moves.anchor.scripted, *moves.repair.scripted, *moves.integrate.scripted]
-        own = {root for root in roots(_wording(axis)) - roots(others) if len(root) > 3}
-        return not own or bool(own & roots([question]))
+        return {root for root in roots(_wording(axis)) - roots(others) if len(root) > 3}
 
     def _adopts(self, question: str, said: str) -> bool:
         """Whether it uses as its own what they gave only in quotation marks, which may be a slur on them."""

@@ -45,8 +45,9 @@ def is_alike(word: str, other: str) -> bool:
         return True  # One key too many, in a word too short to resemble anything.
     if _SHORTHAND.fullmatch(short) and regex.match(".*".join(short), long):
         return True
-    known = is_known(word) and is_known(other)
-    return OSA.normalized_similarity(word, other) >= _ALIKE and (known or _is_mistyped(word, other))
+    if OSA.normalized_similarity(word, other) < _ALIKE:
+        return False
+    return (is_known(word) and is_known(other)) or _is_mistyped(word, other)
 
 
 def _is_mistyped(word: str, other: str) -> bool:
@@ -59,7 +60,7 @@ def _is_mistyped(word: str, other: str) -> bool:
         return True
     stem = short.removesuffix("ed")
     if is_known(stem) and not is_known(short) and not long.startswith(stem):
-        return False
+        return False  # “outed” is made from “out”, so is no slip for “ousted”.
     keys = 1 + sum(len(long) >= length for length in _LONG_WORDS) * (is_known(short) or is_known(long))
     return short[:1] == long[:1] and OSA.distance(short, long) <= keys
 
