@@ -113,16 +113,18 @@ class Narrator:
         leave = finished and self._may_leave_out(heard, complete)
         retold: list[Retold] = []
         for said, kind in heard.sentences if finished else heard.sentences[:-1]:
+            opens = all(each.left_out for each in retold)
+            refuses = opens and self._listener.withholds(said)
             if heard.is_spare(said, kind):
                 retold.append(Retold(said, left_out=leave))
-            elif all(each.left_out for each in retold) and self._listener.withholds(said):
-                retold.append(Retold(said, self._editor.mended(said, complete), question=_asking(question)))
-            elif kind is Kind.REPLY and not any(_is_filled_in(each, question) for each in retold):
+            elif kind is Kind.REPLY and not (
+                refuses or any(_is_filled_in(each, question) for each in retold)
+            ):
                 retold.append(self._reply(said, question, complete))
             else:
                 edit = self._editor.mended(said, complete)
                 # “no not really” shows as a reply only once it has its comma.
-                replies = all(each.left_out for each in retold) and self._listener.says_yes_or_no(edit)
+                replies = refuses or (opens and self._listener.says_yes_or_no(edit))
                 retold.append(Retold(said, edit, question=_asking(question) if replies else ""))
         return retold
 
