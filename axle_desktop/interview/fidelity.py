@@ -29,8 +29,8 @@ _WEIGHTY = {"no", "not", "all", "very", "only", "just", "even", "ever", "also", 
 """Nor may these come or go, which make a thing more or less so."""
 _RELATIONS = {"with", "for", "from", "by", "my", "hers", "ours"}
 """Nor these: to work with someone isn't to work for them."""
-_PURPOSE = regex.compile(r"(?i)\b(?:just|only) to\b")
-"""“I didn't post just read” is the reverse of “I didn't post just to read”."""
+_TURNS = regex.compile(r"(?i)\b(?:(?:just|only) to|a (?:few|little)|after \w+ing)\b")
+"""Grammar that turns a sentence: “I didn't post just (to) read”, “(a) few friends”, “after finish(ing)”."""
 _NOT = regex.compile(
     r"\b(do|does|did|is|are|was|were|has|have|had|would|could|should|ca|wo)nt\b|\b(can)not\b"
 )
@@ -79,7 +79,7 @@ def faults(said: str, edit: str, question: str = "") -> list[str]:
         "changes the weight": not question and _WEIGHTY.intersection(added + lost),
         "changes a relation": _RELATIONS.intersection(before) - set(after)
         or (not question and _RELATIONS.intersection(added))
-        or len(_PURPOSE.findall(edit)) > len(_PURPOSE.findall(said)),
+        or len(_TURNS.findall(edit)) > len(_TURNS.findall(said)),
         # The model reads “somebody help him” as “somebody helped him”, and finds that it means the same.
         "changes when": tell_of_the_past(after) and not tell_of_the_past(before + asked),
         "rewrites": max(len(added), len(lost)) > 2 + len(before) // _WORDS_PER_CHANGE,

@@ -261,6 +261,9 @@ def test_what_the_model_left_as_it_was_gets_no_apostrophe():
     [
         ("and nobody asked to her", "And nobody asked for her."),
         ("i didnt post just read it all", "I didn't post just to read it all."),
+        ("i had few friends there", "I had a few friends there."),
+        ("there was little hope", "There was a little hope."),
+        ("he stop and after finish the sentence", "He stop, and after finishing the sentence."),
     ],
 )
 def test_a_small_word_that_makes_another_relation_is_not_brought_in(said, edit):
