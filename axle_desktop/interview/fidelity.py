@@ -1,12 +1,21 @@
 """How far an edit has moved from a person's words, as far as that shows without reading."""
 
 from difflib import SequenceMatcher
-from itertools import groupby
+from itertools import groupby, product
 
 import regex
 
 from axle_desktop import text
-from axle_desktop.interview.lexicon import SMALL, is_alike, is_known, is_named, is_small, tell_of_the_past
+from axle_desktop.interview.lexicon import (
+    SMALL,
+    WEIGHTY,
+    differ_in_number,
+    is_alike,
+    is_known,
+    is_named,
+    is_small,
+    tell_of_the_past,
+)
 
 _QUOTE = regex.compile(r"(?<!\w)\p{Quotation_Mark}|\p{Quotation_Mark}(?!\w)")
 NAME = regex.compile(r"(?<=[\p{L},] +)\p{Lu}\p{Ll}[\p{L}\p{M}]*")
@@ -18,6 +27,8 @@ _ARTICLES = {"a", "an", "the"}
 _HELPERS = {"am", "is", "are", "was", "were", "has", "have", "had", "do", "does", "did"}
 _GLUE = {*_ARTICLES, *_LINKS, *_HELPERS, "and", "that", "to"}
 """All that it may put between two words. With an “of”, “the kind thing” is “the kind of thing”."""
+_SWAPPED = {*_GLUE, *_SPARE, "in", "on", "at", "who"}
+"""All that it may put in one another's place."""
 _IT_OPENS = regex.compile(r"It \w{3,}s\b")
 """As “It reminds me” does. Elsewhere the model puts “it” for a person."""
 _ASKS = regex.compile(r"(?i)(?:(?:and|but|so) )?(?:wh|how|is|are|was|were|do|did|can|[cw]ould|should)")
@@ -25,10 +36,12 @@ _ASKS = regex.compile(r"(?i)(?:(?:and|but|so) )?(?:wh|how|is|are|was|were|do|did
 _OTHERS = {"he", "him", "his", "she", "her", "they", "them", "their"}
 _PERSONS = {"i", "me", "my", "we", "us", "our", *_OTHERS}
 """Short as they are, it may bring in none of these: the model reads “ur story” as “my story”."""
-_WEIGHTY = {"no", "not", "all", "very", "only", "just", "even", "ever", "also", "must", "may", "will", "can"}
-"""Nor may these come or go, which make a thing more or less so."""
-_RELATIONS = {"with", "for", "from", "by", "my", "hers", "ours"}
-"""Nor these: to work with someone isn't to work for them."""
+_RELATIONS = {"with", "for", "from", "by", "my", "hers", "ours", "or", "but", "if"}
+"""A reply that takes words from its question keeps these: to work with someone isn't to work for them."""
+_HOW_MANY = regex.compile(
+    r"(?i)\d|\b(?:an?|one|two|three|four|five|six|all|both|few|many|most|some|these|those|are|were)\b"
+)
+"""Without one of these, nothing shows that “customer complain” is about more than one."""
 _TURNS = regex.compile(r"(?i)\b(?:(?:just|only) to|a (?:few|little)|after \w+ing)\b")
 """Grammar that turns a sentence: “I didn't post just (to) read”, “(a) few friends”, “after finish(ing)”."""
 _NOT = regex.compile(
@@ -66,7 +79,7 @@ def faults(said: str, edit: str, question: str = "") -> list[str]:
         for old, new in changes
         if len(new) > len(old)
         for word in _unmatched(new, old)
-        if word not in _GLUE and word not in _PERSONS and not (word == "it" and _IT_OPENS.match(edit))
+        if word not in _GLUE and not (word == "it" and _IT_OPENS.match(edit))
     ]
     broken = {
         "adds a word": not all(is_small(word) or word in _LINKS for word in added)
@@ -75,13 +88,13 @@ def faults(said: str, edit: str, question: str = "") -> list[str]:
         # Who did it may stand in an earlier sentence, which neither the editor nor its checker sees.
         "says who": not question and _opens_anew(before, after),
         "changes who": _OTHERS.intersection(after) - {*before, *asked} if question else _PERSONS & set(added),
-        "swaps a person": not question and any(_swaps_a_person(*each) for each in changes),
-        "changes the weight": not question and _WEIGHTY.intersection(added + lost),
+        "swaps a word": not question and any(_swaps(*each) for each in changes),
         "changes a relation": _RELATIONS.intersection(before) - set(after)
-        or (not question and _RELATIONS.intersection(added))
         or len(_TURNS.findall(edit)) > len(_TURNS.findall(said)),
         # The model reads “somebody help him” as “somebody helped him”, and finds that it means the same.
-        "changes when": tell_of_the_past(after) and not tell_of_the_past(before + asked),
+        "changes when": tell_of_the_past(after) not in map(tell_of_the_past, (before, before + asked)),
+        "changes how many": not (question or _HOW_MANY.search(said))
+        and any(differ_in_number(*pair) for each in changes for pair in product(*each)),
         "rewrites": max(len(added), len(lost)) > 2 + len(before) // _WORDS_PER_CHANGE,
         "changes a name": not all({name, f"{name}s"} & set(after) for name in _names(said))
         or not all(is_named(name, before + asked) for name in _names(edit))
@@ -108,7 +121,7 @@ def is_close(said: str, edit: str) -> bool:
 def brings_in(old: str, new: str) -> bool:
     """Whether `new` holds a word of some weight that `old` holds in no form."""
     added = set(_unmatched(_words(new), _words(old))) - _LINKS
-    return any(word in _WEIGHTY or not is_small(word) for word in added)
+    return any(word in WEIGHTY or not is_small(word) for word in added)
 
 
 def borrowed(said: str, edit: str, question: str) -> list[str]:
@@ -129,10 +142,9 @@ def _changed(before: list[str], after: list[str]) -> list[tuple[list[str], list[
     return [(before[a:b], after[c:d]) for kind, a, b, c, d in changes if kind != "equal"]
 
 
-def _swaps_a_person(old: list[str], new: list[str]) -> bool:
+def _swaps(old: list[str], new: list[str]) -> bool:
     """As “my roommate” does for “the roommate”, though the sentence has a “my” elsewhere."""
-    differ = {*_unmatched(old, new), *_unmatched(new, old)}
-    return bool(old and new and differ & {*_PERSONS, "you", "your"})
+    return bool(old and new) and not _SWAPPED.issuperset(_unmatched(old, new) + _unmatched(new, old))
 
 
 def _names(passage: str) -> set[str]:

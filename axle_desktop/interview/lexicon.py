@@ -18,6 +18,14 @@ _LONG_NAME = 6
 _LONG_WORDS = (7, 12)
 """From each of these lengths on, a word of the dictionary may be typed with one more key wrong."""
 _SHORTHAND = regex.compile(r"[b-df-hj-np-tv-z]{2,}")
+WEIGHTY = {"no", "not", "never", "all", "very", "only", "just", "even", "ever", "also"}
+WEIGHTY |= {"must", "may", "will", "can", "could", "would", "should"}
+"""Small words that make a thing more or less so."""
+_MIXED_UP = (
+    "no not, to too, then than, than that, though through, were where, there theres their theyre, is its, "
+    "it its, that thats, other others, you your youre, he hes him his, she shes her, they theyre them their"
+)
+"""The only common words that are taken for one another, since one key makes “neither” of “either”."""
 _IS = {"am", "is", "are", "be", "being", "get", "gets", "has", "have"}
 _BACK_THEN = {"ago", "before", "last", "since", "when", "yesterday"}
 
@@ -37,6 +45,8 @@ def is_alike(word: str, other: str) -> bool:
     roots, others = _roots(word), _roots(other)
     if roots & others:
         return True
+    if _is_common(word) and _is_common(other):
+        return any({word, other} <= {*group.split()} for group in _MIXED_UP.split(","))
     # “form” may be a slip for “from”, but nothing shows that “scared” is one for “scarred”.
     if roots and others and not (_is_common(word) or _is_common(other)):
         return False
@@ -47,7 +57,17 @@ def is_alike(word: str, other: str) -> bool:
         return True
     if OSA.normalized_similarity(word, other) < _ALIKE:
         return False
-    return (is_known(word) and is_known(other)) or _is_mistyped(word, other)
+    if is_known(word) and is_known(other):
+        return WEIGHTY.isdisjoint((word, other)) and OSA.distance(word, other) == 1
+    return _is_mistyped(word, other)
+
+
+def differ_in_number(word: str, other: str) -> bool:
+    """As “brother” and “brothers” do. It can't tell of a noun whose every form is a verb too."""
+    import lemminflect
+
+    is_noun = any(set(lemminflect.getAllLemmas(each)) == {"NOUN"} for each in (word, other))
+    return word != other and is_noun and not _roots(word).isdisjoint(_roots(other))
 
 
 def _is_mistyped(word: str, other: str) -> bool:
@@ -108,10 +128,11 @@ def is_known(word: str) -> bool:
 
 
 def _roots(word: str) -> set[str]:
-    """Empty if the dictionary lacks it."""
+    """Empty if the dictionary lacks it. An adjective is its own, since “worse” says more than “bad”."""
     import lemminflect  # It brings NumPy, which a command that edits nothing shouldn't wait for.
 
-    return {root for roots in lemminflect.getAllLemmas(word).values() for root in roots}
+    lemmas = lemminflect.getAllLemmas(word).items()
+    return {word if kind in ("ADJ", "ADV") else root for kind, roots in lemmas for root in roots}
 
 
 @cache
