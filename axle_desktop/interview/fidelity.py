@@ -32,7 +32,7 @@ _SWAPPED = {*_GLUE, *_SPARE, "in", "on", "at", "who"}
 _IT_OPENS = regex.compile(r"It \w{3,}s\b")
 """As “It reminds me” does. Elsewhere the model puts “it” for a person."""
 _ASKS = regex.compile(r"(?i)(?:(?:and|but|so) )?(?:wh|how|is|are|was|were|do|did|can|[cw]ould|should)")
-"""How a question begins that was typed with a full stop."""
+"""How a question begins that was typed without its mark. Nothing else is made into one."""
 _OTHERS = {"he", "him", "his", "she", "her", "they", "them", "their"}
 _PERSONS = {"i", "me", "my", "we", "us", "our", *_OTHERS}
 """Short as they are, it may bring in none of these: the model reads “ur story” as “my story”."""
@@ -103,7 +103,7 @@ def faults(said: str, edit: str, question: str = "") -> list[str]:
         "changes the tone": set(_STRAY.findall(edit)) - set(said)
         or len(_QUOTE.findall(edit)) < len(_QUOTE.findall(said))
         or (text.asks(said) and not text.asks(edit))
-        or (said.endswith(".") and edit.endswith("?") and not _ASKS.match(said)),
+        or (not question and _asks_anew(said, edit)),
         "takes the question for theirs": (question and text.asks(edit) and not text.asks(said))
         or (question and len(text.sentences(edit)) > len(text.sentences(said)))
         or len(borrowed(said, edit, question)) > _MOST_BORROWED,
@@ -145,6 +145,11 @@ def _changed(before: list[str], after: list[str]) -> list[tuple[list[str], list[
 def _swaps(old: list[str], new: list[str]) -> bool:
     """As “my roommate” does for “the roommate”, though the sentence has a “my” elsewhere."""
     return bool(old and new) and not _SWAPPED.issuperset(_unmatched(old, new) + _unmatched(new, old))
+
+
+def _asks_anew(said: str, edit: str) -> bool:
+    typed, edited = (max(sum(map(each.count, text.QUESTION_MARKS)), each.count("¿")) for each in (said, edit))
+    return edited > typed and not any(map(_ASKS.match, text.sentences(edit)))
 
 
 def _names(passage: str) -> set[str]:

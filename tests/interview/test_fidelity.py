@@ -326,3 +326,16 @@ def test_an_edit_doesnt_settle_whose_or_when_for_the_person(said, edit):
 )
 def test_a_slip_of_grammar_that_has_one_reading_is_mended(said, edit):
     assert fidelity.faults(said, edit) == []
+
+
+@pytest.mark.parametrize(
+    ("said", "edit"),
+    [
+        ("nadie los busca paso algo parecido", "Nadie los busca? Pasó algo parecido."),
+        ("nadie los busca", "¿Nadie los busca?"),
+        ("they never came back", "They never came back?"),
+    ],
+)
+def test_a_statement_typed_without_a_full_stop_doesnt_become_a_question(said, edit):
+    assert fidelity.faults(said, edit) == ["changes the tone"]
+    assert {"?", "¿"}.isdisjoint(salvage.in_part(said, edit))
