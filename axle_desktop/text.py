@@ -30,6 +30,12 @@ _SENTENCE_BREAK = regex.compile(
     rf"(?<=[.!?؟…।۔][{_CLOSERS}]*)(?<!\b(?:\p{{L}}\.\p{{L}}|Mrs?|Ms|Dr|St|vs)\.)\s+"
     rf"|(?<=[。！？][{_CLOSERS}]*)(?![。！？{_CLOSERS}])\s*|\s*\n\s*"
 )
+_QUOTATION = regex.compile(
+    r'["“”„][^"“”„]+["“”]|[«»][^«»]+[«»]|[‹›][^‹›]+[‹›]|「[^「」]+」|『[^『』]+』'
+    r"|(?<!\w)['‘‚]\p{L}(?:[^'‘’‚]|(?<=\w)['’](?=\w))*+['‘’](?!\w)"
+)
+"""A single mark between two letters is an apostrophe, and ends nothing."""
+_LINE = regex.compile(r".+")
 
 
 def without_entities(text: str) -> str:
@@ -80,6 +86,16 @@ def find_phrases(text: str, phrases: Iterable[str]) -> list[str]:
 def sentences(text: str) -> list[str]:
     """Split at sentence ends and line breaks. Nothing but white space is dropped."""
     return [part for part in _SENTENCE_BREAK.split(text.strip()) if part]
+
+
+def quotations(text: str) -> list[str]:
+    """What stands in quotation marks, of any language's kind, with its marks."""
+    return _QUOTATION.findall(text)
+
+
+def unquoted(text: str) -> str:
+    """With “…” for each line of a quotation."""
+    return _QUOTATION.sub(lambda found: _LINE.sub("“…”", found[0]), text)
 
 
 def asks(sentence: str) -> bool:

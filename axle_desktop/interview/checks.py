@@ -15,8 +15,6 @@ from axle_desktop.study.languages.sources import Sort, sources
 from axle_desktop.study.schema import Study
 
 _MARKUP = regex.compile(r"[<>*#_|\[\]{}()\n\ufffd]")
-_QUOTED = regex.compile(r"[\"“«「]([^\"”»」]+)[\"”»」]")
-_SET_OFF = regex.compile(rf"{_QUOTED.pattern}|(?<!\w)['‘]\w[^'‘’\n]*['’](?!\w)")
 _POINTED_AT = regex.compile(r"(?<!\blike )\b(?:the|that|those) (\w+)")
 _THEIR_OWN = regex.compile(r"\b(?:my|our|an?) (\w+)(?: (\w+))?")
 _UNTOLD = regex.compile(r"\bmore about (?:a|the|that)(?: last)? (?:time|situation)\b")
@@ -83,7 +81,7 @@ class Rules:
         interview = self._interview
         words, theirs = text.folded(question), text.folded(said)
         *lead, _ = text.sentences(question) or [""]
-        quoted = _QUOTED.findall(question)
+        quoted = text.quotations(question)
         new = roots([question]) - roots([said])
         marks = sum(map(question.count, text.QUESTION_MARKS))
         stems = [word[:3] for word in words]
@@ -93,7 +91,7 @@ class Rules:
         broken = {
             "not one question": marks != 1 or question[-1] not in text.QUESTION_MARKS,
             # Praise, thanks and summing up come in a sentence of their own.
-            "remarks first": len(lead) > 1 or (lead and not _QUOTED.search(lead[0])),
+            "remarks first": len(lead) > 1 or (lead and not text.quotations(lead[0])),
             "too long": text.count_words(question) > interview.question_words,
             "too short": len(words) < 3,
             "markup": _MARKUP.search(question),
@@ -142,9 +140,9 @@ class Rules:
 
     def _adopts(self, question: str, said: str) -> bool:
         """Whether it uses as its own what they gave only in quotation marks, which may be a slur on them."""
-        quotations = (text.folded(each[0]) for each in _SET_OFF.finditer(said))
+        quotations = map(text.folded, text.quotations(said))
         phrases = [" ".join(each) for each in quotations if not self._common.issuperset(each)]
-        own, adopted = (text.find_phrases(_SET_OFF.sub(" ", each), phrases) for each in (said, question))
+        own, adopted = (text.find_phrases(text.unquoted(each), phrases) for each in (said, question))
         return bool(set(adopted) - set(own))
 
     def _is_foreign(self, words: list[str], theirs: set[str]) -> bool:

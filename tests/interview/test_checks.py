@@ -4,6 +4,7 @@ from axle_desktop.interview.checks import Rules
 from axle_desktop.study import templates
 from axle_desktop.study.languages.translating import in_language
 from axle_desktop.workflows import languages
+from tests.support.talk import MARKS
 
 RULES = Rules(templates.study())
 SAID = "I worked at the mill, and the Muslim families near the church were blamed when it shut."
@@ -86,7 +87,7 @@ def test_a_thing_of_the_passage_isnt_taken_for_the_persons_own(said, question, f
     assert RULES.puts_them_in(templates.study().scenario("B").vignette, question, said) is found
 
 
-@pytest.mark.parametrize("marks", ['""', "“”", "''", "‘’", "«»"])
+@pytest.mark.parametrize("marks", MARKS)
 def test_what_a_person_only_quoted_stays_in_quotation_marks(marks):
     said = "They wouldn't serve {}benefit tourists{}, and said {}no{} to us.".format(*marks * 2)
     adopted = "Have you ever talked with anyone about benefit tourists?"
@@ -94,3 +95,20 @@ def test_what_a_person_only_quoted_stays_in_quotation_marks(marks):
     assert RULES.faults("Have you ever heard anyone else say “benefit tourists”?", said) == []
     assert RULES.faults("Has there been a time when you said no?", said) == []
     assert RULES.faults(adopted, f"{said} I met benefit tourists later.") == []
+
+
+@pytest.mark.parametrize("marks", MARKS)
+def test_a_quotation_may_hold_an_apostrophe(marks):
+    said = "He shouted {}you don't belong{} at us.".format(*marks)
+    assert RULES.faults("Was there a day when you knew you don't belong?", said) == ["adopts a quotation"]
+
+
+@pytest.mark.parametrize("marks", MARKS)
+def test_a_question_quotes_only_what_was_said(marks):
+    question = "You wrote {}{words}{}. What was a day there like?"
+    assert RULES.faults(question.format(*marks, words="the mill"), SAID) == []
+    assert RULES.faults(question.format(*marks, words="I didn't like the mill"), SAID) == ["misquotes"]
+
+
+def test_apostrophes_make_no_quotation():
+    assert RULES.faults("What's one thing you'd tell of the families' days in the mill?", SAID) == []

@@ -11,6 +11,7 @@ from axle_desktop.study.interview import VERDICTS, dialogue
 from axle_desktop.study.terms import Move
 
 NOTE = "a few of their words"
+MARKS = ['""', "“”", "''", "‘’", "«»", "»«", "„“", "„”", "””", "‚‘", "‹›", "「」", "『』"]
 
 
 def turn(answer, move=Move.OPEN, axis=None, question=""):
