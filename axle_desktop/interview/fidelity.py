@@ -1,7 +1,7 @@
 """How far an edit has moved from a person's words, as far as that shows without reading."""
 
 from difflib import SequenceMatcher
-from itertools import groupby, product
+from itertools import groupby, pairwise, product
 
 import regex
 
@@ -18,6 +18,8 @@ from axle_desktop.interview.lexicon import (
 )
 
 _QUOTE = regex.compile(r"(?<!\w)\p{Quotation_Mark}|\p{Quotation_Mark}(?!\w)")
+_NO_POSSESSIVE = regex.compile(rf"(?!(?<=s)(?<!(?<!\w)['‘‚]\w.*)['’])(?:{_QUOTE.pattern})")
+"""A quotation mark that can't be the apostrophe of “my parents' house”."""
 NAME = regex.compile(r"(?<=[\p{L},] +)\p{Lu}\p{Ll}[\p{L}\p{M}]*")
 _FIGURE = regex.compile(r"\d+(?:[.,]\d+)*|[%\p{Sc}]")
 _STRAY = regex.compile(r"[\"“”«»<>*#|\[\]{}!！\n\ufffd]")
@@ -104,6 +106,7 @@ def faults(said: str, edit: str, question: str = "") -> list[str]:
         or len(_QUOTE.findall(edit)) < len(_QUOTE.findall(said))
         or (text.asks(said) and not text.asks(edit))
         or (not question and _asks_anew(said, edit)),
+        "changes a quotation": _requotes(said, edit),
         "takes the question for theirs": (question and text.asks(edit) and not text.asks(said))
         or (question and len(text.sentences(edit)) > len(text.sentences(said)))
         or len(borrowed(said, edit, question)) > _MOST_BORROWED,
@@ -150,6 +153,21 @@ def _swaps(old: list[str], new: list[str]) -> bool:
 def _asks_anew(said: str, edit: str) -> bool:
     typed, edited = (max(sum(map(each.count, text.QUESTION_MARKS)), each.count("¿")) for each in (said, edit))
     return edited > typed and not any(map(_ASKS.match, text.sentences(edit)))
+
+
+def _requotes(said: str, edit: str) -> bool:
+    """Whether a quotation mark is new or has moved, so that words change hands or are put in doubt."""
+    before, after = _beside_marks(said), _beside_marks(edit)
+    return len(after) > len(before) or not all(
+        any(word == other or is_alike(word, other) for word, other in zip(old, new, strict=True))
+        for old, new in zip(before, after, strict=False)
+    )
+
+
+def _beside_marks(passage: str) -> list[tuple[str, str]]:
+    """The word before each quotation mark, and the one after it."""
+    stretches = [text.folded(each) or [""] for each in _NO_POSSESSIVE.split(passage)]
+    return [(left[-1], right[0]) for left, right in pairwise(stretches)]
 
 
 def _names(passage: str) -> set[str]:

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from axle_desktop import text
 from axle_desktop.interview import fidelity, salvage
 from tests.support.edits import EDITS, FAITHFUL
+from tests.support.talk import MARKS
 
 
 @pytest.mark.parametrize("kind", [name for name in EDITS if name != FAITHFUL])
@@ -339,3 +340,35 @@ def test_a_slip_of_grammar_that_has_one_reading_is_mended(said, edit):
 def test_a_statement_typed_without_a_full_stop_doesnt_become_a_question(said, edit):
     assert fidelity.faults(said, edit) == ["changes the tone"]
     assert {"?", "¿"}.isdisjoint(salvage.in_part(said, edit))
+
+
+@pytest.mark.parametrize("marks", MARKS)
+@pytest.mark.parametrize(
+    ("said", "edit"),
+    [
+        ("he said {}go home{} and they are right", "He said, {}Go home, and they are right.{}"),
+        ("he said {}go home and they are thieves{}", "He said, {}Go home,{} and they are thieves."),
+        ("{}they are thieves he said{}", "They are thieves, {}he said.{}"),
+        ("he said {}go home.", "He said, {}Go home.{}"),
+        ("my friend helped me", "My {}friend{} helped me."),
+        ("he said {}go home{} and my friend helped", "He said {0}go home{1} and my {0}friend{1} helped."),
+    ],
+)
+def test_no_words_pass_into_a_quotation_or_out_of_one(said, edit, marks):
+    said, edit = said.format(*marks), edit.format(*marks)
+    assert "changes a quotation" in fidelity.faults(said, edit)
+    kept = salvage.in_part(said, edit)
+    assert [*map(text.folded, text.quotations(kept))] == [*map(text.folded, text.quotations(said))]
+
+
+@pytest.mark.parametrize(
+    ("said", "edit"),
+    [
+        ("my parents house was small", "My parents' house was small."),
+        ('he said "you dont belong" to me', 'He said, "You don\'t belong," to me.'),
+        ('he called me "thief" in the shop', 'He called me "a thief" in the shop.'),
+        ("he called my brohter 'theif'.", "He called my brother 'thief.'"),
+    ],
+)
+def test_a_quotation_is_still_mended(said, edit):
+    assert fidelity.faults(said, edit) == []
