@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import partial
 
 import regex
 
@@ -78,6 +79,12 @@ def sentences(answer: str) -> list[str]:
     return text.sentences(_BROKEN_LINE.sub(" ", answer))
 
 
+def _own_words(said: list[str]) -> list[str]:
+    """Each sentence without what it quotes. An answer that is nothing but a quotation is their own."""
+    own = text.unquoted("\n".join(said))
+    return own.split("\n") if text.folded(own) else said
+
+
 class Listener:
     def __init__(self, study: Study) -> None:
         self._study = study
@@ -87,18 +94,27 @@ class Listener:
 
     def hear(self, answer: str | None, complete: Complete, *, finished: bool = True) -> Heard:
         """An able model settles what the study's lists don't. An unfinished sentence counts as a story."""
-        able = self.checker.is_able(complete)
         said, kinds = sentences(answer or ""), list[Kind]()
-        for place, sentence in enumerate(said):
+        withholds = self.withholds(answer or "")
+        for place, (sentence, own) in enumerate(zip(said, _own_words(said), strict=True)):
             opens = all(kind.is_aside for kind in kinds)
             if shows_distress(self._study, sentence) or (not finished and place == len(said) - 1):
                 kinds.append(Kind.STORY)
             elif opens and kinds[-1:] == [Kind.CONFUSED] and text.asks(sentence):
                 kinds.append(Kind.CONFUSED)  # By itself, a guess at what was meant reads as a story.
             else:
-                listed = self._listed(sentence, alone=len(said) == 1, last=place == len(said) - 1)
-                asked = able and not listed.is_aside
-                kind = (self._judged(sentence, complete, opens=opens) if asked else None) or listed
+                kind_of = partial(
+                    self._kind,
+                    complete=complete,
+                    opens=opens,
+                    alone=len(said) == 1,
+                    last=place == len(said) - 1,
+                )
+                kind = kind_of(sentence)
+                # What someone in the story said, as in ‘He asked “what do you mean?”’, isn't said to us.
+                if kind.is_aside and own != sentence and not (text.folded(own) and kind_of(own).is_aside):
+                    withholds = withholds or kind is Kind.REFUSAL  # They may have quoted themselves.
+                    kind = Kind.STORY
                 replies = opens and kind is not Kind.REFUSAL and self._begins_as_a_reply(sentence)
                 kinds.append(Kind.REPLY if replies else kind)
         for place, sentence in enumerate(said):
@@ -107,7 +123,7 @@ class Listener:
             if doubtful and self._is_yes_or_no(sentence):
                 kinds[place] = Kind.STORY if place else Kind.REPLY
         distressed = shows_distress(self._study, answer or "")
-        return Heard(tuple(zip(said, kinds, strict=True)), distressed, self.withholds(answer or ""))
+        return Heard(tuple(zip(said, kinds, strict=True)), distressed, withholds)
 
     def withholds(self, passage: str) -> bool:
         """Whether it holds a listed refusal, whatever else it tells."""
@@ -140,6 +156,11 @@ class Listener:
         listed = (text.folded(each) for each in self._study.interview.yes_and_no if each.endswith(_AND_SO_ON))
         words = text.folded(sentence)
         return self.says_yes_or_no(sentence) or any(each and words[: len(each)] == each for each in listed)
+
+    def _kind(self, sentence: str, complete: Complete, *, opens: bool, alone: bool, last: bool) -> Kind:
+        listed = self._listed(sentence, alone=alone, last=last)
+        asked = not listed.is_aside and self.checker.is_able(complete)
+        return (self._judged(sentence, complete, opens=opens) if asked else None) or listed
 
     def _judged(self, sentence: str, complete: Complete, *, opens: bool) -> Kind | None:
         if text.count_words(sentence) > ASIDE_WORDS:

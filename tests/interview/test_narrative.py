@@ -4,12 +4,13 @@ from hypothesis import strategies as st
 
 from axle_desktop import text
 from axle_desktop.interview import runons
+from axle_desktop.interview.answers import Listener, sentences
 from axle_desktop.interview.interviewer import Interviewer
 from axle_desktop.interview.live import best_sentence
 from axle_desktop.interview.narrative import Narrator, Retold
 from axle_desktop.study import templates
 from axle_desktop.study.terms import Move
-from tests.support.talk import ScriptedModel, turn
+from tests.support.talk import MARKS, ScriptedModel, turn
 
 STUDY = templates.study()
 OTHERS = "They blame everything on others. Newcomers are why I have a bad job. I hate hearing it."
@@ -344,3 +345,36 @@ def test_a_refusal_that_also_tells_something_stands_apart_under_its_question(mod
     said = "I'd rather not go into my childhood, since my brother and I fell out over it last spring."
     drafted = narrative(turn(said, question="Any?"), turn("I drive a bus for the city."), model=model)
     assert drafted.text.startswith(f"[Any?] {said}\n\n")
+
+
+@pytest.mark.parametrize("marks", MARKS)
+@pytest.mark.parametrize("model", [None, ScriptedModel(verdicts={"Where": "chat", "mind your": "refusal"})])
+@pytest.mark.parametrize(
+    "said",
+    [
+        "I asked my mother about the war. She said {}I'd rather not say{}.",
+        "I showed the guard my papers. He said {}what do you mean?{}",
+        "My boss asked, {}Who reads this?{}",
+        "The officer leaned in. {}Where are you from? Who will read this? What do you mean?{}",
+        "My father kept quiet. He would say {}It is over. I don't want to talk about it.{}",
+        "I asked the clerk why. He said {}mind your own business{}.",
+    ],
+)
+def test_what_someone_in_a_story_said_is_not_left_out(said, model, marks):
+    said = said.format(*marks)
+    drafted = narrative(turn(said), model=model)
+    assert (text.folded(told(drafted)), drafted.left_out) == (text.folded(said), ())
+
+
+@pytest.mark.parametrize(
+    "said", ["What do you mean by “shaped”?", "“No comment”", "I'll keep “that” private."]
+)
+def test_an_aside_with_a_quotation_is_still_left_out(said):
+    drafted = narrative(turn(said), model=ScriptedModel(verdicts={"I'll keep": "refusal"}))
+    assert [each.text for each in drafted.left_out] == [said]
+
+
+@given(st.text(alphabet="ab .?\n\r\"'“”«»"))
+def test_every_sentence_is_heard_however_its_quotation_marks_fall(answer):
+    heard = Listener(STUDY).hear(answer, ScriptedModel().complete)
+    assert [sentence for sentence, _ in heard.sentences] == sentences(answer)

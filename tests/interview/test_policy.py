@@ -176,3 +176,9 @@ def test_after_a_refusal_no_question_turns_to_what_was_refused(scenario, refused
     turns.append(turn("I'd rather not go into that.", Move.ANCHOR, question=refused))
     turns.append(Turn(interviewer.reply(turns), turns[0].answer))
     assert axis not in (turns[-1].question.axis, interviewer.reply(turns).axis)
+
+
+def test_a_quoted_refusal_changes_the_subject_since_it_may_be_their_own():
+    questioner, model = Questioner(STUDY, "A"), ScriptedModel()
+    assert questioner.situation([turn(f"{FULL} I'll say “no comment”.")], model.complete).subject == ""
+    assert questioner.situation([turn(f"{FULL} I said “no thanks”.")], model.complete).subject
