@@ -30,6 +30,9 @@ _PUZZLED = regex.compile(
     r"(?i)\?|\b(?:you|u|your|question|ask\w*|understand|confus\w+|sure|get|follow|know)\b"
 )
 """Without one of these, a person who wonders what is meant may well wonder about the passage."""
+_SOMEONE_ELSE = regex.compile(
+    r"\b(?:(?:s?he|they|we)d?|people|(?:my|our|his|her|their|the) \w+|said|says|asked|told)\b"
+)
 _BROKEN_LINE = regex.compile(r"(?<=[\p{L}\p{N},;:])[^\S\n]*\n\s*(?=\p{Ll})")
 
 
@@ -83,6 +86,13 @@ def _own_words(said: list[str]) -> list[str]:
     """Each sentence without what it quotes. An answer that is nothing but a quotation is their own."""
     own = text.unquoted("\n".join(said))
     return own.split("\n") if text.folded(own) else said
+
+
+def _is_reported(phrase: str, sentence: str) -> bool:
+    """Whether an English clause tells of somebody else, as “My parents don't want to talk about it” does."""
+    clauses = (" ".join(text.folded(each)) for each in _CLAUSE_END.split(sentence))
+    parts = (each.partition(" ".join(text.folded(phrase))) for each in clauses)
+    return any(found and _SOMEONE_ELSE.search(lead) for lead, found, _ in parts)
 
 
 class Listener:
@@ -186,7 +196,8 @@ class Listener:
         ):
             return Kind.CHAT
         for kind, phrases in ((Kind.REFUSAL, interview.refusals), (Kind.CONFUSED, interview.confusion)):
-            lengths = map(text.count_words, text.find_phrases(sentence, phrases))
+            own = (each for each in text.find_phrases(sentence, phrases) if not _is_reported(each, sentence))
+            lengths = map(text.count_words, own)
             if last and any(words - length <= (_AROUND_A_PHRASE if length > 1 else 0) for length in lengths):
                 return kind
         return Kind.REPLY if alone and words <= interview.thin_words else Kind.STORY

@@ -378,3 +378,27 @@ def test_an_aside_with_a_quotation_is_still_left_out(said):
 def test_every_sentence_is_heard_however_its_quotation_marks_fall(answer):
     heard = Listener(STUDY).hear(answer, ScriptedModel().complete)
     assert [sentence for sentence, _ in heard.sentences] == sentences(answer)
+
+
+@pytest.mark.parametrize("model", [None, ScriptedModel()])
+@pytest.mark.parametrize(
+    "said",
+    [
+        "My parents don't want to talk about it.",
+        "We don't want to talk about it.",
+        "She'd rather not say.",
+        "The police said no comment.",
+        "He asked what you mean.",
+    ],
+)
+def test_somebody_elses_silence_is_part_of_the_story(said, model):
+    answer = f"My uncle was taken away in the spring. {said}"
+    assert told(narrative(turn(answer), model=model)) == answer
+
+
+@pytest.mark.parametrize(
+    "said",
+    ["sorry id rather not say", "My family? No comment.", "My dad, rather not say", "The next question"],
+)
+def test_a_refusal_after_other_words_is_still_their_own(said):
+    assert Listener(STUDY).hear(said, ScriptedModel(able=False).complete).refused
