@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import partial
 
 import regex
 
@@ -31,7 +30,7 @@ _PUZZLED = regex.compile(
 )
 """Without one of these, a person who wonders what is meant may well wonder about the passage."""
 _SOMEONE_ELSE = regex.compile(
-    r"\b(?:(?:s?he|they|we)d?|people|(?:my|our|his|her|their|the) \w+|said|says|asked|told)\b"
+    r"\b(?:(?:s?he|they|we)d?|people|(?:my|our|his|her|their|the) \w+|(?<!\byou )(?:said|says|asked|told))\b"
 )
 _BROKEN_LINE = regex.compile(r"(?<=[\p{L}\p{N},;:])[^\S\n]*\n\s*(?=\p{Ll})")
 
@@ -104,6 +103,7 @@ class Listener:
 
     def hear(self, answer: str | None, complete: Complete, *, finished: bool = True) -> Heard:
         """An able model settles what the study's lists don't. An unfinished sentence counts as a story."""
+        able = self.checker.is_able(complete)
         said, kinds = sentences(answer or ""), list[Kind]()
         withholds = self.withholds(answer or "")
         for place, (sentence, own) in enumerate(zip(said, _own_words(said), strict=True)):
@@ -113,16 +113,11 @@ class Listener:
             elif opens and kinds[-1:] == [Kind.CONFUSED] and text.asks(sentence):
                 kinds.append(Kind.CONFUSED)  # By itself, a guess at what was meant reads as a story.
             else:
-                kind_of = partial(
-                    self._kind,
-                    complete=complete,
-                    opens=opens,
-                    alone=len(said) == 1,
-                    last=place == len(said) - 1,
-                )
-                kind = kind_of(sentence)
+                listed = self._listed(sentence, alone=len(said) == 1, last=place == len(said) - 1)
+                asked = able and not listed.is_aside
+                kind = (self._judged(sentence, complete, opens=opens) if asked else None) or listed
                 # What someone in the story said, as in ‘He asked “what do you mean?”’, isn't said to us.
-                if kind.is_aside and own != sentence and not (text.folded(own) and kind_of(own).is_aside):
+                if kind.is_aside and own != sentence and not self._speaks_to_us(own, complete):
                     withholds = withholds or kind is Kind.REFUSAL  # They may have quoted themselves.
                     kind = Kind.STORY
                 replies = opens and kind is not Kind.REFUSAL and self._begins_as_a_reply(sentence)
@@ -167,10 +162,13 @@ class Listener:
         words = text.folded(sentence)
         return self.says_yes_or_no(sentence) or any(each and words[: len(each)] == each for each in listed)
 
-    def _kind(self, sentence: str, complete: Complete, *, opens: bool, alone: bool, last: bool) -> Kind:
-        listed = self._listed(sentence, alone=alone, last=last)
-        asked = not listed.is_aside and self.checker.is_able(complete)
-        return (self._judged(sentence, complete, opens=opens) if asked else None) or listed
+    def _speaks_to_us(self, own: str, complete: Complete) -> bool:
+        """Whether the words around a quotation are an aside. The model takes most such scraps for chat."""
+        return bool(text.folded(own)) and (
+            self._listed(own, alone=False, last=True).is_aside
+            or (text.asks(own) and not _SOMEONE_ELSE.search(" ".join(text.folded(own))))
+            or (self.checker.is_able(complete) and self._judged(own, complete, opens=False) is Kind.REFUSAL)
+        )
 
     def _judged(self, sentence: str, complete: Complete, *, opens: bool) -> Kind | None:
         if text.count_words(sentence) > ASIDE_WORDS:

@@ -14,6 +14,7 @@ from tests.support.talk import MARKS, ScriptedModel, turn
 
 STUDY = templates.study()
 OTHERS = "They blame everything on others. Newcomers are why I have a bad job. I hate hearing it."
+TAKEN_FOR_ASIDES = {"Where": "chat", "mind your": "refusal", "you mean": "confused", "“…”": "confused"}
 POLITE = "If you don't mind, that is something I'll keep private."
 
 
@@ -348,12 +349,13 @@ def test_a_refusal_that_also_tells_something_stands_apart_under_its_question(mod
 
 
 @pytest.mark.parametrize("marks", MARKS)
-@pytest.mark.parametrize("model", [None, ScriptedModel(verdicts={"Where": "chat", "mind your": "refusal"})])
+@pytest.mark.parametrize("model", [None, ScriptedModel(verdicts=TAKEN_FOR_ASIDES)])
 @pytest.mark.parametrize(
     "said",
     [
         "I asked my mother about the war. She said {}I'd rather not say{}.",
         "I showed the guard my papers. He said {}what do you mean?{}",
+        "I showed the guard my papers. He said {}what do you mean{}?",
         "My boss asked, {}Who reads this?{}",
         "The officer leaned in. {}Where are you from? Who will read this? What do you mean?{}",
         "My father kept quiet. He would say {}It is over. I don't want to talk about it.{}",
@@ -367,10 +369,13 @@ def test_what_someone_in_a_story_said_is_not_left_out(said, model, marks):
 
 
 @pytest.mark.parametrize(
-    "said", ["What do you mean by “shaped”?", "“No comment”", "I'll keep “that” private."]
+    "said",
+    ["What do you mean by “shaped”?", "“No comment”", "I'll keep “that” private.", "You said “shaped”?"],
 )
 def test_an_aside_with_a_quotation_is_still_left_out(said):
-    drafted = narrative(turn(said), model=ScriptedModel(verdicts={"I'll keep": "refusal"}))
+    drafted = narrative(
+        turn(said), model=ScriptedModel(verdicts={"I'll keep": "refusal", "You said": "confused"})
+    )
     assert [each.text for each in drafted.left_out] == [said]
 
 
