@@ -90,7 +90,8 @@ def faults(said: str, edit: str, question: str = "") -> list[str]:
         # Who did it may stand in an earlier sentence, which neither the editor nor its checker sees.
         "says who": not question and _opens_anew(before, after),
         "changes who": _OTHERS.intersection(after) - {*before, *asked} if question else _PERSONS & set(added),
-        "swaps a word": not question and any(_swaps(*each) for each in changes),
+        "swaps a word": (not question and any(_swaps(*each) for each in changes))
+        or drops_an_apostrophe(said, edit),
         "changes a relation": _RELATIONS.intersection(before) - set(after)
         or len(_TURNS.findall(edit)) > len(_TURNS.findall(said)),
         # The model reads “somebody help him” as “somebody helped him”, and finds that it means the same.
@@ -125,6 +126,13 @@ def brings_in(old: str, new: str) -> bool:
     """Whether `new` holds a word of some weight that `old` holds in no form."""
     added = set(_unmatched(_words(new), _words(old))) - _LINKS
     return any(word in WEIGHTY or not is_small(word) for word in added)
+
+
+def drops_an_apostrophe(said: str, edit: str) -> bool:
+    """As “lads” does, which makes several sons of “my lad's 31”. Only “it's” is often typed for “its”."""
+    typed, edited = text.tokens(said), text.tokens(edit)
+    bare = {word.replace("'", "") for word in typed if "'" in word} - {"its"}
+    return any(edited.count(word) > typed.count(word) for word in bare)
 
 
 def borrowed(said: str, edit: str, question: str) -> list[str]:

@@ -7,7 +7,7 @@ import regex
 from rapidfuzz.distance import OSA
 
 from axle_desktop import text
-from axle_desktop.interview.fidelity import NAME, brings_in, faults
+from axle_desktop.interview.fidelity import NAME, brings_in, drops_an_apostrophe, faults
 from axle_desktop.interview.lexicon import is_alike, meant
 
 _WORD = regex.compile(r"\w+(?:['’]\w+)*")
@@ -57,7 +57,9 @@ def respelled(said: str, edit: str) -> str:
             continue
         for old, new in reversed(list(zip(range(start, end), range(first, last), strict=True))):
             word, other = typed[old], edited[new]
-            if word[0] not in names and (kind == "equal" or _is_slip(before[old], after[new])):
+            if word[0] in names or drops_an_apostrophe(word[0], other[0]):
+                continue
+            if kind == "equal" or _is_slip(before[old], after[new]):
                 # The edit may begin its sentences elsewhere, so only a name or “I” takes its capital.
                 keeps = word[0] == "i" or not word[0].islower() or NAME.match(edit, other.start())
                 mended = other[0] if keeps else other[0].lower()

@@ -372,3 +372,20 @@ def test_no_words_pass_into_a_quotation_or_out_of_one(said, edit, marks):
 )
 def test_a_quotation_is_still_mended(said, edit):
     assert fidelity.faults(said, edit) == []
+
+
+@pytest.mark.parametrize(
+    ("said", "edit"),
+    [
+        ("Lad's 31 and in our box room.", "Lads, 31, and in our box room."),
+        ("My sister’s in trouble.", "My sisters in trouble."),
+        ("They know we're here.", "They know were here."),
+    ],
+)
+def test_a_typed_apostrophe_stays(said, edit):
+    assert "swaps a word" in fidelity.faults(said, edit)
+    assert salvage.respelled(said, edit) == said
+
+
+def test_its_is_still_mended():
+    assert fidelity.faults("the town lost it's mill", "The town lost its mill.") == []
