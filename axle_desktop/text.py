@@ -98,6 +98,10 @@ def unquoted(text: str) -> str:
     return _QUOTATION.sub(lambda found: _LINE.sub("“…”", found[0]), text)
 
 
+def count_question_marks(text: str) -> int:
+    return sum(map(text.count, QUESTION_MARKS))
+
+
 def asks(sentence: str) -> bool:
     return any(mark in sentence for mark in QUESTION_MARKS)
 

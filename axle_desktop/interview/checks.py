@@ -83,7 +83,7 @@ class Rules:
         *lead, _ = text.sentences(question) or [""]
         quoted = text.quotations(question)
         new = roots([question]) - roots([said])
-        marks = sum(map(question.count, text.QUESTION_MARKS))
+        marks = text.count_question_marks(question)
         stems = [word[:3] for word in words]
         triples = list(zip(stems, stems[1:], stems[2:], strict=False))
         telling = [word for word in words if len(word) > _ROOT and word[:_ROOT] not in self._everyday]

@@ -159,7 +159,7 @@ def _swaps(old: list[str], new: list[str]) -> bool:
 
 
 def _asks_anew(said: str, edit: str) -> bool:
-    typed, edited = (max(sum(map(each.count, text.QUESTION_MARKS)), each.count("¿")) for each in (said, edit))
+    typed, edited = (max(text.count_question_marks(each), each.count("¿")) for each in (said, edit))
     return edited > typed and not any(map(_ASKS.match, text.sentences(edit)))
 
 
