@@ -80,7 +80,7 @@ def written(typed: Sequence[Question]) -> str:
     return f"{title.removesuffix('s')}s" if title.isalpha() and title.isascii() else "written answers"
 
 
-def concerns(row: Mapping[str, Any], typed: Sequence[Question]) -> Iterator[str]:
+def concerns(row: Mapping[str, Any], typed: Sequence[Question], study: Study) -> Iterator[str]:
     """What an analyst should look at in a row of the sessions table."""
     flags = {
         Rule.REPETITIVE: f"repeats {written(typed)}",
@@ -89,5 +89,6 @@ def concerns(row: Mapping[str, Any], typed: Sequence[Question]) -> Iterator[str]
         Rule.FAILED_ATTENTION: "failed an attention check",
     }
     yield from (flags[rule] for rule in rules_met(row) if rule in flags)
-    if row["model_hash"] and row["scripted_turns"] > MOST * row["follow_ups"]:
+    worded = row["model_hash"] and not study.design.model.scripted_questions
+    if worded and row["scripted_turns"] > MOST * row["follow_ups"]:
         yield MOSTLY_SCRIPTED

@@ -210,7 +210,7 @@ def _cautions(
     return {
         "host_flags": "; ".join(sorted(session.flags)) or None,
         "deviations": "; ".join(deviations) or None,
-        "concerns": "; ".join(quality.concerns(row, instrument.typed)) or None,
+        "concerns": "; ".join(quality.concerns(row, instrument.typed, instrument.study)) or None,
         "excluded": bool(decision and decision.excluded),
         "exclusion_reason": decision.reason if decision and decision.excluded else None,
         "excluded_by_plan": "; ".join(rules) or None,

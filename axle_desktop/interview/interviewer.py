@@ -198,13 +198,12 @@ class Interviewer:
         situation = self._questioner.situation(turns, complete, finished=False)
         complete(self._questioner.listener.reading(turns[-1].answer or ""))
         if candidate := self._offer(situation):
-            complete(self._questioner.following(candidate, situation))
+            self._questioner.follow(candidate, situation, complete)
 
     def _read_ahead(self, turns: Turns, complete: Complete) -> None:
         """Read a draft for the next question that is written from it."""
         situation = self._questioner.situation(turns, complete, finished=False)
-        for request in self._questioner.readings(situation.subject):
-            complete(request)
+        self._questioner.read_ahead(situation.subject, complete)
 
     def _offer(self, situation: Situation) -> Candidate | None:
         """The latest ready question that has passed its check, or else the one whose check was cut short."""

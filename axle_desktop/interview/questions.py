@@ -80,7 +80,8 @@ class Questioner:
         self._rules = Rules(study)
         self.listener = Listener(study)
         self._fit, self._still = Checker(study, Lane.FIT), Checker(study, Lane.STILL, _STILL_FITS_IF_DENIED)
-        self.checkers = (self.listener.checker, self._fit, self._still)
+        self._keeps_to_script = study.design.model.scripted_questions
+        self.checkers = [self.listener.checker, *([] if self._keeps_to_script else [self._fit, self._still])]
         language = english_name(study.design.language)
         foreign = not study.in_english
         # After examples in English, the model answers in English unless its last words say otherwise.
@@ -126,14 +127,18 @@ class Questioner:
     def worded(self, situation: Situation, complete: Complete) -> ev.Asked:
         """The model's first question that passes every check, or else the scripted one."""
         passing = (each.asked for each in self.candidates(situation, complete) if self.fits(each, complete))
-        if asked := next(passing, None):
-            return asked
+        return next(passing, None) or self._nearest_scripted(situation, complete)
+
+    def _nearest_scripted(self, situation: Situation, complete: Complete) -> ev.Asked:
         plan = replace(situation.plan, axes=self._nearest(situation, complete))
         return self.scripted(replace(situation, plan=plan))
 
     def candidates(self, situation: Situation, complete: Complete) -> Iterator[Candidate]:
         """The tries that keep the rules of form. Each is written when asked for."""
         if not situation.subject:
+            return
+        if self._keeps_to_script:
+            yield Candidate(self._nearest_scripted(situation, complete), situation, safe=True)
             return
         interview, turns, move = self._study.interview, situation.turns, situation.plan.move
         axes = self._nearest(situation, complete)
@@ -205,7 +210,7 @@ class Questioner:
 
     def fits(self, candidate: Candidate, complete: Complete) -> bool:
         """Whether the model finds that it takes nothing for granted about the words that it came from."""
-        if candidate.situation.plan.simpler or not self._fit.is_able(complete):
+        if self._keeps_to_script or candidate.situation.plan.simpler or not self._fit.is_able(complete):
             return True
         case = f"They said: {candidate.situation.subject}\nQuestion: {candidate.asked.text}"
         least = _FITS if self._study.in_english else _FITS_OUTSIDE_ENGLISH
@@ -213,7 +218,7 @@ class Questioner:
 
     def still_fits(self, candidate: Candidate, later: Situation, complete: Complete) -> bool:
         """Whether what the person went on to say neither answers the question nor makes it untrue."""
-        if candidate.situation.subject == later.subject:
+        if self._keeps_to_script or candidate.situation.subject == later.subject:
             return True
         if later.plan.simpler or not self._still.is_able(complete):
             return False
@@ -221,13 +226,16 @@ class Questioner:
         chances = self._still.chances(candidate.sequel(later), complete)
         return chances.get("ask", 0) >= (_STILL_FITS_IF_DENIED if denied else _STILL_FITS)
 
-    def readings(self, subject: str) -> tuple[Request, Request]:
+    def read_ahead(self, subject: str, complete: Complete) -> None:
         """Have the model read what it would write a question from, and check it against."""
-        return self.reading(subject), self._fit.reading(f"They said: {subject}")
+        complete(self.reading(subject))
+        if not self._keeps_to_script:
+            complete(self._fit.reading(f"They said: {subject}"))
 
-    def following(self, candidate: Candidate, later: Situation) -> Request:
-        """Has the model read what `still_fits` will ask about, as far as it has been typed."""
-        return self._still.reading(candidate.sequel(later))
+    def follow(self, candidate: Candidate, later: Situation, complete: Complete) -> None:
+        """Have the model read what `still_fits` will ask about, as far as it has been typed."""
+        if not self._keeps_to_script:
+            complete(self._still.reading(candidate.sequel(later)))
 
     def _nearest(self, situation: Situation, complete: Complete) -> tuple[Axis, ...]:
         """The open axes, beginning with the one that follows best from the subject."""

@@ -36,13 +36,13 @@ class Trial:
     """Each device's, the fastest first."""
     checks_meaning: bool
     """Whether the model passed the tests of its verdicts."""
+    fell_back: bool
+    """Whether the study wants the model's questions, and got none."""
 
     @property
     def comfortable(self) -> bool:
         """Whether nothing in the trial calls for a warning."""
-        return (
-            self.seconds <= COMFORTABLE_SECONDS and self.question.source != "scripted" and self.checks_meaning
-        )
+        return self.seconds <= COMFORTABLE_SECONDS and not self.fell_back and self.checks_meaning
 
     def __str__(self) -> str:
         warnings = {
@@ -52,7 +52,7 @@ class Trial:
             tr(
                 "None of the model's questions passed the checks, so a scripted one stood in. Tell the "
                 "researcher."
-            ): self.question.source == "scripted",
+            ): self.fell_back,
             tr(
                 "This model can't check meaning reliably, so its questions may presume. A larger model is"
                 " safer."
@@ -87,13 +87,17 @@ def run(study: Study, model: ModelFile, progress: Progress = silent) -> Trial:
         checkers = (*questioner.checkers, Narrator(study).checker)
         able = [checker.is_able(complete) for checker in checkers]
         question, seconds = timed_question(study, complete)
-        return Trial(question, seconds, worker.ready(), timings, all(able))
+        fell_back = question.source == "scripted" and not study.design.model.scripted_questions
+        return Trial(question, seconds, worker.ready(), timings, all(able), fell_back)
 
 
 def timed_question(study: Study, complete: Complete) -> tuple[ev.Asked, float]:
-    """A question about an answer that the model has read, and the seconds taken to write and check it."""
+    """A question about an answer that the model has read, and the seconds taken to write and check it.
+
+    The model words it whatever the study asks, since a scripted one would time nothing.
+    """
     scenario = study.scenario(study.scenario_ids[0])
-    questioner = Questioner(study, study.scenario_ids[0])
+    questioner = Questioner(study.with_model_settings(scripted_questions=False), study.scenario_ids[0])
     opening = ev.Asked(text=scenario.opening_question, move=Move.OPEN, source="fixed")
     # The start of the vignette stands in for an answer, since it is in the study's language.
     answer = ""

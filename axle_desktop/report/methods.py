@@ -135,6 +135,8 @@ def _languages(study: Study, sessions: pd.DataFrame) -> Iterator[str]:
         how = (
             ", interviews used scripted questions, and narratives were the person's unedited words"
             if study.scripted(str(code)) or own.model.isna().all()
+            else ", interviews used scripted questions, and a model mended the narratives"
+            if study.design.model.scripted_questions
             else ", a model worded the questions and mended the narratives"
         )
         yield (
@@ -197,7 +199,10 @@ def _interviews(study: Study, sessions: pd.DataFrame) -> Iterator[str]:
         f"{name} (SHA-256 {short(digest)})" for name, digest in used.itertuples(index=False)
     ):
         yield (
-            f"Interview questions were worded on the laptop by {named} at temperature"
+            f"All interview questions were scripted. On the laptop, {named} chose each one's axis and mended"
+            " the narratives."
+            if study.design.model.scripted_questions
+            else f"Interview questions were worded on the laptop by {named} at temperature"
             f" {study.interview.temperature:g}, and checked; {f.whole(sessions.scripted_turns.sum())} of"
             f" {f.whole(sessions.follow_ups.sum())} follow-ups were scripted."
         )

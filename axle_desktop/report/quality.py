@@ -47,7 +47,7 @@ def _flags(tables: Tables) -> Iterator[str]:
         yield "when most items were declined"
     if tables.sessions.attention_checks.any():
         yield "when it failed or declined an attention check"
-    if tables.has(InterviewStage):
+    if tables.has(InterviewStage) and not design.model.scripted_questions:
         yield "when most of a model's questions were scripted"
 
 

@@ -74,6 +74,8 @@ class Model(Part):
     """Identifies the weights. When empty, it is filled in as the study enters a vault."""
     allow_scripted: bool = False
     """Let a real session start with scripted questions on a laptop that lacks the model."""
+    scripted_questions: bool = False
+    """Let the model word no question. It still picks the next axis, and mends the narrative."""
 
 
 class Labelling(Part):

@@ -118,6 +118,10 @@ class Study(Part):
         """Whether interviews in this language use no model."""
         return self.language(code).scripted or self.design.speech.only_records(code)
 
+    def with_model_settings(self, **settings: str | bool) -> Self:
+        model = self.design.model.model_copy(update=settings)
+        return self.model_copy(update={"design": self.design.model_copy(update={"model": model})})
+
     def with_language(self, language: Language) -> Self:
         others = (each for each in self.languages if each.id != language.id)
         return self.model_copy(

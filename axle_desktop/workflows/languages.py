@@ -97,17 +97,19 @@ def try_model(study: Study, code: str, answers: list[str], progress: Progress = 
     progress(f"Asking {model.name}", 0, 0)
     with Worker(model) as worker:
         played = replay(seen, scenario, talk, worker, progress)
-    failed = sum(each.source == "scripted" for each in played.replies)
     lines = [
         f"{answer}\n→ {reply.text}" + " (scripted)" * (reply.source == "scripted")
         for (_, answer), reply in zip(talk, played.replies, strict=True)
     ]
-    verdict = (
-        f"{model.name} gave no usable question for {failed} of {len(talk)} answers. Scripted questions are "
-        "safer."
-        if failed
-        else f"{model.name} worded every question. The checks can’t tell whether they sound natural."
-    )
+    if study.design.model.scripted_questions:
+        verdict = f"This study asks only scripted questions, and {model.name} mends the narrative."
+    elif failed := sum(each.source == "scripted" for each in played.replies):
+        verdict = (
+            f"{model.name} gave no usable question for {failed} of {len(talk)} answers. Scripted questions "
+            "are safer."
+        )
+    else:
+        verdict = f"{model.name} worded every question. The checks can’t tell whether they sound natural."
     return [
         *lines,
         f"The narrative:\n{played.narrative.text}",

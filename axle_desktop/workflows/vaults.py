@@ -149,8 +149,7 @@ def study_in_kit(path: Path) -> Study:
 
 
 def with_model(study: Study, name: str, sha256: str = "") -> Study:
-    model = study.design.model.model_copy(update={"name": name, "sha256": sha256})
-    return study.model_copy(update={"design": study.design.model_copy(update={"model": model})})
+    return study.with_model_settings(name=name, sha256=sha256)
 
 
 def pinned(study: Study) -> Study:

@@ -209,4 +209,11 @@ def test_departures_from_the_protocol_are_named():
         "labelled without a narrative",
         "control session with an interview or narrative",
     ]
-    assert found[0].concerns == "mostly scripted questions"
+
+
+@pytest.mark.parametrize(("chosen", "concerns"), [(False, "mostly scripted questions"), (True, "")])
+def test_scripted_questions_are_a_concern_only_if_the_study_wanted_the_models(chosen, concerns):
+    version = StudyVersion.of(amended(model={"name": "m", "sha256": "a" * 64, "scripted_questions": chosen}))
+    [session] = crowd(1, version, arm=E)
+    [row] = rows(changed(session, ev.Started, model_name="m", model_hash="a" * 64), version=version)
+    assert row.concerns == concerns

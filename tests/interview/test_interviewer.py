@@ -17,6 +17,7 @@ from tests.support.models import crash
 from tests.support.talk import NOTE, ScriptedModel, hold, turn
 
 STUDY = templates.study()
+SCRIPTED = STUDY.with_model_settings(scripted_questions=True)
 ANSWERS = [
     "The shouting stood out. I sat through a meeting like that, and the tenants were blamed for everything.",
     "It was about a hostel near the station. I kept my hand down, although I disagreed with the chairman.",
@@ -233,6 +234,38 @@ def test_a_model_that_writes_nonsense_is_never_shown_and_the_trial_says_where_it
     result = trial.run(STUDY, tiny_gguf)
     assert result.question.source == "scripted" and not result.comfortable
     assert f"{result.seconds:.1f} s on {result.timings[0].placement}" in str(result)
+
+
+def test_a_study_that_keeps_to_its_script_still_has_the_model_choose_the_axis_and_mend(start):
+    model = ScriptedModel(GOOD, verdicts={"hostel": "someone they know"})
+    interviewer = start(model, SCRIPTED)
+    turns, replies = hold(interviewer, ANSWERS, seconds_a_character=0.05)
+    assert [each.source for each in replies] == [*["scripted"] * 4, "fixed"]
+    assert replies[1].text in STUDY.interview.axes[-1].scripted
+    assert {sentence.source for sentence in interviewer.narrative(turns).sentences} == {"model"}
+    assert {each.lane for each in model.requests if each.max_tokens} == {Lane.EDIT}
+    assert not {each.lane for each in model.requests} & {Lane.FIT, Lane.STILL}
+
+
+@pytest.mark.parametrize(("rest", "kept"), [("It ran late.", True), ("My sister came too.", False)])
+def test_a_scripted_axis_is_chosen_while_they_type_and_kept_unless_they_cover_it(start, rest, kept):
+    model = ScriptedModel(verdicts={"hostel": "someone they know"})
+    interviewer = start(model, SCRIPTED)
+    turns, [question] = hold(interviewer, ANSWERS[:1])
+    interviewer.typing(turns, question, ANSWERS[1])
+    assert interviewer.wait_idle(60)
+    model.requests.clear()
+    reply = interviewer.reply([*turns, Turn(question, f"{ANSWERS[1]} {rest}")])
+    assert (reply.axis == "proximity") is kept
+    assert any(each.lane == Lane.QUESTION and each.choices for each in model.requests) is not kept
+
+
+def test_the_trial_of_a_study_that_keeps_to_its_script_times_the_model_and_wants_no_question(tiny_gguf):
+    model = ScriptedModel(GOOD)
+    trial.timed_question(SCRIPTED, model.complete)
+    assert any(each.max_tokens for each in model.requests)
+    assert "scripted one stood in" in str(trial.run(STUDY, tiny_gguf))
+    assert "scripted one stood in" not in str(trial.run(SCRIPTED, tiny_gguf))
 
 
 def openings(start, study, answers):

@@ -21,7 +21,7 @@ from tests.support.labels import (
     labelled,
     own_study,
 )
-from tests.support.vaults import scripted_study
+from tests.support.vaults import amended, scripted_study
 
 DRAWS = True
 NO_STRATA = StudyVersion.of(scripted_study(strata=[]))
@@ -143,6 +143,16 @@ def test_groups_that_dont_overlap_get_no_interval_of_no_width():
     found = analysed(sessions).found
     assert found.numbers()["arms.harm.participant.r"] == 1
     assert "don't overlap" in found.reasons()["arms.harm.participant.r_low"] and all(found.reasons().values())
+
+
+@pytest.mark.parametrize("scripted", [False, True])
+def test_the_method_says_who_worded_the_questions(scripted):
+    model = {"name": "m", "sha256": "a" * 64, "scripted_questions": scripted}
+    version = StudyVersion.of(amended(model=model))
+    sessions = (changed(each, ev.Started, model_name="m", model_hash="a" * 64) for each in crowd(4, version))
+    words = words_of(document.compose(analysed(list(sessions), version)))
+    assert ("All interview questions were scripted. On the laptop, m " in words) is scripted
+    assert ("Interview questions were worded on the laptop by m " in words) is not scripted
 
 
 def test_amendments_are_never_pooled_silently():

@@ -63,7 +63,8 @@ def _hearing(study: Study, code: str) -> Iterator[Problem]:
             f"them under Speech: {len(unheard)}, beginning with {named}."
         )
         yield warning((*_PLACE, "clips"), message)
-    made = ", or the model's questions" * (study.design.has(InterviewStage) and not study.scripted(code))
+    scripted = study.scripted(code) or study.design.model.scripted_questions
+    made = ", or the model's questions" * (study.design.has(InterviewStage) and not scripted)
     message = f"In {_named(code)}, nobody can hear their own words, their receipt code or cards{made}."
     yield warning((*_PLACE, "read_aloud"), f"{message} A host must read those out.")
 

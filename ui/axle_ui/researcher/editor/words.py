@@ -52,6 +52,8 @@ _WORDS: dict[tuple[str, ...], tuple[str, str | None]] = {
     ("plan", "outcomes"): ("Primary outcomes", "Everything else is reported as secondary."),
     ("plan", "contrasts"): ("Primary contrasts", "With none, every pair of arms is primary."),
     ("model", "name"): ("Model", "The one that interviews at every site."),
+    ("model", "allow_scripted"): ("Allow sessions without the model", None),
+    ("model", "scripted_questions"): ("Ask only the scripted questions", None),
     ("items", "scenario"): ("Scenario", "An attention check with none serves all of them."),
     ("support", "contacts"): ("Support contacts", None),
 }
