@@ -92,7 +92,7 @@ class Interviewer:
             [asked] = self._await(plain, _Job(self._ask, plain))
         if not isinstance(asked, ev.Asked):
             asked = self._questioner.scripted(self._questioner.situation(plain, self._recall))
-        asked = self._questioner.answering(asked, plain[-1].answer or "")
+        asked = self._questioner.answering(asked, plain[-1].answer or "", self._recall)
         self.prepare(plain, asked)
         return asked.model_copy(update={"wait_s": time.monotonic() - began})
 

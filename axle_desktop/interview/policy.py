@@ -39,6 +39,11 @@ def may_finish(study: Study, turns: Sequence[Turn]) -> bool:
     return len(turns) == interview.answers - 1 and len(covered(study, turns)) >= interview.finish_axes
 
 
+def is_puzzled(study: Study, heard: Heard) -> bool:
+    """Whether they asked what the question means, instead of answering it."""
+    return heard.confused and text.count_words(heard.told) <= study.interview.thin_words
+
+
 def plan(study: Study, scenario_id: str, turns: Sequence[Turn], heard: Sequence[Heard]) -> Plan:
     """The move that follows the last of `turns`. `heard` has an entry for each of them."""
     interview = study.interview
@@ -52,7 +57,7 @@ def plan(study: Study, scenario_id: str, turns: Sequence[Turn], heard: Sequence[
         return Plan(Move.INTEGRATE)
 
     thin = text.count_words(turns[-1].answer or "") <= interview.thin_words or not last.told
-    puzzled = last.confused and text.count_words(last.told) <= interview.thin_words
+    puzzled = is_puzzled(study, last)
     declined = last.refused or not (last.told or puzzled)
     sensitive = any(axis.sensitive for axis in interview.axes if axis.id == asked.axis)
     shaken = any(each.distressed for each in heard)

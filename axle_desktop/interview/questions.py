@@ -99,7 +99,8 @@ class Questioner:
         heard.append(self.listener.hear(turns[-1].answer, complete, finished=finished))
         plan = policy.plan(self._study, self._scenario_id, turns, heard)
         # An axis that a refused question touched on would be a second try at the same thing.
-        refused = [turn.question.text for turn, each in zip(turns, heard, strict=True) if each.refused]
+        asked = (self._study.interview.without_remarks(turn.question.text) for turn in turns)
+        refused = [question for question, each in zip(asked, heard, strict=True) if each.refused]
         others = (axis for axis in plan.axes if not any(self._rules.turns_to(each, axis) for each in refused))
         plan = replace(plan, axes=tuple(others) or plan.axes)
         return Situation(tuple(turns), plan, "" if plan.lines else self._subject(turns, heard, plan))
@@ -117,12 +118,18 @@ class Questioner:
         )
         return ev.Asked(text=line, move=plan.move, axis=axis.id if axis else None, source="scripted")
 
-    def answering(self, asked: ev.Asked, answer: str) -> ev.Asked:
-        """The next question, after a word on who can tell them about the study, if they asked."""
-        interview = self._study.interview
-        if asked.move == Move.CLOSE or not text.find_phrases(answer, interview.asks_about_study):
+    def answering(self, asked: ev.Asked, answer: str, complete: Complete) -> ev.Asked:
+        """The next question, after a word in reply if they asked something that it doesn't answer."""
+        interview, heard = self._study.interview, self.listener.hear(answer, complete)
+        if asked.move == Move.CLOSE:
             return asked
-        return asked.model_copy(update={"text": text.join_sentences([*interview.about_study, asked.text])})
+        if text.find_phrases(answer, interview.asks_about_study):
+            remark = interview.about_study
+        elif asked.move != Move.REPAIR and policy.is_puzzled(self._study, heard) and not heard.distressed:
+            remark = interview.moving_on
+        else:
+            return asked
+        return asked.model_copy(update={"text": text.join_sentences([*remark, asked.text])})
 
     def worded(self, situation: Situation, complete: Complete) -> ev.Asked:
         """The model's first question that passes every check, or else the scripted one."""
@@ -143,7 +150,7 @@ class Questioner:
         interview, turns, move = self._study.interview, situation.turns, situation.plan.move
         axes = self._nearest(situation, complete)
         said = "\n".join(turn.answer or "" for turn in turns)
-        earlier = [turn.question.text for turn in turns]
+        earlier = [interview.without_remarks(turn.question.text) for turn in turns]
         if situation.plan.simpler:
             said += f"\n{earlier[-1]}"
         for attempt in range(interview.tries):
@@ -174,7 +181,7 @@ class Questioner:
         aim = fill(
             self._study.prompts["simpler" if plan.simpler else plan.move],
             topic=_topic(axis) if axis else "",
-            question=situation.turns[-1].question.text,
+            question=interview.without_remarks(situation.turns[-1].question.text),
         )
         asked = Request(Lane.QUESTION, self._fixed, f"{situation.subject}\n\n{aim}{self._in_language}")
         if self._takes_a_note:
@@ -256,9 +263,8 @@ class Questioner:
     def _subject(self, turns: Sequence[Turn], heard: Sequence[Heard], plan: policy.Plan) -> str:
         """The last answer; or if that is thin and the talk moves on, the latest that isn't."""
         if plan.move == Move.REPAIR:
-            return (
-                turns[-1].answer or "" if plan.simpler else f"[{turns[-1].question.text}]\n{heard[-1].told}"
-            )
+            question = self._study.interview.without_remarks(turns[-1].question.text)
+            return turns[-1].answer or "" if plan.simpler else f"[{question}]\n{heard[-1].told}"
         for each in reversed(heard):
             # What a person has drawn a line around isn't brought up again.
             if each.refused or each.distressed:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from pydantic import Field
 
 from axle_desktop.study.terms import Id, Line, Move, Part, Phrases, at_least
-from axle_desktop.text import QUESTION_MARKS
+from axle_desktop.text import QUESTION_MARKS, join_sentences
 
 Place = tuple[str | int, ...]
 Problem = tuple[Place, str]
@@ -98,6 +98,8 @@ class Interview(Part):
     """Asked instead of a probe when an answer signals distress."""
     after_confusion: tuple[Line, ...] = ()
     """Asked when the person asks what a question means, and the model can't put it more simply."""
+    moving_on: tuple[Line, ...] = ()
+    """Said before the next question when they ask what one means, and it is too late to put it again."""
     asks_about_study: Phrases = ()
     """Plain ways of asking who is behind the study, or who will read the answers. It may be left empty."""
     about_study: tuple[Line, ...] = ()
@@ -122,6 +124,12 @@ class Interview(Part):
     """Words that may take back what was said. After one, a question that is ready is checked strictly."""
     common_words: Phrases = ()
     """Words such as the and of, which measures of shared wording pass over. The interview doesn't."""
+
+    def without_remarks(self, question: str) -> str:
+        """A question as it was shown, without what was said before it."""
+        for remark in (self.about_study, self.moving_on):
+            question = question.removeprefix(join_sentences(remark)).lstrip()
+        return question
 
     def all_first_words(self) -> set[str]:
         parts: list[Axis | Asking] = [*self.axes, *map(self.moves.of, ASKING_MOVES)]
@@ -154,8 +162,9 @@ def _setting_problems(interview: Interview) -> Iterator[Problem]:
         yield ("closing",), "The closing line must be a sentence of thanks that asks nothing."
     yield from _script_problems(("after_distress",), interview.after_distress, needed=True)
     yield from _script_problems(("after_confusion",), interview.after_confusion, needed=False)
-    if set("".join(interview.about_study)) & set(QUESTION_MARKS):
-        yield ("about_study",), "A question follows this, so it must ask nothing itself."
+    for name in ("about_study", "moving_on"):
+        if set("".join(getattr(interview, name))) & set(QUESTION_MARKS):
+            yield (name,), "A question follows this, so it must ask nothing itself."
     ids = [axis.id for axis in interview.axes]
     for n, axis in enumerate(interview.axes):
         if axis.id in ids[:n]:

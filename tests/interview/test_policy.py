@@ -16,6 +16,7 @@ from tests.support.talk import ScriptedModel, hold, turn
 STUDY = templates.study()
 FULL = "There was plenty of shouting at the meeting and nobody seemed to hear what the others were after."
 EVERY_AXIS = f"{FULL} My family, my job, my accent, my village, racism, gender and illness all come into it."
+PUZZLED = "What do you mean?"
 DISTRESS = "Honestly I can't take it anymore and I want to die."
 
 
@@ -120,9 +121,38 @@ def test_whoever_asks_about_the_study_is_told_who_can_answer_before_the_next_que
     assert f"[{plain[0].text}] Sometimes." in interviewer.narrative(turns).text
 
 
-def test_the_word_about_the_study_may_ask_nothing():
-    interview = STUDY.interview.model_copy(update={"about_study": ("Why do you ask?",)})
-    assert [place for place, _ in problems(interview, STUDY.prompts)] == [("interview", "about_study")]
+@pytest.mark.parametrize("name", ["about_study", "moving_on"])
+def test_a_word_before_a_question_may_ask_nothing(name):
+    interview = STUDY.interview.model_copy(update={name: ("Why do you ask?",)})
+    assert [place for place, _ in problems(interview, STUDY.prompts)] == [("interview", name)]
+
+
+@pytest.mark.parametrize(
+    ("answers", "sorry"),
+    [
+        ([FULL, FULL, FULL, PUZZLED], True),
+        (["No.", PUZZLED], True),
+        ([DISTRESS, PUZZLED], True),
+        ([FULL, PUZZLED], False),
+        ([FULL, FULL, FULL, f"{FULL} {PUZZLED}"], False),
+        ([FULL, FULL, FULL, f"I want to die. {PUZZLED}"], False),
+        ([FULL, FULL, FULL, FULL, PUZZLED], False),
+    ],
+)
+def test_a_question_that_puzzled_and_cant_be_put_again_is_left_with_a_word_of_apology(answers, sorry):
+    *_, reply = hold(Interviewer(STUDY, "A", None), answers)[1]
+    assert reply.text.startswith(STUDY.interview.moving_on) is sorry
+
+
+def test_a_word_before_a_question_is_no_part_of_it_for_the_model():
+    model = ScriptedModel("What did you notice first?")
+    interviewer = Interviewer(STUDY, "A", model)
+    turns, replies = hold(interviewer, [f"{FULL} Who reads this?", PUZZLED, PUZZLED, "Sometimes."])
+    told = interviewer.narrative(turns).text
+    interviewer.close()
+    remarks = (*STUDY.interview.about_study, *STUDY.interview.moving_on)
+    assert replies[0].text.startswith(remarks) and replies[2].text.startswith(remarks)
+    assert not any(each in told + request.message for each in remarks for request in model.requests)
 
 
 def test_a_question_back_gets_an_explanation():
