@@ -17,6 +17,8 @@ from axle_desktop.study.schema import Study
 from axle_desktop.study.wording import app_words
 
 DISTRESS = "interview.distress"
+_SAID = ("first_words", "about_study", "moving_on")
+"""The optional lists that are said, not listened for. A language that lacks one goes without."""
 
 
 class State(StrEnum):
@@ -147,6 +149,9 @@ class Translation:
             return tuple(
                 dict.fromkeys(filter(None, "\n".join([entry.text, source.text, *others]).splitlines()))
             )
+        foreign = language.root(self.code) != language.root(self.base.design.language)
+        if foreign and source.place[-1] in _SAID and not entry.text:
+            return ()
         text = entry.text or source.text
         if source.sort in (Sort.LINES, Sort.AID):
             return tuple(line.strip() for line in text.splitlines() if line.strip())
