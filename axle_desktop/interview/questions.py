@@ -129,7 +129,8 @@ class Questioner:
             remark = interview.moving_on
         else:
             return asked
-        return asked.model_copy(update={"text": text.join_sentences([*remark, asked.text])})
+        # A line to each, since recordings of the script are found by paragraph.
+        return asked.model_copy(update={"text": "\n".join([*remark, asked.text])})
 
     def worded(self, situation: Situation, complete: Complete) -> ev.Asked:
         """The model's first question that passes every check, or else the scripted one."""

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from axle_desktop.placeholders import PLACEHOLDER
+from axle_desktop.study.interview import REMARKS
 from axle_desktop.study.languages.sources import Sort
 from axle_desktop.study.languages.translating import translation
 from axle_desktop.study.schema import Study
@@ -24,7 +25,7 @@ def script(study: Study, code: str) -> list[str]:
         each.text
         for each in entries
         if each.met
-        and each.source.sort in (Sort.TEXT, Sort.LINES)
+        and (each.source.sort in (Sort.TEXT, Sort.LINES) or each.source.place[-1] in REMARKS)
         and each.source.place[-1] not in _NEVER_SHOWN
     )
     return list(dict.fromkeys(each for text in shown for each in paragraphs(text) if _wording(each)))

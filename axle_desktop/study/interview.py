@@ -6,13 +6,15 @@ from collections.abc import Iterator, Mapping
 from pydantic import Field
 
 from axle_desktop.study.terms import Id, Line, Move, Part, Phrases, at_least
-from axle_desktop.text import QUESTION_MARKS, join_sentences
+from axle_desktop.text import QUESTION_MARKS
 
 Place = tuple[str | int, ...]
 Problem = tuple[Place, str]
 """The path to a field of the study, and what is wrong with it."""
 
 _PLACEHOLDER = re.compile(r"\{.*?\}")
+REMARKS = ("about_study", "moving_on")
+"""The lines that may be said before a question."""
 ASKING_MOVES = (Move.ANCHOR, Move.BROADEN, Move.DEEPEN, Move.REPAIR, Move.INTEGRATE)
 AIMS = {move.value: set[str]() for move in ASKING_MOVES} | {
     "broaden": {"{topic}"},
@@ -127,9 +129,8 @@ class Interview(Part):
 
     def without_remarks(self, question: str) -> str:
         """A question as it was shown, without what was said before it."""
-        for remark in (self.about_study, self.moving_on):
-            question = question.removeprefix(join_sentences(remark)).lstrip()
-        return question
+        remarks = {*self.about_study, *self.moving_on}
+        return "\n".join(line for line in question.splitlines() if line not in remarks)
 
     def all_first_words(self) -> set[str]:
         parts: list[Axis | Asking] = [*self.axes, *map(self.moves.of, ASKING_MOVES)]
@@ -162,7 +163,7 @@ def _setting_problems(interview: Interview) -> Iterator[Problem]:
         yield ("closing",), "The closing line must be a sentence of thanks that asks nothing."
     yield from _script_problems(("after_distress",), interview.after_distress, needed=True)
     yield from _script_problems(("after_confusion",), interview.after_confusion, needed=False)
-    for name in ("about_study", "moving_on"):
+    for name in REMARKS:
         if set("".join(getattr(interview, name))) & set(QUESTION_MARKS):
             yield (name,), "A question follows this, so it must ask nothing itself."
     ids = [axis.id for axis in interview.axes]

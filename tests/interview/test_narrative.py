@@ -219,7 +219,7 @@ def test_a_yes_or_no_that_the_rest_says_again_is_left_out_and_can_be_put_back(op
 
 
 def test_neither_a_question_about_the_study_nor_its_answer_is_the_persons_story():
-    asked = f"{' '.join(STUDY.interview.about_study)} Do you cook?"
+    asked = "\n".join([*STUDY.interview.about_study, "Do you cook?"])
     model = ScriptedModel(edit=lambda said: "I am a program, sometimes." if "[" in said else said)
     drafted = narrative(turn("Sometimes. Who reads this?", question=asked), model=model)
     assert drafted.text == "[Do you cook?] Sometimes."

@@ -8,7 +8,7 @@ from axle_desktop.interview.interviewer import Interviewer
 from axle_desktop.interview.questions import Questioner
 from axle_desktop.llm.model import Completion
 from axle_desktop.records.session import Turn
-from axle_desktop.study import templates
+from axle_desktop.study import clips, templates
 from axle_desktop.study.interview import problems
 from axle_desktop.study.terms import Move
 from tests.support.talk import ScriptedModel, hold, turn
@@ -111,12 +111,12 @@ def test_a_refusal_within_a_story_changes_the_subject_and_stays_in_the_narrative
 
 
 def test_whoever_asks_about_the_study_is_told_who_can_answer_before_the_next_question():
-    asks, about = f"{FULL} Who reads this?", " ".join(STUDY.interview.about_study)
+    asks, about = f"{FULL} Who reads this?", "\n".join(STUDY.interview.about_study)
     interviewer = Interviewer(STUDY, "A", None)
     turns, replies = hold(interviewer, [asks, "Sometimes.", asks, FULL, asks])
     _, plain = hold(Interviewer(STUDY, "A", None), [FULL, "Sometimes.", FULL, FULL, FULL])
     assert [each.text for each in replies] == [
-        f"{about} {each.text}" if place in (0, 2) else each.text for place, each in enumerate(plain)
+        f"{about}\n{each.text}" if place in (0, 2) else each.text for place, each in enumerate(plain)
     ]
     assert f"[{plain[0].text}] Sometimes." in interviewer.narrative(turns).text
 
@@ -142,6 +142,13 @@ def test_a_word_before_a_question_may_ask_nothing(name):
 def test_a_question_that_puzzled_and_cant_be_put_again_is_left_with_a_word_of_apology(answers, sorry):
     *_, reply = hold(Interviewer(STUDY, "A", None), answers)[1]
     assert reply.text.startswith(STUDY.interview.moving_on) is sorry
+
+
+def test_all_that_a_scripted_interview_says_is_among_the_paragraphs_to_record():
+    answers = [f"{FULL} Who reads this?", PUZZLED, PUZZLED, DISTRESS, FULL]
+    _, replies = hold(Interviewer(STUDY, "A", None), answers)
+    said = [paragraph for reply in replies for paragraph in clips.paragraphs(reply.text)]
+    assert len(said) == 8 and set(said) <= set(clips.script(STUDY, "en"))
 
 
 def test_a_word_before_a_question_is_no_part_of_it_for_the_model():

@@ -11,13 +11,14 @@ from axle_desktop.errors import BadInput
 from axle_desktop.placeholders import PLACEHOLDER, Numbered
 from axle_desktop.study import format1
 from axle_desktop.study.defaults import default_interview
+from axle_desktop.study.interview import REMARKS
 from axle_desktop.study.languages.language import Translated
 from axle_desktop.study.languages.sources import Sort, Source, sources, unused, walk
 from axle_desktop.study.schema import Study
 from axle_desktop.study.wording import app_words
 
 DISTRESS = "interview.distress"
-_SAID = ("first_words", "about_study", "moving_on")
+_SAID = ("first_words", *REMARKS)
 """The optional lists that are said, not listened for. A language that lacks one goes without."""
 
 
