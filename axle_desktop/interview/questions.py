@@ -21,12 +21,10 @@ from axle_desktop.study.interview import Axis, dialogue
 from axle_desktop.study.schema import Study
 from axle_desktop.study.terms import Move
 
-_ANSWERED = 0.3
-"""A question fails if the model finds it so likely that they have answered it."""
-_INVENTED, _INVENTED_IF_SAFE, _INVENTED_OUTSIDE_ENGLISH = 0.55, 0.7, 0.4
-"""The same, that it invents something about them. It suspects many sound ones."""
-_DROPS = {"answer": 0.5, "correction": 0.8}
-"""A ready question is dropped if later words are so likely one of these. Any “no” seems a correction."""
+_FITS, _FITS_IF_SAFE, _FITS_OUTSIDE_ENGLISH = 0.4, 0.2, 0.6
+"""How likely the model must find that a question suits the answer. It doubts many sound ones."""
+_STILL_FITS, _STILL_FITS_IF_DENIED = 0.12, 0.3
+"""The same, that it may still be asked once they have said more; and if that may take something back."""
 _WARY = 0.1
 """A sensitive axis is raised only if it follows far better than any other."""
 _FREER = 0.3
@@ -53,7 +51,7 @@ class Candidate:
     asked: ev.Asked
     situation: Situation
     safe: bool
-    """Whether it begins with the study's first words, which take little for granted."""
+    """Whether it begins with first words that take nothing for granted."""
 
     def outlives(self, later: Situation) -> bool:
         """Whether the move is still the same, and every word that it was written from is still there."""
@@ -65,10 +63,13 @@ class Candidate:
             and now[: len(then)] == then
         )
 
+    def rest(self, later: Situation) -> str:
+        """What the person went on to say. If they have retyped any of the beginning, that too."""
+        return later.subject.removeprefix(self.situation.subject).strip()
+
     def sequel(self, later: Situation) -> str:
-        """The question, and the words that came after it or were retyped. It grows, so each is read once."""
-        rest = later.subject.removeprefix(self.situation.subject).strip()
-        return f"Question: {self.asked.text}\nRemark: {rest}".rstrip()
+        """The question and the words that came after it. It only grows, so each word is read once."""
+        return f"Question: {self.asked.text}\nThey said: {self.rest(later)}".rstrip()
 
 
 class Questioner:
@@ -78,8 +79,7 @@ class Questioner:
         self._passage = study.scenario(scenario_id).vignette
         self._rules = Rules(study)
         self.listener = Listener(study)
-        self._fit = Checker(study, Lane.FIT, 1 - _INVENTED_IF_SAFE)
-        self._still = Checker(study, Lane.STILL, 1 - _DROPS["correction"])
+        self._fit, self._still = Checker(study, Lane.FIT), Checker(study, Lane.STILL, _STILL_FITS_IF_DENIED)
         self._keeps_to_script = study.design.model.scripted_questions
         self.checkers = [self.listener.checker, *([] if self._keeps_to_script else [self._fit, self._still])]
         language = english_name(study.design.language)
@@ -158,8 +158,7 @@ class Questioner:
             # The last try turns to the next nearest axis, since the nearest may be what trips the model.
             axis = axes[:2][-1 if 0 < attempt == interview.tries - 1 else 0] if axes else None
             question = self._write(situation, axis, attempt, complete)
-            safe = self._safe_beginning(question, move, axis)
-            if safe and move != Move.INTEGRATE:
+            if safe := self._safe_beginning(question, move, axis):
                 question = safe + _TAIL.sub(r"\1?", question.removeprefix(safe))
             # Asking how something has shaped them takes it for granted, so it must be a thing that they told.
             if move == Move.INTEGRATE and not self._rules.takes_up(question, said):
@@ -204,7 +203,7 @@ class Questioner:
 
     def _safe_beginning(self, question: str, move: Move, axis: Axis | None) -> str:
         """Its first words, if they are the study's. Outside English, the model can still go on to presume."""
-        if not self._study.in_english:
+        if move == Move.INTEGRATE or not self._study.in_english:
             return ""
         return next(filter(question.startswith, self._beginnings(move, axis)), "")
 
@@ -218,13 +217,12 @@ class Questioner:
         return usable[attempt % len(usable)] if usable else ""
 
     def fits(self, candidate: Candidate, complete: Complete) -> bool:
-        """Whether the model finds that it invents nothing, and asks for more than they have told."""
+        """Whether the model finds that it takes nothing for granted about the words that it came from."""
         if self._keeps_to_script or candidate.situation.plan.simpler or not self._fit.is_able(complete):
             return True
-        case = f"Remark: {candidate.situation.subject}\nQuestion: {candidate.asked.text}"
-        invented = _INVENTED if self._study.in_english else _INVENTED_OUTSIDE_ENGLISH
-        limits = {"answered": _ANSWERED, "invented": _INVENTED_IF_SAFE if candidate.safe else invented}
-        return self._fit.passes(case, complete, limits)
+        case = f"They said: {candidate.situation.subject}\nQuestion: {candidate.asked.text}"
+        least = _FITS if self._study.in_english else _FITS_OUTSIDE_ENGLISH
+        return self._fit.chances(case, complete).get("yes", 0) >= (_FITS_IF_SAFE if candidate.safe else least)
 
     def still_fits(self, candidate: Candidate, later: Situation, complete: Complete) -> bool:
         """Whether what the person went on to say neither answers the question nor makes it untrue."""
@@ -232,13 +230,15 @@ class Questioner:
             return True
         if later.plan.simpler or not self._still.is_able(complete):
             return False
-        return self._still.passes(candidate.sequel(later), complete, _DROPS)
+        denied = text.find_phrases(candidate.rest(later), self._study.interview.denials)
+        chances = self._still.chances(candidate.sequel(later), complete)
+        return chances.get("ask", 0) >= (_STILL_FITS_IF_DENIED if denied else _STILL_FITS)
 
     def read_ahead(self, subject: str, complete: Complete) -> None:
         """Have the model read what it would write a question from, and check it against."""
         complete(self.reading(subject))
         if not self._keeps_to_script:
-            complete(self._fit.reading(f"Remark: {subject}"))
+            complete(self._fit.reading(f"They said: {subject}"))
 
     def follow(self, candidate: Candidate, later: Situation, complete: Complete) -> None:
         """Have the model read what `still_fits` will ask about, as far as it has been typed."""

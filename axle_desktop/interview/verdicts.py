@@ -1,7 +1,5 @@
 """Asking the model for a verdict on a text, and finding out first whether its verdicts are worth having."""
 
-from collections.abc import Mapping
-
 from axle_desktop.llm.model import Complete, Lane, Request
 from axle_desktop.study.interview import TEST_EXAMPLES, VERDICTS, dialogue
 from axle_desktop.study.schema import Study
@@ -30,14 +28,10 @@ class Checker:
         """How likely the model finds each verdict. Empty if the message is too long for it."""
         return dict(zip(self._verdicts, complete(self.request(message)).chances, strict=False))
 
-    def passes(self, message: str, complete: Complete, limits: Mapping[str, float]) -> bool:
-        """Whether it finds each verdict of `limits` less likely than that. One that it can't read fails."""
-        chances = self.chances(message, complete)
-        return all(chances.get(verdict, 1) < limit for verdict, limit in limits.items())
-
     def is_able(self, complete: Complete) -> bool:
         """Whether the model gets right each example that it wasn't shown. A small one guesses."""
         return all(
-            self.chances(case, complete).get(right, 0) > (self._least if right == self._verdicts[0] else 0.5)
+            self.chances(case, complete).get(right, 0)
+            > (self._least if right == self._verdicts[0] else 1 - self._least)
             for case, right in self._tests
         )

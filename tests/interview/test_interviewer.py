@@ -60,23 +60,9 @@ def start():
     ],
 )
 def test_the_source_says_who_worded_the_question(start, questions, source):
-    _, [reply] = hold(start(ScriptedModel(*questions, verdicts={PRESUMING: "invented"})), ANSWERS[:1])
+    _, [reply] = hold(start(ScriptedModel(*questions, verdicts={PRESUMING: "no"})), ANSWERS[:1])
     assert (reply.move, reply.source) == (Move.ANCHOR, source)
     assert reply.text != PRESUMING
-
-
-@pytest.mark.parametrize(
-    ("question", "verdict", "sure", "kept"),
-    [
-        ("Have you ever sat through a meeting like that?", "answered", 0.4, False),
-        ("Have you ever spoken up for the tenants?", "invented", 0.6, True),
-        ("Have you ever regretted blaming the tenants?", "invented", 0.8, False),
-        ("Why did you blame the tenants?", "invented", 0.6, False),
-    ],
-)
-def test_a_question_that_is_answered_already_or_invents_is_tried_again(start, question, verdict, sure, kept):
-    model = ScriptedModel(question, GOOD, verdicts={question: verdict}, sure=sure)
-    assert start(model).reply([turn(ANSWERS[0])]).text == (question if kept else GOOD)
 
 
 def test_a_stuck_model_costs_only_the_studys_patience(start):
@@ -119,18 +105,16 @@ def test_a_question_from_an_unfinished_answer_is_checked_against_the_whole_and_n
 
 
 @pytest.mark.parametrize(
-    ("rest", "verdict", "sure", "kept"),
+    ("rest", "sure", "kept"),
     [
-        ("Well, I only heard about it.", "correction", 0.9, False),
-        ("I wasn’t there for long.", "correction", 0.7, True),
-        ("A man was yelling “out, out”.", "answer", 0.7, False),
-        ("It ran late.", "comment", 0.4, True),
+        ("Well, I only heard about it.", 1, False),
+        ("It ran late.", 0.8, True),
+        ("I wasn’t there myself.", 0.8, False),
+        ("I wasn’t there for long.", 0.5, True),
     ],
 )
-def test_a_ready_question_is_dropped_once_it_is_answered_or_surely_corrected(
-    start, rest, verdict, sure, kept
-):
-    other, verdicts = "Who told you about it?", {f"{GOOD}\nRemark: {rest}": verdict}
+def test_a_ready_question_is_dropped_on_less_doubt_if_something_may_be_taken_back(start, rest, sure, kept):
+    other, verdicts = "Who told you about it?", {f"{GOOD}\nThey said: {rest}": "drop"}
     model = ScriptedModel(lambda message: other if rest in message else GOOD, verdicts=verdicts, sure=sure)
     interviewer, question = drafted(start, model, ANSWERS[0])
     assert interviewer.reply([Turn(question, f"{ANSWERS[0]} {rest}")]).text == (GOOD if kept else other)
@@ -410,13 +394,6 @@ def test_the_last_question_is_about_something_that_the_person_told():
     told = "How, if at all, has softening your vowels changed you?"
     model = ScriptedModel("How, if at all, has being bullied changed you?", told)
     assert questioner.worded(questioner.situation(turns, model.complete), model.complete).text == told
-
-
-def test_the_last_question_is_checked_as_lightly_as_others_with_first_words_but_not_cut():
-    questioner, turns = Questioner(STUDY, "A"), [turn(each) for each in ANSWERS[:4]]
-    asked = "How, if at all, has softening your vowels for landlords, of all people, changed you?"
-    model = ScriptedModel(asked, verdicts={asked: "invented"}, sure=0.6)
-    assert questioner.worded(questioner.situation(turns, model.complete), model.complete).text == asked
 
 
 def test_a_question_that_puts_the_person_in_the_passage_is_tried_again(start):
