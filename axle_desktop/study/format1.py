@@ -186,7 +186,8 @@ def unchanged(study: Study) -> dict[str, Any] | None:
     if not study._format1:
         return None
     values: dict[str, Any] = json.loads(study._format1)
-    values["design"]["model"] = study.design.model.model_dump(mode="json")
+    held = values["design"]["model"]
+    held |= study.design.model.model_dump(mode="json", include=set(held))
     return values if upgrade(values).study.same_as(study) else None
 
 

@@ -54,6 +54,7 @@ def test_saving_it_unedited_touches_nothing_and_an_edit_moves_it_to_format_2(old
 def test_naming_another_model_keeps_it_in_format_1_and_any_other_change_does_not(old):
     study = folder.load(old)
     assert StudyVersion.of(vaults.with_model(study, "qwen3-4b", "a" * 64)).format == 1
+    assert StudyVersion.of(study.with_model_settings(scripted_questions=True)).format == 2
     assert StudyVersion.of(study.model_copy(update={"items": study.items[1:]})).format == 2
 
 
