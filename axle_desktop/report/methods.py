@@ -199,8 +199,8 @@ def _interviews(study: Study, sessions: pd.DataFrame) -> Iterator[str]:
         f"{name} (SHA-256 {short(digest)})" for name, digest in used.itertuples(index=False)
     ):
         yield (
-            f"All interview questions were scripted. On the laptop, {named} chose each one's axis and mended"
-            " the narratives."
+            f"All interview questions were scripted. On the laptop, {named} heard refusals, chose which side"
+            " of a person's life to turn to (except after a refusal), and mended the narratives."
             if study.design.model.scripted_questions
             else f"Interview questions were worded on the laptop by {named} at temperature"
             f" {study.interview.temperature:g}, and checked; {f.whole(sessions.scripted_turns.sum())} of"

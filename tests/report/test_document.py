@@ -152,6 +152,7 @@ def test_the_method_says_who_worded_the_questions(scripted):
     sessions = (changed(each, ev.Started, model_name="m", model_hash="a" * 64) for each in crowd(4, version))
     words = words_of(document.compose(analysed(list(sessions), version)))
     assert ("All interview questions were scripted. On the laptop, m " in words) is scripted
+    assert ("to turn to (except after a refusal)" in words) is scripted
     assert ("Interview questions were worded on the laptop by m " in words) is not scripted
 
 
