@@ -5,6 +5,7 @@ import multiprocessing
 import shutil
 import subprocess
 from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -27,9 +28,11 @@ def gpu():
 
 
 @pytest.fixture
-def _vulkan(gpu):
+def use_driver(gpu, monkeypatch):
     if not gpu.startswith("Vulkan"):
         pytest.skip("only Vulkan's driver can be swapped for another")
+    monkeypatch.delenv("VK_DRIVER_FILES", raising=False)  # A newer loader heeds it first.
+    return lambda manifest: monkeypatch.setenv("VK_ICD_FILENAMES", str(manifest))
 
 
 def test_layers_run_on_the_gpu_and_give_the_cpus_likeliest_tokens(tiny_gguf, gpu):
@@ -56,6 +59,19 @@ def test_the_gpu_forgets_a_persons_words_and_keeps_the_instruction(tmp_path, gpu
     assert before.read > again.read == len("Hello") + len("\nassistant\n") + 2
 
 
+@pytest.mark.parametrize("architecture", ["qwen3", "mamba"])
+def test_what_was_deleted_changes_nothing_that_the_gpu_computes(tmp_path, architecture):
+    with Worker(write_gguf(tmp_path / "m.gguf", architecture=architecture)) as worker:
+
+        def chances(deleted):
+            worker.forget()
+            worker.complete(replace(ASK, message=f"I saw {deleted}", max_tokens=0))
+            return worker.complete(replace(ASK, message="I saw it.", choices=tuple("abc"))).chances
+
+        worker.complete(ASK)
+        assert chances("my brother's papers") == chances("the police at the door")
+
+
 def test_each_crash_on_the_gpu_falls_back_to_fewer_layers_and_then_the_cpu(tiny_gguf):
     with Worker(tiny_gguf) as worker:
         layers = []
@@ -66,8 +82,7 @@ def test_each_crash_on_the_gpu_falls_back_to_fewer_layers_and_then_the_cpu(tiny_
     assert layers == [3, 1, 0]
 
 
-@pytest.mark.usefixtures("_vulkan")
-def test_a_driver_that_crashes_as_it_loads_leaves_the_cpu_working(tiny_gguf, tmp_path, monkeypatch):
+def test_a_driver_that_crashes_as_it_loads_leaves_the_cpu_working(tiny_gguf, tmp_path, use_driver):
     if not shutil.which("cc"):
         pytest.skip("there is no C compiler to build a crashing driver with")
     source = "void abort(void); __attribute__((constructor)) static void crash(void) { abort(); }"
@@ -75,16 +90,15 @@ def test_a_driver_that_crashes_as_it_loads_leaves_the_cpu_working(tiny_gguf, tmp
     subprocess.run(["cc", "-shared", "-fPIC", "-xc", "-o", driver, "-"], input=source.encode(), check=True)
     manifest = {"file_format_version": "1.0.0", "ICD": {"library_path": str(driver), "api_version": "1.3.0"}}
     (tmp_path / "driver.json").write_text(json.dumps(manifest))
-    monkeypatch.setenv("VK_ICD_FILENAMES", str(tmp_path / "driver.json"))
+    use_driver(tmp_path / "driver.json")
     assert devices.gpus() == []
     with Worker(tiny_gguf) as worker:
         assert worker.complete(ASK).written == 8
         assert (worker.placement, worker.restarts) == (devices.Placement(), 2)
 
 
-@pytest.mark.usefixtures("_vulkan")
-def test_a_missing_driver_means_the_cpu_without_a_restart(tiny_gguf, tmp_path, monkeypatch):
-    monkeypatch.setenv("VK_ICD_FILENAMES", str(tmp_path / "none.json"))
+def test_a_missing_driver_means_the_cpu_without_a_restart(tiny_gguf, tmp_path, use_driver):
+    use_driver(tmp_path / "none.json")
     with Worker(tiny_gguf, "Vulkan0") as worker:
         assert worker.complete(ASK).written == 8
         assert (worker.placement, worker.restarts) == (devices.Placement(), 0)
