@@ -13,7 +13,8 @@ from functools import partial
 from axle_desktop.errors import Cancelled
 from axle_desktop.interview import drafts
 from axle_desktop.interview.narrative import Narrator, Retold
-from axle_desktop.interview.questions import Candidate, Questioner, Situation
+from axle_desktop.interview.questions import questioner_for
+from axle_desktop.interview.script import Candidate, Situation
 from axle_desktop.llm.model import Complete, Completion, Model, Request
 from axle_desktop.records import events as ev
 from axle_desktop.records.session import Turn
@@ -54,7 +55,7 @@ class Interviewer:
         self._study = study
         self._scenario = study.scenario(scenario_id)
         self._model = model
-        self._questioner = Questioner(study, scenario_id)
+        self._questioner = questioner_for(study, scenario_id)
         self._narrator = Narrator(study)
         self._changed = threading.Condition()
         self._scene = _Scene()
@@ -80,26 +81,28 @@ class Interviewer:
         self, turns: Sequence[Turn], question: ev.Asked | None, draft: str, *, paused: bool = False
     ) -> None:
         """Call on every edit. Returns at once. `paused` is as if no key had been pressed for a while."""
-        shown = _bare(question) if question and question.move != Move.CLOSE else None
-        self._show(_Scene(_plain(turns), shown, draft.lstrip(), self._now() - paused * PAUSE_SECONDS))
+        shown = self._bare(question) if question and question.move != Move.CLOSE else None
+        self._show(_Scene(self._plain(turns), shown, draft.lstrip(), self._now() - paused * PAUSE_SECONDS))
 
     def reply(self, turns: Sequence[Turn]) -> ev.Asked:
         """The next question or the closing line, within the study's patience whatever the model does."""
         began = time.monotonic()
-        plain = _plain(turns)
+        plain = self._plain(turns)
         asked = None
         if len(plain) < self._study.interview.answers:
             [asked] = self._await(plain, _Job(self._ask, plain))
+        situation = self._questioner.situation(plain, self._recall)
         if not isinstance(asked, ev.Asked):
-            asked = self._questioner.scripted(self._questioner.situation(plain, self._recall))
-        asked = self._questioner.answering(asked, plain[-1].answer or "", self._recall)
+            asked = self._questioner.scripted(situation)
         self.prepare(plain, asked)
-        return asked.model_copy(update={"wait_s": time.monotonic() - began})
+        # A line to each, since recordings of the script are found by paragraph.
+        shown = "\n".join([*situation.plan.remark, asked.text])
+        return asked.model_copy(update={"text": shown, "wait_s": time.monotonic() - began})
 
     def narrative(self, turns: Sequence[Turn]) -> ev.NarrativeDrafted:
         """Sentences that the model hasn't edited within the study's patience stand as they were typed."""
         began = time.monotonic()
-        plain = _plain(turns)
+        plain = self._plain(turns)
         results = self._await(plain, *(_Job(self._retell, (turn,)) for turn in plain))
         self._show(_Scene())
         retold = [
@@ -133,6 +136,14 @@ class Interviewer:
             self._changed.notify_all()
         if self._thread:
             self._thread.join(2)  # Past that the model is stuck, and the thread wipes when it comes free.
+
+    def _bare(self, question: ev.Asked) -> ev.Asked:
+        """Without what was said before it, or its timings, which would make it look like another."""
+        words = self._study.interview.without_remarks(question.text)
+        return ev.Asked(text=words, move=question.move, axis=question.axis, source=question.source)
+
+    def _plain(self, turns: Sequence[Turn]) -> Turns:
+        return tuple(Turn(self._bare(turn.question), turn.answer and turn.answer.strip()) for turn in turns)
 
     def _wanted(self, scene: _Scene, paused: bool) -> Iterator[_Job]:
         """The jobs worth doing, most urgent first."""
@@ -330,12 +341,3 @@ class Interviewer:
             self._failed.add(job)
         with self._changed:
             self._changed.notify_all()
-
-
-def _bare(question: ev.Asked) -> ev.Asked:
-    """Without its timings, which would make the same question look like another."""
-    return ev.Asked(text=question.text, move=question.move, axis=question.axis, source=question.source)
-
-
-def _plain(turns: Sequence[Turn]) -> Turns:
-    return tuple(Turn(_bare(turn.question), turn.answer and turn.answer.strip()) for turn in turns)

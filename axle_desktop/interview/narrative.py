@@ -56,8 +56,7 @@ class Narrator:
 
     def retell(self, turn: Turn, complete: Complete, *, finished: bool = True) -> list[Retold]:
         """Each sentence of an answer. Where the model gives no reply, it stays as it was typed."""
-        answer = turn.answer or ""
-        question = self._interview.without_remarks(turn.question.text)
+        answer, question = turn.answer or "", turn.question.text
         yes, rest = _past_yes_or_no(answer)
         if yes and self._editor.may_reword(answer):
             first, *others = answers.sentences(rest)

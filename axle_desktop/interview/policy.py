@@ -1,7 +1,7 @@
 """The turn policy: from a transcript, and what was heard in it, to the next move. It is pure."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from axle_desktop import text
 from axle_desktop.interview.answers import Heard
@@ -20,6 +20,8 @@ class Plan:
     """Set when only one of these fixed lines will do, and the model isn't asked."""
     simpler: bool = False
     """The last question is to be put again, more simply."""
+    remark: tuple[str, ...] = ()
+    """Said first, if they asked something that the question doesn't answer."""
 
 
 def covered(study: Study, turns: Sequence[Turn]) -> list[str]:
@@ -39,7 +41,7 @@ def may_finish(study: Study, turns: Sequence[Turn]) -> bool:
     return len(turns) == interview.answers - 1 and len(covered(study, turns)) >= interview.finish_axes
 
 
-def is_puzzled(study: Study, heard: Heard) -> bool:
+def _is_puzzled(study: Study, heard: Heard) -> bool:
     """Whether they asked what the question means, instead of answering it."""
     return heard.confused and text.count_words(heard.told) <= study.interview.thin_words
 
@@ -49,6 +51,16 @@ def plan(study: Study, scenario_id: str, turns: Sequence[Turn], heard: Sequence[
     interview = study.interview
     if len(turns) >= interview.answers:
         return Plan(Move.CLOSE, lines=(interview.closing,))
+    planned, last = _next(study, scenario_id, turns, heard), heard[-1]
+    if text.find_phrases(turns[-1].answer or "", interview.asks_about_study):
+        return replace(planned, remark=interview.about_study)
+    if planned.move != Move.REPAIR and _is_puzzled(study, last) and not last.distressed:
+        return replace(planned, remark=interview.moving_on)
+    return planned
+
+
+def _next(study: Study, scenario_id: str, turns: Sequence[Turn], heard: Sequence[Heard]) -> Plan:
+    interview = study.interview
     asked, last = turns[-1].question, heard[-1]
     final = len(turns) == interview.answers - 1
     if last.distressed:
@@ -57,7 +69,7 @@ def plan(study: Study, scenario_id: str, turns: Sequence[Turn], heard: Sequence[
         return Plan(Move.INTEGRATE)
 
     thin = text.count_words(turns[-1].answer or "") <= interview.thin_words or not last.told
-    puzzled = is_puzzled(study, last)
+    puzzled = _is_puzzled(study, last)
     declined = last.refused or not (last.told or puzzled)
     sensitive = any(axis.sensitive for axis in interview.axes if axis.id == asked.axis)
     shaken = any(each.distressed for each in heard)

@@ -9,7 +9,8 @@ from axle_desktop.errors import BadInput
 from axle_desktop.interview import room
 from axle_desktop.interview.narrative import Narrator
 from axle_desktop.interview.policy import Plan
-from axle_desktop.interview.questions import Questioner, Situation
+from axle_desktop.interview.questions import Questioner, questioner_for
+from axle_desktop.interview.script import Situation
 from axle_desktop.language import tr
 from axle_desktop.llm import readiness, runtime
 from axle_desktop.llm.catalogue import ModelFile
@@ -83,7 +84,7 @@ def run(study: Study, model: ModelFile, progress: Progress = silent) -> Trial:
 
     with Worker(model) as worker:
         complete = cache(partial(worker.complete, cancelled=report))
-        questioner = Questioner(study, study.scenario_ids[0])
+        questioner = questioner_for(study, study.scenario_ids[0])
         checkers = (*questioner.checkers, Narrator(study).checker)
         able = [checker.is_able(complete) for checker in checkers]
         question, seconds = timed_question(study, complete)
@@ -97,7 +98,7 @@ def timed_question(study: Study, complete: Complete) -> tuple[ev.Asked, float]:
     The model words it whatever the study asks, since a scripted one would time nothing.
     """
     scenario = study.scenario(study.scenario_ids[0])
-    questioner = Questioner(study.with_model_settings(scripted_questions=False), study.scenario_ids[0])
+    questioner = Questioner(study, study.scenario_ids[0])
     opening = ev.Asked(text=scenario.opening_question, move=Move.OPEN, source="fixed")
     # The start of the vignette stands in for an answer, since it is in the study's language.
     answer = ""

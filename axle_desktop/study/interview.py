@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from pydantic import Field
 
 from axle_desktop.study.terms import Id, Line, Move, Part, Phrases, at_least
-from axle_desktop.text import QUESTION_MARKS
+from axle_desktop.text import asks, count_question_marks
 
 Place = tuple[str | int, ...]
 Problem = tuple[Place, str]
@@ -159,12 +159,12 @@ def _setting_problems(interview: Interview) -> Iterator[Problem]:
             ("stemmer",),
             f"There is no stemmer called {interview.stemmer}. Leave it empty or choose from: {known}.",
         )
-    if not interview.closing or set(interview.closing) & set(QUESTION_MARKS):
+    if not interview.closing or asks(interview.closing):
         yield ("closing",), "The closing line must be a sentence of thanks that asks nothing."
     yield from _script_problems(("after_distress",), interview.after_distress, needed=True)
     yield from _script_problems(("after_confusion",), interview.after_confusion, needed=False)
     for name in REMARKS:
-        if set("".join(getattr(interview, name))) & set(QUESTION_MARKS):
+        if any(map(asks, getattr(interview, name))):
             yield (name,), "A question follows this, so it must ask nothing itself."
     ids = [axis.id for axis in interview.axes]
     for n, axis in enumerate(interview.axes):
@@ -184,7 +184,7 @@ def _script_problems(place: Place, questions: tuple[str, ...], *, needed: bool) 
     if needed and not questions:
         yield place, "A scripted question is needed here. Write at least one."
     for number, question in enumerate(questions, 1):
-        if not question or sum(map(question.count, QUESTION_MARKS)) > 1:
+        if not question or count_question_marks(question) > 1:
             yield place, f"Scripted question {number} must ask exactly one thing."
 
 

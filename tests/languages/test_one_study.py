@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QLabel, QRadioButton
 from axle_desktop import language
 from axle_desktop.interview.answers import Listener
 from axle_desktop.interview.policy import Plan
-from axle_desktop.interview.questions import Questioner, Situation
+from axle_desktop.interview.questions import Questioner
+from axle_desktop.interview.script import Situation
 from axle_desktop.language import tr
 from axle_desktop.records import events as ev
 from axle_desktop.session.engine import Engine, Setup
