@@ -61,7 +61,8 @@ class Questioner(Script):
             # Asking how something has shaped them takes it for granted, so it must be a thing that they told.
             if move == Move.INTEGRATE and not self._rules.takes_up(question, said):
                 continue
-            mistaken = len(turns) == 1 and self._rules.puts_them_in(self._passage, question, said)
+            own = question.removeprefix(safe)
+            mistaken = len(turns) == 1 and self._rules.puts_them_in(self._passage, own, said)
             if self._rules.turns_to(question, axis) and not (
                 mistaken or self._rules.faults(question, said, earlier)
             ):

@@ -396,6 +396,12 @@ def test_the_last_question_is_about_something_that_the_person_told():
     assert questioner.worded(questioner.situation(turns, model.complete), model.complete).text == told
 
 
+def test_the_studys_own_first_words_put_nobody_in_the_passage(start):
+    asked = f"{STUDY.interview.moves.anchor.first_words[1]} tenants being blamed?"
+    assert "that comes" in asked and "comes" in STUDY.scenario("A").vignette
+    assert start(ScriptedModel(asked)).reply([turn(ANSWERS[0])]).text == asked
+
+
 def test_a_question_that_puts_the_person_in_the_passage_is_tried_again(start):
     model = ScriptedModel("Who else was there in the gym that evening?", GOOD)
     assert start(model).reply([turn(ANSWERS[0])]).text == GOOD
