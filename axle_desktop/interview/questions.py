@@ -20,8 +20,8 @@ from axle_desktop.study.terms import Move
 
 _FITS, _FITS_IF_SAFE, _FITS_OUTSIDE_ENGLISH = 0.4, 0.2, 0.6
 """How likely the model must find that a question suits the answer. It doubts many sound ones."""
-_STILL_FITS, _STILL_FITS_IF_DENIED = 0.12, 0.3
-"""The same, that it may still be asked once they have said more; and if that may take something back."""
+_STILL_FITS = 0.08
+"""The same, that later words only comment. It takes most halves of a sentence for corrections."""
 _FREER = 0.3
 _SHORTEST_LIMIT = 16
 _NOTE_TOKENS = 12
@@ -33,7 +33,7 @@ class Questioner(Script):
     def __init__(self, study: Study, scenario_id: str) -> None:
         super().__init__(study, scenario_id)
         self._passage = study.scenario(scenario_id).vignette
-        self._fit, self._still = Checker(study, Lane.FIT), Checker(study, Lane.STILL, _STILL_FITS_IF_DENIED)
+        self._fit, self._still = Checker(study, Lane.FIT), Checker(study, Lane.STILL, _STILL_FITS)
         self.checkers += [self._fit, self._still]
         language = english_name(study.design.language)
         foreign = not study.in_english
@@ -129,9 +129,7 @@ class Questioner(Script):
             return True
         if later.plan.simpler or not self._still.is_able(complete):
             return False
-        denied = text.find_phrases(candidate.rest(later), self._study.interview.denials)
-        chances = self._still.chances(candidate.sequel(later), complete)
-        return chances.get("ask", 0) >= (_STILL_FITS_IF_DENIED if denied else _STILL_FITS)
+        return self._still.chances(candidate.sequel(later), complete).get("comment", 0) >= _STILL_FITS
 
     def read_ahead(self, subject: str, complete: Complete) -> None:
         super().read_ahead(subject, complete)

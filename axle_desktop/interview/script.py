@@ -49,13 +49,10 @@ class Candidate:
             and now[: len(then)] == then
         )
 
-    def rest(self, later: Situation) -> str:
-        """What the person went on to say. If they have retyped any of the beginning, that too."""
-        return later.subject.removeprefix(self.situation.subject).strip()
-
     def sequel(self, later: Situation) -> str:
-        """The question and the words that came after it. It only grows, so each word is read once."""
-        return f"Question: {self.asked.text}\nThey said: {self.rest(later)}".rstrip()
+        """The question, and the words that came after it or were retyped. It grows, so each is read once."""
+        rest = later.subject.removeprefix(self.situation.subject).strip()
+        return f"Question: {self.asked.text}\nRemark: {rest}".rstrip()
 
 
 class Script:

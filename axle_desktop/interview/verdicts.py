@@ -31,7 +31,6 @@ class Checker:
     def is_able(self, complete: Complete) -> bool:
         """Whether the model gets right each example that it wasn't shown. A small one guesses."""
         return all(
-            self.chances(case, complete).get(right, 0)
-            > (self._least if right == self._verdicts[0] else 1 - self._least)
+            self.chances(case, complete).get(right, 0) > (self._least if right == self._verdicts[0] else 0.5)
             for case, right in self._tests
         )

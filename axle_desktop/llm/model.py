@@ -26,7 +26,7 @@ class Lane(Enum):
     MEANING = "meaning"
 
 
-CONTEXT = dict.fromkeys(Lane, 1280) | {Lane.QUESTION: 3072, Lane.FIT: 3072, Lane.STILL: 1024}
+CONTEXT = dict.fromkeys(Lane, 1280) | {Lane.QUESTION: 3072, Lane.FIT: 3072, Lane.STILL: 1536}
 """The tokens that each lane holds: its prompt, a person's text and the reply."""
 
 

@@ -156,7 +156,7 @@ def upgrade(values: Any) -> Upgraded:
 def _give_todays_words(interview: dict[str, Any]) -> None:
     """The lists that format 1 lacked. An axis gets first words if its id is one of the app's."""
     today = default_interview()
-    interview |= {"yes_and_no": today.yes_and_no, "denials": today.denials}
+    interview["yes_and_no"] = today.yes_and_no
     for name, move in interview["moves"].items():
         move["first_words"] = getattr(today.moves, name).first_words
     for axis in interview["axes"]:

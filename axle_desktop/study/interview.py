@@ -24,7 +24,7 @@ AIMS = {move.value: set[str]() for move in ASKING_MOVES} | {
 """The prompts that follow a person's answer, with the placeholders that each must hold."""
 VERDICTS = {
     "fit": ("yes", "no"),
-    "still": ("ask", "drop"),
+    "still": ("comment", "answer", "correction"),
     "kind": ("story", "reply", "refusal", "confused", "chat"),
     "meaning": ("same", "changed"),
 }
@@ -122,8 +122,6 @@ class Interview(Part):
     """Plain ways of asking what a question means. It may be left empty."""
     yes_and_no: Phrases = ()
     """An answer whose first clause is one of these needs its question. A last word * stands for the rest."""
-    denials: Phrases = ()
-    """Words that may take back what was said. After one, a question that is ready is checked strictly."""
     common_words: Phrases = ()
     """Words such as the and of, which measures of shared wording pass over. The interview doesn't."""
 

@@ -30,7 +30,6 @@ _WORD_LISTS = (
     "refusals",
     "confusion",
     "yes_and_no",
-    "denials",
     "common_words",
 )
 _SET_APART = ("topic", "scenarios", "arms", "forms", "labelling", "reflexivity", "demographics", "plan")

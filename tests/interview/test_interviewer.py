@@ -105,16 +105,18 @@ def test_a_question_from_an_unfinished_answer_is_checked_against_the_whole_and_n
 
 
 @pytest.mark.parametrize(
-    ("rest", "sure", "kept"),
+    ("rest", "verdict", "sure", "kept"),
     [
-        ("Well, I only heard about it.", 1, False),
-        ("It ran late.", 0.8, True),
-        ("I wasn’t there myself.", 0.8, False),
-        ("I wasn’t there for long.", 0.5, True),
+        ("Well, I only heard about it.", "correction", 0.9, False),
+        ("I wasn’t there for long.", "correction", 0.7, True),
+        ("A man was yelling “out, out”.", "answer", 0.9, False),
+        ("It ran late.", "comment", 0.4, True),
     ],
 )
-def test_a_ready_question_is_dropped_on_less_doubt_if_something_may_be_taken_back(start, rest, sure, kept):
-    other, verdicts = "Who told you about it?", {f"{GOOD}\nThey said: {rest}": "drop"}
+def test_a_ready_question_is_dropped_once_it_is_surely_answered_or_corrected(
+    start, rest, verdict, sure, kept
+):
+    other, verdicts = "Who told you about it?", {f"{GOOD}\nRemark: {rest}": verdict}
     model = ScriptedModel(lambda message: other if rest in message else GOOD, verdicts=verdicts, sure=sure)
     interviewer, question = drafted(start, model, ANSWERS[0])
     assert interviewer.reply([Turn(question, f"{ANSWERS[0]} {rest}")]).text == (GOOD if kept else other)
@@ -280,7 +282,7 @@ def test_each_try_begins_with_the_next_of_the_studys_first_words(start):
     begun = openings(start, STUDY, ANSWERS[:4])
     assert begun[:3] == [*STUDY.interview.moves.anchor.first_words]
     assert {*begun[3:9]} <= {words for axis in STUDY.interview.axes for words in axis.first_words}
-    assert begun[9:11] == [*STUDY.interview.moves.integrate.first_words]
+    assert begun[9:12] == [*STUDY.interview.moves.integrate.first_words]
 
 
 def test_a_question_that_is_tried_again_is_written_from_the_same_note(start):

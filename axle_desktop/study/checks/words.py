@@ -107,7 +107,7 @@ def _same(own: dict[str, Any], english: dict[str, Any], place: Place) -> Iterato
             yield from ((*place, key, index, "scripted") for index in shared)
         elif isinstance(value, dict):
             yield from _same(own[key], value, (*place, key))
-        elif key in ("first_words", "yes_and_no", "denials"):
+        elif key in ("first_words", "yes_and_no"):
             continue  # These may be left in English.
         elif isinstance(value, str | tuple) and own[key] == value and re.search(r"\w", str(value)):
             yield (*place, key)

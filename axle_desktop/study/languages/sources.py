@@ -31,7 +31,7 @@ _SORTS = {
         Sort.TEXT: "prompt body needs decline unit passage meaning theme vignette opening_question screener "
         "answer closing text context alt_text content_warning correction",
         Sort.LINES: "scripted after_distress after_confusion distress never_ask",
-        Sort.AID: "first_words keywords never_say refusals confusion yes_and_no denials "
+        Sort.AID: "first_words keywords never_say refusals confusion yes_and_no "
         "asks_about_study about_study moving_on",
         Sort.LIMIT: "fewest_words most_words thin_words question_words narrative_words",
         Sort.MEDIUM: "image sound",
