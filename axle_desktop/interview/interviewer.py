@@ -66,6 +66,8 @@ class Interviewer:
         self._ready: list[Candidate] = []
         """Questions that were written from drafts, the latest first."""
         self._unchecked: list[Candidate] = []
+        self._dropped: list[Candidate] = []
+        """Ready questions that later words answered or corrected."""
         self._idle = True
         self._closed = False
         self._thread: threading.Thread | None = None
@@ -196,7 +198,7 @@ class Interviewer:
         situation = self._questioner.situation(
             turns, complete, finished=drafts.ends_a_sentence(turns[-1].answer)
         )
-        for candidate in self._questioner.candidates(situation, keeping_up):
+        for candidate in self._questioner.candidates(situation, keeping_up, self._ruled_out(situation)):
             self._unchecked = [candidate]
             fits = self._questioner.fits(candidate, keeping_up)
             self._unchecked = []
@@ -225,15 +227,20 @@ class Interviewer:
         questioner = self._questioner
         situation = questioner.situation(turns, complete)
         ready = self._offer(situation)
-        if ready and questioner.fits(ready, complete) and questioner.still_fits(ready, situation, complete):
-            return ready.asked
+        if ready and questioner.fits(ready, complete):
+            if questioner.still_fits(ready, situation, complete):
+                return ready.asked
+            self._dropped.append(ready)
         return None
 
+    def _ruled_out(self, situation: Situation) -> list[str]:
+        return [each.asked.text for each in self._dropped if each.outlives(situation)]
+
     def _ask(self, turns: Turns, complete: Complete) -> ev.Asked:
-        questioner = self._questioner
-        return self._confirm(turns, complete) or questioner.worded(
-            questioner.situation(turns, complete), complete
-        )
+        if ready := self._confirm(turns, complete):
+            return ready
+        situation = self._questioner.situation(turns, complete)
+        return self._questioner.worded(situation, complete, self._ruled_out(situation))
 
     def _retell(self, turns: Turns, complete: Complete) -> list[Retold]:
         return self._narrator.retell(turns[-1], complete)
@@ -327,7 +334,8 @@ class Interviewer:
                     self._idle = False
         model.forget()
         with self._changed:
-            for kept in (self._done, self._failed, self._completions, self._ready, self._unchecked):
+            questions = (self._ready, self._unchecked, self._dropped)
+            for kept in (self._done, self._failed, self._completions, *questions):
                 kept.clear()
             self._idle = True
             self._changed.notify_all()

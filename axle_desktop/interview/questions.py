@@ -1,7 +1,7 @@
 """The next question: the model words it, it is checked, and a scripted one stands in if none passes."""
 
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import regex
@@ -42,20 +42,28 @@ class Questioner(Script):
         self._untranslated = default_interview().all_first_words() if foreign else set()
         self._takes_a_note = any("\n" in reply for role, reply in self._fixed if role == "assistant")
 
-    def candidates(self, situation: Situation, complete: Complete) -> Iterator[Candidate]:
-        """The tries that keep the rules of form. Each is written when asked for."""
+    def candidates(
+        self, situation: Situation, complete: Complete, dropped: Sequence[str] = ()
+    ) -> Iterator[Candidate]:
+        """The tries that keep the rules of form. Each is written when asked for.
+
+        `dropped` are questions that later words answered or corrected. Begun alike, a model writes the same.
+        """
         if not situation.subject:
             return
         interview, turns, move = self._study.interview, situation.turns, situation.plan.move
         axes = self._nearest(situation, complete)
         said = "\n".join(turn.answer or "" for turn in turns)
-        earlier = [turn.question.text for turn in turns]
+        earlier = [*dropped, *(turn.question.text for turn in turns)]
         if situation.plan.simpler:
             said += f"\n{earlier[-1]}"
         for attempt in range(interview.tries):
             # The last try turns to the next nearest axis, since the nearest may be what trips the model.
             axis = axes[:2][-1 if 0 < attempt == interview.tries - 1 else 0] if axes else None
-            question = self._write(situation, axis, attempt, complete)
+            begun = "" if situation.plan.simpler else self._first_words(move, axis, attempt)
+            if begun and any(each.startswith(begun) for each in dropped):
+                continue
+            question = self._write(situation, axis, attempt, begun, complete)
             if safe := self._safe_beginning(question, move, axis):
                 question = safe + _TAIL.sub(r"\1?", question.removeprefix(safe))
             # Asking how something has shaped them takes it for granted, so it must be a thing that they told.
@@ -75,7 +83,9 @@ class Questioner(Script):
                 yield Candidate(asked, situation, bool(safe))
             earlier.append(question)
 
-    def _write(self, situation: Situation, axis: Axis | None, attempt: int, complete: Complete) -> str:
+    def _write(
+        self, situation: Situation, axis: Axis | None, attempt: int, begun: str, complete: Complete
+    ) -> str:
         """One try. A small model keeps to the point only if it first notes what that is."""
         plan, interview = situation.plan, self._study.interview
         aim = fill(
@@ -95,7 +105,7 @@ class Questioner(Script):
                 until=text.QUESTION_MARKS,
                 temperature=interview.temperature + _FREER * min(attempt, 2),
                 seed=zlib.crc32(situation.subject.encode(errors="replace")) + attempt,
-                opening=asked.opening + ("" if plan.simpler else self._first_words(plan.move, axis, attempt)),
+                opening=asked.opening + begun,
             )
         )
         return written.text.removeprefix(asked.opening).strip().lstrip('"“') if written.whole else ""

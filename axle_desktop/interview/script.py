@@ -94,12 +94,15 @@ class Script:
         )
         return ev.Asked(text=line, move=plan.move, axis=axis.id if axis else None, source="scripted")
 
-    def worded(self, situation: Situation, complete: Complete) -> ev.Asked:
+    def worded(self, situation: Situation, complete: Complete, dropped: Sequence[str] = ()) -> ev.Asked:
         """The first question that passes every check, or else the scripted one."""
-        passing = (each.asked for each in self.candidates(situation, complete) if self.fits(each, complete))
+        tries = self.candidates(situation, complete, dropped)
+        passing = (each.asked for each in tries if self.fits(each, complete))
         return next(passing, None) or self._nearest_scripted(situation, complete)
 
-    def candidates(self, situation: Situation, complete: Complete) -> Iterator[Candidate]:
+    def candidates(
+        self, situation: Situation, complete: Complete, dropped: Sequence[str] = ()
+    ) -> Iterator[Candidate]:
         if situation.subject:
             yield Candidate(self._nearest_scripted(situation, complete), situation, safe=True)
 

@@ -398,6 +398,21 @@ def test_the_last_question_is_about_something_that_the_person_told():
     assert questioner.worded(questioner.situation(turns, model.complete), model.complete).text == told
 
 
+@pytest.mark.parametrize("paused", [False, True])
+@pytest.mark.parametrize("ready", [GOOD, "Could you tell me more about the tenants being blamed?"])
+def test_a_dropped_question_is_not_written_again(start, ready, paused):
+    rest, other = "I only heard about it.", "Who told you about it?"
+    model = ScriptedModel(ready, verdicts={f"{ready}\nRemark: {rest}": "correction"})
+    interviewer, question = drafted(start, model, ANSWERS[0])
+    model.questions, model.requests = [ready, other], []
+    if paused:
+        interviewer.typing((), question, f"{ANSWERS[0]} {rest}", paused=True)
+        interviewer.wait_idle(5)
+    assert interviewer.reply([Turn(question, f"{ANSWERS[0]} {rest}")]).text == other
+    first_words = STUDY.interview.moves.anchor.first_words[0]
+    assert any(first_words in each.opening for each in model.requests) != ready.startswith(first_words)
+
+
 def test_the_studys_own_first_words_put_nobody_in_the_passage(start):
     asked = f"{STUDY.interview.moves.anchor.first_words[1]} tenants being blamed?"
     assert "that comes" in asked and "comes" in STUDY.scenario("A").vignette
