@@ -57,6 +57,7 @@ class Heard:
     distressed: bool = False
     withholds: bool = False
     """A refusal stands within a sentence that also tells something."""
+    asks_to_stop: bool = False
 
     @property
     def told(self) -> str:
@@ -128,7 +129,8 @@ class Listener:
             if doubtful and self._is_yes_or_no(sentence):
                 kinds[place] = Kind.STORY if place else Kind.REPLY
         distressed = shows_distress(self._study, answer or "")
-        return Heard(tuple(zip(said, kinds, strict=True)), distressed, withholds)
+        stops = any(map(self._stopping, _own_words(said)))
+        return Heard(tuple(zip(said, kinds, strict=True)), distressed, withholds or stops, stops)
 
     def withholds(self, passage: str) -> bool:
         """Whether it holds a listed refusal, whatever else it tells."""
@@ -152,6 +154,11 @@ class Listener:
         """Has the model read the sentence that is being typed."""
         last = "".join(sentences(draft)[-1:])
         return self.checker.reading(last if text.count_words(last) <= ASIDE_WORDS else "")
+
+    def _stopping(self, sentence: str) -> list[str]:
+        """The words of a clause that only asks to stop, as “I want to stop the hate” doesn't."""
+        listed = [text.folded(each) for each in self._study.interview.asks_to_stop]
+        return next((each for each in map(text.folded, _CLAUSE_END.split(sentence)) if each in listed), [])
 
     def _is_yes_or_no(self, words: str) -> bool:
         listed = (each for each in self._study.interview.yes_and_no if not each.endswith(_AND_SO_ON))
@@ -193,6 +200,8 @@ class Listener:
             and text.find_phrases(sentence, interview.asks_about_study)
         ):
             return Kind.CHAT
+        if last and (stopping := self._stopping(sentence)) and words - len(stopping) <= _AROUND_A_PHRASE:
+            return Kind.REFUSAL
         for kind, phrases in ((Kind.REFUSAL, interview.refusals), (Kind.CONFUSED, interview.confusion)):
             own = (each for each in text.find_phrases(sentence, phrases) if not _is_reported(each, sentence))
             lengths = map(text.count_words, own)

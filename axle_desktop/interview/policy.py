@@ -52,6 +52,8 @@ def plan(study: Study, scenario_id: str, turns: Sequence[Turn], heard: Sequence[
     if len(turns) >= interview.answers:
         return Plan(Move.CLOSE, lines=(interview.closing,))
     planned, last = _next(study, scenario_id, turns, heard), heard[-1]
+    if last.asks_to_stop:
+        return replace(planned, remark=interview.about_stopping)
     if text.find_phrases(turns[-1].answer or "", interview.asks_about_study):
         return replace(planned, remark=interview.about_study)
     if planned.move != Move.REPAIR and _is_puzzled(study, last) and not last.distressed:

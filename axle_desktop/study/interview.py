@@ -13,7 +13,7 @@ Problem = tuple[Place, str]
 """The path to a field of the study, and what is wrong with it."""
 
 _PLACEHOLDER = re.compile(r"\{.*?\}")
-REMARKS = ("about_study", "moving_on")
+REMARKS = ("about_study", "about_stopping", "moving_on")
 """The lines that may be said before a question."""
 ASKING_MOVES = (Move.ANCHOR, Move.BROADEN, Move.DEEPEN, Move.REPAIR, Move.INTEGRATE)
 AIMS = {move.value: set[str]() for move in ASKING_MOVES} | {
@@ -106,6 +106,10 @@ class Interview(Part):
     """Plain ways of asking who is behind the study, or who will read the answers. It may be left empty."""
     about_study: tuple[Line, ...] = ()
     """Said before the next question when the person asks one of those."""
+    asks_to_stop: Phrases = ()
+    """Plain ways of asking to end the interview. One counts only as a whole clause. It may be left empty."""
+    about_stopping: tuple[Line, ...] = ()
+    """Said after one of those, to tell the person how. The next question is then a scripted one."""
     moves: Moves = Moves()
     """The wording of each move."""
     axes: tuple[Axis, ...] = ()
@@ -127,7 +131,7 @@ class Interview(Part):
 
     def without_remarks(self, question: str) -> str:
         """A question as it was shown, without what was said before it."""
-        remarks = {*self.about_study, *self.moving_on}
+        remarks = {line for name in REMARKS for line in getattr(self, name)}
         return "\n".join(line for line in question.splitlines() if line not in remarks)
 
     def all_first_words(self) -> set[str]:

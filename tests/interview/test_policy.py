@@ -121,7 +121,37 @@ def test_whoever_asks_about_the_study_is_told_who_can_answer_before_the_next_que
     assert f"[{plain[0].text}] Sometimes." in interviewer.narrative(turns).text
 
 
-@pytest.mark.parametrize("name", ["about_study", "moving_on"])
+@pytest.mark.parametrize(
+    "answer", ["im done, can i stop", f"{FULL} I’m finished with this.", "I want to stop."]
+)
+@pytest.mark.parametrize("before", [0, 3])
+def test_whoever_asks_to_stop_is_told_how_and_not_pressed(answer, before):
+    interviewer = Interviewer(STUDY, "A", ScriptedModel("What did the chairman say next?"))
+    turns, (*_, reply) = hold(interviewer, [*[FULL] * before, answer])
+    told = interviewer.narrative(turns).text
+    interviewer.close()
+    assert reply.text.startswith(STUDY.interview.about_stopping)
+    assert reply.source == "scripted" and reply.move != Move.REPAIR
+    assert "stop" not in told and "finished" not in told
+
+
+@pytest.mark.parametrize(
+    "story",
+    [
+        "A boy asked, “Can we stop?”",
+        "I want to stop the hate.",
+        "Can we stop blaming them?",
+        "I smoke and I want to stop.",
+    ],
+)
+def test_a_story_about_stopping_is_no_request_to(story):
+    interviewer = Interviewer(STUDY, "A", None)
+    turns, [reply] = hold(interviewer, [f"{FULL} {story}"])
+    assert not reply.text.startswith(STUDY.interview.about_stopping)
+    assert story in interviewer.narrative(turns).text
+
+
+@pytest.mark.parametrize("name", ["about_study", "about_stopping", "moving_on"])
 def test_a_word_before_a_question_may_ask_nothing(name):
     interview = STUDY.interview.model_copy(update={name: ("Why do you ask?",)})
     assert [place for place, _ in problems(interview, STUDY.prompts)] == [("interview", name)]

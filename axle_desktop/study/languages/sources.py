@@ -32,7 +32,7 @@ _SORTS = {
         "answer closing text context alt_text content_warning correction",
         Sort.LINES: "scripted after_distress after_confusion distress never_ask",
         Sort.AID: "first_words keywords never_say refusals confusion yes_and_no "
-        "asks_about_study about_study moving_on",
+        "asks_about_study about_study asks_to_stop about_stopping moving_on",
         Sort.LIMIT: "fewest_words most_words thin_words question_words narrative_words",
         Sort.MEDIUM: "image sound",
     }.items()
