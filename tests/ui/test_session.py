@@ -176,6 +176,15 @@ def test_distress_brings_the_break_and_the_contacts(person, qtbot, interview):
     assert not interview.screen.page.isVisible()
 
 
+def test_whoever_asks_to_stop_is_pointed_to_a_button_on_the_page(person, qtbot, interview):
+    type_into(qtbot, interview.screen.page.fields["text"], "im done, can i stop")
+    person.click(interview.screen, interview.words.interview.send)
+    button = interview.words.stop.button
+    assert f"with the {button} button" in person.reads(interview.screen)
+    assert person.find(interview.screen, button).isEnabled()
+    person.look(interview.screen, "asked-to-stop")
+
+
 def test_a_resumed_session_has_the_same_question_and_draft_behind_a_neutral_page(
     person, qtbot, lead, interview
 ):
