@@ -7,7 +7,7 @@ only if every word that it came from is still there, and the model finds that it
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from axle_desktop.errors import Cancelled
@@ -67,7 +67,7 @@ class Interviewer:
         """Questions that were written from drafts, the latest first."""
         self._unchecked: list[Candidate] = []
         self._dropped: list[Candidate] = []
-        """Ready questions that later words answered or corrected."""
+        """Ready questions that were answered or corrected, each with the draft that did so."""
         self._idle = True
         self._closed = False
         self._thread: threading.Thread | None = None
@@ -228,9 +228,11 @@ class Interviewer:
         situation = questioner.situation(turns, complete)
         ready = self._offer(situation)
         if ready and questioner.fits(ready, complete):
-            if questioner.still_fits(ready, situation, complete):
+            fits = questioner.still_fits(ready, situation, complete)
+            if fits:
                 return ready.asked
-            self._dropped.append(ready)
+            if fits is not None:
+                self._dropped.append(replace(ready, situation=situation))
         return None
 
     def _ruled_out(self, situation: Situation) -> list[str]:

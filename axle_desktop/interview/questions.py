@@ -133,12 +133,12 @@ class Questioner(Script):
         least = _FITS if self._study.in_english else _FITS_OUTSIDE_ENGLISH
         return self._fit.chances(case, complete).get("yes", 0) >= (_FITS_IF_SAFE if candidate.safe else least)
 
-    def still_fits(self, candidate: Candidate, later: Situation, complete: Complete) -> bool:
-        """Whether what the person went on to say neither answers the question nor makes it untrue."""
+    def still_fits(self, candidate: Candidate, later: Situation, complete: Complete) -> bool | None:
+        """Whether what they went on to say neither answers it nor makes it untrue. `None` if unknown."""
         if candidate.situation.subject == later.subject:
             return True
         if later.plan.simpler or not self._still.is_able(complete):
-            return False
+            return None
         return self._still.chances(candidate.sequel(later), complete).get("comment", 0) >= _STILL_FITS
 
     def read_ahead(self, subject: str, complete: Complete) -> None:

@@ -109,7 +109,7 @@ class Script:
     def fits(self, candidate: Candidate, complete: Complete) -> bool:
         return True
 
-    def still_fits(self, candidate: Candidate, later: Situation, complete: Complete) -> bool:
+    def still_fits(self, candidate: Candidate, later: Situation, complete: Complete) -> bool | None:
         return True
 
     def read_ahead(self, subject: str, complete: Complete) -> None:

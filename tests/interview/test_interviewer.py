@@ -310,7 +310,15 @@ def test_a_model_that_cant_tell_whether_a_question_still_fits_writes_it_from_the
     other = "Who else was there with you?"
     model = ScriptedModel(lambda message: other if "late" in message else GOOD, able=False)
     interviewer, question = drafted(start, model, ANSWERS[0])
-    assert interviewer.reply([Turn(question, f"{ANSWERS[0]} It ran late.")]).text == other
+    reply = interviewer.reply([Turn(question, f"{ANSWERS[0]} It ran late.")])
+    assert (reply.text, reply.source) == (other, "model")
+
+
+def test_a_question_that_couldnt_be_checked_may_be_written_again(start):
+    ready = "Could you tell me more about the tenants being blamed?"
+    interviewer, question = drafted(start, ScriptedModel(ready, able=False), ANSWERS[0])
+    reply = interviewer.reply([Turn(question, f"{ANSWERS[0]} It ran late.")])
+    assert (reply.text, reply.source) == (ready, "model")
 
 
 def test_only_the_last_question_must_repeat_a_word_of_the_persons():
@@ -411,6 +419,19 @@ def test_a_dropped_question_is_not_written_again(start, ready, paused):
     assert interviewer.reply([Turn(question, f"{ANSWERS[0]} {rest}")]).text == other
     first_words = STUDY.interview.moves.anchor.first_words[0]
     assert any(first_words in each.opening for each in model.requests) != ready.startswith(first_words)
+
+
+def test_deleted_words_rule_out_no_question(start):
+    ready, rest = "Could you tell me more about the tenants being blamed?", "I only heard about it."
+    model = ScriptedModel(ready, verdicts={f"{ready}\nRemark: {rest}": "correction"})
+    interviewer, question = drafted(start, model, ANSWERS[0])
+    interviewer.typing((), question, f"{ANSWERS[0]} {rest}", paused=True)
+    assert interviewer.wait_idle(5)
+    model.requests.clear()
+    interviewer.typing((), question, f"{ANSWERS[0]} It ran late.", paused=True)
+    assert interviewer.wait_idle(5)
+    [first, *_] = (each for each in model.requests if each.until == text.QUESTION_MARKS)
+    assert first.opening.endswith(STUDY.interview.moves.anchor.first_words[0])
 
 
 def test_the_studys_own_first_words_put_nobody_in_the_passage(start):
