@@ -101,6 +101,7 @@ class Listener:
         self.checker = Checker(study, Lane.KIND)
         # Its examples are in English. In another language it is sure of asides that are stories.
         self._hears_asides = study.in_english
+        self._stops = [text.folded(each) for each in study.interview.asks_to_stop]
 
     def hear(self, answer: str | None, complete: Complete, *, finished: bool = True) -> Heard:
         """An able model settles what the study's lists don't. An unfinished sentence counts as a story."""
@@ -157,8 +158,8 @@ class Listener:
 
     def _stopping(self, sentence: str) -> list[str]:
         """The words of a clause that only asks to stop, as “I want to stop the hate” doesn't."""
-        listed = [text.folded(each) for each in self._study.interview.asks_to_stop]
-        return next((each for each in map(text.folded, _CLAUSE_END.split(sentence)) if each in listed), [])
+        clauses = map(text.folded, _CLAUSE_END.split(sentence))
+        return next((each for each in clauses if each in self._stops), [])
 
     def _is_yes_or_no(self, words: str) -> bool:
         listed = (each for each in self._study.interview.yes_and_no if not each.endswith(_AND_SO_ON))

@@ -7,9 +7,8 @@ from dataclasses import replace
 import regex
 
 from axle_desktop import text
-from axle_desktop.interview.script import Candidate, Script, Situation, topic
+from axle_desktop.interview.script import Candidate, Script, Situation
 from axle_desktop.interview.verdicts import Checker
-from axle_desktop.language import english_name
 from axle_desktop.llm.model import Complete, Lane, Request
 from axle_desktop.placeholders import fill
 from axle_desktop.records import events as ev
@@ -35,10 +34,9 @@ class Questioner(Script):
         self._passage = study.scenario(scenario_id).vignette
         self._fit, self._still = Checker(study, Lane.FIT), Checker(study, Lane.STILL, _STILL_FITS)
         self.checkers += [self._fit, self._still]
-        language = english_name(study.design.language)
         foreign = not study.in_english
         # After examples in English, the model answers in English unless its last words say otherwise.
-        self._in_language = f" (Ask it in {language}.)" * foreign
+        self._in_language = f" (Ask it in {self._language}.)" * foreign
         self._untranslated = default_interview().all_first_words() if foreign else set()
         self._takes_a_note = any("\n" in reply for role, reply in self._fixed if role == "assistant")
 
@@ -90,7 +88,7 @@ class Questioner(Script):
         plan, interview = situation.plan, self._study.interview
         aim = fill(
             self._study.prompts["simpler" if plan.simpler else plan.move],
-            topic=topic(axis) if axis else "",
+            topic=axis.asked_as if axis else "",
             question=situation.turns[-1].question.text,
         )
         asked = Request(Lane.QUESTION, self._fixed, f"{situation.subject}\n\n{aim}{self._in_language}")

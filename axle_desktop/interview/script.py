@@ -64,8 +64,8 @@ class Script:
         self._rules = Rules(study)
         self.listener = Listener(study)
         self.checkers = [self.listener.checker]
-        language = english_name(study.design.language)
-        self._fixed = tuple(dialogue(fill(study.prompts["interviewer"], language=language)))
+        self._language = english_name(study.design.language)
+        self._fixed = tuple(dialogue(fill(study.prompts["interviewer"], language=self._language)))
 
     def reading(self, draft: str = "") -> Request:
         """Has the model read the instruction, and what has been typed of the answer."""
@@ -128,7 +128,7 @@ class Script:
         axes = situation.plan.axes
         if len(axes) < 2 or not situation.subject:
             return axes
-        topics = tuple(map(topic, axes))
+        topics = tuple(axis.asked_as for axis in axes)
         aim = fill(self._study.prompts["nearest"], topics="; ".join(topics))
         chances = complete(
             Request(Lane.QUESTION, self._fixed, f"{situation.subject}\n\n{aim}", topics)
@@ -151,7 +151,3 @@ class Script:
             if text.count_words(each.told) > self._study.interview.thin_words:
                 return each.told
         return "" if heard[-1].refused else heard[-1].told
-
-
-def topic(axis: Axis) -> str:
-    return axis.topic or axis.label

@@ -50,6 +50,10 @@ class Axis(Part):
     scripted: tuple[Line, ...] = ()
     """Questions that raise this axis when the model's can't be used."""
 
+    @property
+    def asked_as(self) -> str:
+        return self.topic or self.label
+
 
 class Asking(Part):
     first_words: tuple[Line, ...] = ()
