@@ -15,8 +15,6 @@ from axle_desktop.study.languages.sources import Sort, sources
 from axle_desktop.study.schema import Study
 
 _MARKUP = regex.compile(r"[<>*#_|\[\]{}()\n\ufffd]")
-_POINTED_AT = regex.compile(r"(?<!\blike )\b(?:the|that|those) (\w+)")
-_THEIR_OWN = regex.compile(r"\b(?:my|our|an?) (\w+)(?: (\w+))?")
 _UNTOLD = regex.compile(r"\bmore about (?:a|the|that)(?: last)? (?:time|situation)\b")
 """What a model asks to hear more about when it finds nothing in the answer to name."""
 _LONGEST_ECHO = 10
@@ -30,7 +28,11 @@ def roots(passages: Iterable[str]) -> set[str]:
     return {word[:_ROOT] for passage in passages for word in text.folded(passage)}
 
 
-def _scripts(study: Study) -> list[str]:
+def common_words(study: Study) -> set[str]:
+    return set(text.folded(" ".join((*study.interview.common_words, "time", "day"))))
+
+
+def scripts(study: Study) -> list[str]:
     """What the interviewer says when the model doesn't word it."""
     interview = study.interview
     scripted = [interview.moves.of(move).scripted for move in ASKING_MOVES]
@@ -51,7 +53,7 @@ def _wording(axis: Axis) -> list[str]:
 def _own_words(study: Study) -> set[str]:
     """The words that a study's participants read."""
     pages = (each.text for each in sources(study) if each.sort is Sort.TEXT)
-    return {word for passage in (*_scripts(study), *pages) for word in text.folded(passage)}
+    return {word for passage in (*scripts(study), *pages) for word in text.folded(passage)}
 
 
 class Rules:
@@ -66,9 +68,9 @@ class Rules:
             for word in text.folded(reply.rpartition("\n")[2])
             if len(word) > 3 and word[:_ROOT] in told
         }
-        self._common = set(text.folded(" ".join((*study.interview.common_words, "time", "day"))))
+        self._common = common_words(study)
         self._familiar = roots(_own_words(study))
-        self._everyday = roots(_scripts(study))
+        self._everyday = roots(scripts(study))
         self._from_examples = roots(echoed) - self._everyday - roots(default_interview().common_words)
         # The prompts are in English, as are the pages that a study hasn't translated.
         self._english: set[str] = set()
@@ -107,19 +109,6 @@ class Rules:
             "never ask": text.find_phrases(question, (*interview.never_ask, *interview.never_say)),
         }
         return [fault for fault, found in broken.items() if found]
-
-    def takes_up(self, question: str, said: str) -> bool:
-        """Whether the question holds a word of the person's that no scripted question would."""
-        return bool(roots([question]) & roots([said]) - self._everyday)
-
-    def puts_them_in(self, passage: str, question: str, said: str) -> bool:
-        """Whether an English question takes a thing of the passage for theirs, as “that Monday” might.
-
-        The model hasn't read the passage, so it can't tell.
-        """
-        own = {word for pair in _THEIR_OWN.findall(" ".join(text.folded(said))) for word in pair}
-        things = set(text.folded(passage)) - own - self._common
-        return not things.isdisjoint(_POINTED_AT.findall(" ".join(text.folded(question))))
 
     def turns_to(self, question: str, axis: Axis | None) -> bool:
         """Whether the question holds a word that only this axis has, if it has any."""

@@ -3,8 +3,6 @@
 from collections import Counter
 from itertools import pairwise
 
-import snowballstemmer
-
 from axle_desktop import text
 from axle_desktop.study.places import strings
 from axle_desktop.study.schema import Study
@@ -13,17 +11,13 @@ from axle_desktop.study.schema import Study
 def best_sentence(study: Study, narrative_text: str, item_text: str) -> str | None:
     """The sentence that shares the most telling words with the item, or `None` if none shares any."""
     common = set(text.tokens(" ".join(study.interview.common_words)))
-    # A stemmer keeps its last word, and isn't safe to share between threads: make one each time.
-    stemmer = study.interview.stemmer and snowballstemmer.stemmer(study.interview.stemmer.lower())
 
     def terms(passage: str) -> set[str]:
         """Stems; and in a script without spaces, where one character says little, pairs of characters."""
         words = text.tokens(passage)
         content = [word for word in set(words) - common if len(word) > 1]
         pairs = (pair for pair in pairwise(words) if not common.issuperset(pair))
-        return {*(stemmer.stemWords(content) if stemmer else content)} | {
-            a + b for a, b in pairs if text.count_words(a + b) == 2
-        }
+        return {*study.interview.stemmed(content)} | {a + b for a, b in pairs if text.count_words(a + b) == 2}
 
     # The words of the app's own pages stand for the everyday words of the study's language.
     everyday = terms(" ".join(each for _, each in strings(study.text.model_dump(exclude={"checks"}))))

@@ -7,6 +7,7 @@ from dataclasses import replace
 import regex
 
 from axle_desktop import text
+from axle_desktop.interview.grounding import Grounding
 from axle_desktop.interview.script import Candidate, Script, Situation
 from axle_desktop.interview.verdicts import Checker
 from axle_desktop.llm.model import Complete, Lane, Request
@@ -31,7 +32,7 @@ _TAIL = regex.compile(r"^((?: [^\s,]+){4,}), .*\?$")
 class Questioner(Script):
     def __init__(self, study: Study, scenario_id: str) -> None:
         super().__init__(study, scenario_id)
-        self._passage = study.scenario(scenario_id).vignette
+        self._grounding = Grounding(study, scenario_id)
         self._fit, self._still = Checker(study, Lane.FIT), Checker(study, Lane.STILL, _STILL_FITS)
         self.checkers += [self._fit, self._still]
         foreign = not study.in_english
@@ -49,12 +50,9 @@ class Questioner(Script):
         """
         if not situation.subject:
             return
-        interview, turns, move = self._study.interview, situation.turns, situation.plan.move
+        interview, move = self._study.interview, situation.plan.move
         axes = self._nearest(situation, complete)
-        said = "\n".join(turn.answer or "" for turn in turns)
-        earlier = [*dropped, *(turn.question.text for turn in turns)]
-        if situation.plan.simpler:
-            said += f"\n{earlier[-1]}"
+        earlier = [*dropped, *(turn.question.text for turn in situation.turns)]
         for attempt in range(interview.tries):
             # The last try turns to the next nearest axis, since the nearest may be what trips the model.
             axis = axes[:2][-1 if 0 < attempt == interview.tries - 1 else 0] if axes else None
@@ -62,15 +60,12 @@ class Questioner(Script):
             if begun and any(each.startswith(begun) for each in dropped):
                 continue
             question = self._write(situation, axis, attempt, begun, complete)
-            if safe := self._safe_beginning(question, move, axis):
+            if safe := self._grounding.safe_beginning(question):
                 question = safe + _TAIL.sub(r"\1?", question.removeprefix(safe))
-            # Asking how something has shaped them takes it for granted, so it must be a thing that they told.
-            if move == Move.INTEGRATE and not self._rules.takes_up(question, said):
-                continue
-            own = question.removeprefix(safe)
-            mistaken = len(turns) == 1 and self._rules.puts_them_in(self._passage, own, said)
-            if self._rules.turns_to(question, axis) and not (
-                mistaken or self._rules.faults(question, said, earlier)
+            if (
+                self._grounding.holds(question, situation)
+                and self._rules.turns_to(question, axis)
+                and not self._rules.faults(question, situation.said, earlier)
             ):
                 asked = ev.Asked(
                     text=question,
@@ -108,19 +103,10 @@ class Questioner(Script):
         )
         return written.text.removeprefix(asked.opening).strip().lstrip('"“') if written.whole else ""
 
-    def _safe_beginning(self, question: str, move: Move, axis: Axis | None) -> str:
-        """Its first words, if they are the study's. Outside English, the model can still go on to presume."""
-        if move == Move.INTEGRATE or not self._study.in_english:
-            return ""
-        return next(filter(question.startswith, self._beginnings(move, axis)), "")
-
-    def _beginnings(self, move: Move, axis: Axis | None) -> list[str]:
-        own = (axis and axis.first_words) or self._study.interview.moves.of(move).first_words
-        return [each for each in own if each not in self._untranslated]
-
     def _first_words(self, move: Move, axis: Axis | None, attempt: int) -> str:
         """Each try takes the next, since a model that begins freely drifts or presumes."""
-        usable = self._beginnings(move, axis)
+        own = (axis and axis.first_words) or self._study.interview.moves.of(move).first_words
+        usable = [each for each in own if each not in self._untranslated]
         return usable[attempt % len(usable)] if usable else ""
 
     def fits(self, candidate: Candidate, complete: Complete) -> bool:

@@ -29,6 +29,12 @@ class Situation:
     subject: str
     """The person's words that the next question takes up. Empty if it must be scripted."""
 
+    @property
+    def said(self) -> str:
+        """All their answers, and a question that is to be put again."""
+        again = [self.turns[-1].question.text] * self.plan.simpler
+        return "\n".join([*(turn.answer or "" for turn in self.turns), *again])
+
 
 @dataclass(frozen=True, repr=False)
 class Candidate:
@@ -141,9 +147,11 @@ class Script:
 
     def _subject(self, turns: Sequence[Turn], heard: Sequence[Heard], plan: policy.Plan) -> str:
         """The last answer; or if that is thin and the talk moves on, the latest that isn't."""
+        if plan.simpler:
+            return turns[-1].answer or ""
         if plan.move == Move.REPAIR:
-            question = turns[-1].question.text
-            return turns[-1].answer or "" if plan.simpler else f"[{question}]\n{heard[-1].told}"
+            # A thin first answer only points at the passage, which the model hasn't read.
+            return f"[{turns[-1].question.text}]\n{heard[-1].told}" if len(turns) > 1 else ""
         for each in reversed(heard):
             # What a person has drawn a line around isn't brought up again.
             if each.refused or each.distressed:

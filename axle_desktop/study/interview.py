@@ -97,7 +97,7 @@ class Interview(Part):
     patience_seconds: int = at_least(1, 30, 600)
     """The longest that a participant waits for the model, for a question or for the narrative."""
     stemmer: Line = ""
-    """The Snowball stemmer, such as english, that matches a narrative's words to an item's; or empty."""
+    """The Snowball stemmer, such as english, that matches the forms of one word; or empty."""
     closing: Line = ""
     """One sentence of thanks that ends the interview. It asks nothing."""
     after_distress: tuple[Line, ...] = ()
@@ -131,12 +131,18 @@ class Interview(Part):
     yes_and_no: Phrases = ()
     """An answer whose first clause is one of these needs its question. A last word * stands for the rest."""
     common_words: Phrases = ()
-    """Words such as the and of, which measures of shared wording pass over. The interview doesn't."""
+    """Words such as the and of, which don't count as wording that two texts share."""
 
     def without_remarks(self, question: str) -> str:
         """A question as it was shown, without what was said before it."""
         remarks = {line for name in REMARKS for line in getattr(self, name)}
         return "\n".join(line for line in question.splitlines() if line not in remarks)
+
+    def stemmed(self, words: list[str]) -> list[str]:
+        import snowballstemmer
+
+        # A stemmer keeps its last word, and isn't safe to share between threads: make one each time.
+        return snowballstemmer.stemmer(self.stemmer.lower()).stemWords(words) if self.stemmer else words
 
     def all_first_words(self) -> set[str]:
         parts: list[Axis | Asking] = [*self.axes, *map(self.moves.of, ASKING_MOVES)]

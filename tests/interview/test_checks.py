@@ -73,20 +73,6 @@ def test_no_language_asks_about_a_persons_papers(code, question):
     assert "never ask" in Rules(study).faults(question, question)
 
 
-@pytest.mark.parametrize(
-    ("said", "question", "found"),
-    [
-        ("The bare window on Monday.", "What do you remember of that Monday?", True),
-        ("the assistant, poor girl", "Has being the assistant ever been hard?", True),
-        ("the assistant, poor girl", "Have you ever felt like the assistant?", False),
-        ("I did a shop window once.", "What do you remember of that window?", False),
-        ("It took me back to the mill.", "What do you remember of the mill?", False),
-    ],
-)
-def test_a_thing_of_the_passage_isnt_taken_for_the_persons_own(said, question, found):
-    assert RULES.puts_them_in(templates.study().scenario("B").vignette, question, said) is found
-
-
 @pytest.mark.parametrize("marks", MARKS)
 def test_what_a_person_only_quoted_stays_in_quotation_marks(marks):
     said = "They wouldn't serve {}benefit tourists{}, and said {}no{} to us.".format(*marks * 2)

@@ -27,6 +27,7 @@ ANSWERS = [
     "i look for whoever is silent in the room. they usualy have the most to lose",
 ]
 GOOD = "What do you remember of the shouting?"
+BEGUN = STUDY.interview.moves.anchor.first_words[0]
 PRESUMING = "How did it feel when you were blamed?"
 
 
@@ -282,7 +283,7 @@ def test_each_try_begins_with_the_next_of_the_studys_first_words(start):
     begun = openings(start, STUDY, ANSWERS[:4])
     assert begun[:3] == [*STUDY.interview.moves.anchor.first_words]
     assert {*begun[3:9]} <= {words for axis in STUDY.interview.axes for words in axis.first_words}
-    assert begun[9:12] == [*STUDY.interview.moves.integrate.first_words]
+    assert begun[9:12] == [*STUDY.interview.moves.integrate.first_words * 2][:3]
 
 
 def test_a_question_that_is_tried_again_is_written_from_the_same_note(start):
@@ -315,7 +316,7 @@ def test_a_model_that_cant_tell_whether_a_question_still_fits_writes_it_from_the
 
 
 def test_a_question_that_couldnt_be_checked_may_be_written_again(start):
-    ready = "Could you tell me more about the tenants being blamed?"
+    ready = f"{BEGUN} tenants being blamed?"
     interviewer, question = drafted(start, ScriptedModel(ready, able=False), ANSWERS[0])
     reply = interviewer.reply([Turn(question, f"{ANSWERS[0]} It ran late.")])
     assert (reply.text, reply.source) == (ready, "model")
@@ -371,7 +372,7 @@ def test_a_prompt_whose_examples_take_no_note_is_asked_for_none(start):
         start(model, STUDY.model_copy(update={"prompts": STUDY.prompts | {"interviewer": own}})), ANSWERS[:1]
     )
     assert reply.text == GOOD
-    assert [each.opening for each in model.requests if each.opening] == ["Could you tell me more about"]
+    assert [each.opening for each in model.requests if each.opening] == [BEGUN]
 
 
 def test_a_question_is_stored_under_an_axis_only_if_it_turns_to_it():
@@ -407,7 +408,7 @@ def test_the_last_question_is_about_something_that_the_person_told():
 
 
 @pytest.mark.parametrize("paused", [False, True])
-@pytest.mark.parametrize("ready", [GOOD, "Could you tell me more about the tenants being blamed?"])
+@pytest.mark.parametrize("ready", [GOOD, f"{BEGUN} tenants being blamed?"])
 def test_a_dropped_question_is_not_written_again(start, ready, paused):
     rest, other = "I only heard about it.", "Who told you about it?"
     model = ScriptedModel(ready, verdicts={f"{ready}\nRemark: {rest}": "correction"})
@@ -417,12 +418,11 @@ def test_a_dropped_question_is_not_written_again(start, ready, paused):
         interviewer.typing((), question, f"{ANSWERS[0]} {rest}", paused=True)
         interviewer.wait_idle(5)
     assert interviewer.reply([Turn(question, f"{ANSWERS[0]} {rest}")]).text == other
-    first_words = STUDY.interview.moves.anchor.first_words[0]
-    assert any(first_words in each.opening for each in model.requests) != ready.startswith(first_words)
+    assert any(BEGUN in each.opening for each in model.requests) != ready.startswith(BEGUN)
 
 
 def test_deleted_words_rule_out_no_question(start):
-    ready, rest = "Could you tell me more about the tenants being blamed?", "I only heard about it."
+    ready, rest = f"{BEGUN} tenants being blamed?", "I only heard about it."
     model = ScriptedModel(ready, verdicts={f"{ready}\nRemark: {rest}": "correction"})
     interviewer, question = drafted(start, model, ANSWERS[0])
     interviewer.typing((), question, f"{ANSWERS[0]} {rest}", paused=True)
@@ -431,13 +431,25 @@ def test_deleted_words_rule_out_no_question(start):
     interviewer.typing((), question, f"{ANSWERS[0]} It ran late.", paused=True)
     assert interviewer.wait_idle(5)
     [first, *_] = (each for each in model.requests if each.until == text.QUESTION_MARKS)
-    assert first.opening.endswith(STUDY.interview.moves.anchor.first_words[0])
+    assert first.opening.endswith(BEGUN)
 
 
 def test_the_studys_own_first_words_put_nobody_in_the_passage(start):
-    asked = f"{STUDY.interview.moves.anchor.first_words[1]} tenants being blamed?"
+    asked = f"{BEGUN} tenants being blamed?"
     assert "that comes" in asked and "comes" in STUDY.scenario("A").vignette
     assert start(ScriptedModel(asked)).reply([turn(ANSWERS[0])]).text == asked
+
+
+def test_a_thin_first_answer_gets_the_scripted_question_at_once(start):
+    model = ScriptedModel(GOOD)
+    reply = start(model).reply([turn("the bus driver. thats me")])
+    assert (reply.move, reply.source) == (Move.REPAIR, "scripted")
+    assert not any(each.max_tokens for each in model.requests)
+
+
+def test_a_question_in_the_models_own_words_is_tried_again(start):
+    model = ScriptedModel(f"{BEGUN} being evicted by a landlord?", GOOD)
+    assert start(model).reply([turn(ANSWERS[0])]).text == GOOD
 
 
 def test_a_question_that_puts_the_person_in_the_passage_is_tried_again(start):

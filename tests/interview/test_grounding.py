@@ -1,0 +1,77 @@
+import pytest
+
+from axle_desktop.interview.grounding import Grounding
+from axle_desktop.interview.script import Script
+from axle_desktop.study import templates
+from axle_desktop.study.languages.translating import in_language
+from axle_desktop.study.terms import Move
+from axle_desktop.workflows import languages
+from tests.support.talk import ScriptedModel, turn
+
+STUDY = templates.study()
+MOMENT = STUDY.interview.moves.anchor.first_words[0]
+GROWING_UP = STUDY.interview.axes[0].first_words[0]
+IN_THE_LIGHT = STUDY.interview.moves.integrate.first_words[0]
+MILL = "I loved working at the mill, and the familys near the church were blamed when it shut."
+
+
+def holds(question, *turns, study=STUDY):
+    situation = Script(study, "B").situation(turns, ScriptedModel().complete)
+    return Grounding(study, "B").holds(question, situation)
+
+
+@pytest.mark.parametrize(
+    ("question", "answers", "kept"),
+    [
+        (f"{MOMENT} loving your work, or blaming families for shutting it, unfairly?", 1, True),
+        (f"{MOMENT} the mill burning?", 1, True),
+        (f"{MOMENT} losing your pension?", 1, False),
+        (f"{GROWING_UP} losing a pension?", 2, True),
+        (f"{GROWING_UP} losing a pension in a strike?", 2, False),
+        ("Who else lost a pension in the strike?", 1, True),
+    ],
+)
+def test_first_words_are_followed_by_few_of_the_models_own(question, answers, kept):
+    assert holds(question, *[turn(MILL)] * answers) is kept
+
+
+@pytest.mark.parametrize(
+    ("told", "true"), [("the mill", True), ("the mill strike", False), ("your own experience", False)]
+)
+def test_what_they_are_said_to_have_told_is_in_their_words(told, true):
+    assert holds(f"{IN_THE_LIGHT} {told}?", *[turn(MILL)] * 4) is true
+
+
+@pytest.mark.parametrize(
+    ("rest", "kept"), [("you argued over unfair rotas", True), ("you quit over pay", False)]
+)
+def test_a_thin_answer_may_be_filled_out_from_its_question(rest, kept):
+    thin = turn("rotas lol", Move.ANCHOR, question="What do people argue over?")
+    assert holds(f"Can you think of one time when {rest}?", turn(MILL), thin) is kept
+
+
+@pytest.mark.parametrize(("suggested", "kept"), [("the pub", False), ("the mill", True)])
+def test_denying_the_models_word_doesnt_make_it_theirs(suggested, kept):
+    answer = "I never said a thing about any pub, I said that it was the mill where I worked."
+    turns = turn(MILL), turn(answer, Move.ANCHOR, question=f"{MOMENT} {suggested}?")
+    assert holds(f"{GROWING_UP} {suggested}?", *turns) is kept
+
+
+def test_another_language_is_left_to_the_models_check():
+    study = in_language(languages.with_new_language(STUDY, "es"), "es")
+    question = f"{study.interview.moves.anchor.first_words[0]} le culparan por algo injustamente?"
+    assert holds(question, turn("Trabajé en el molino " * 4), study=study)
+
+
+@pytest.mark.parametrize(
+    ("said", "question", "found"),
+    [
+        ("The bare window on Monday.", "What do you remember of that Monday?", True),
+        ("the assistant, poor girl", "Has being the assistant ever been hard?", True),
+        ("the assistant, poor girl", "Did you ever feel like the assistant?", False),
+        ("I did a shop window once.", "What do you remember of that window?", False),
+        ("It took me back to the mill.", "What do you remember of the mill?", False),
+    ],
+)
+def test_a_thing_of_the_passage_isnt_taken_for_the_persons_own(said, question, found):
+    assert holds(question, turn(said)) is not found
