@@ -53,9 +53,11 @@ class Questioner(Script):
         interview, move = self._study.interview, situation.plan.move
         axes = self._nearest(situation, complete)
         earlier = [*dropped, *(turn.question.text for turn in situation.turns)]
+        nearest = next(iter(axes), None)
+        # The last try turns to another axis, since the nearest may be what trips the model.
+        other = next((axis for axis in axes[1:] if not axis.sensitive), nearest)
         for attempt in range(interview.tries):
-            # The last try turns to the next nearest axis, since the nearest may be what trips the model.
-            axis = axes[:2][-1 if 0 < attempt == interview.tries - 1 else 0] if axes else None
+            axis = other if 0 < attempt == interview.tries - 1 else nearest
             begun = "" if situation.plan.simpler else self._first_words(move, axis, attempt)
             if begun and any(each.startswith(begun) for each in dropped):
                 continue

@@ -286,6 +286,13 @@ def test_each_try_begins_with_the_next_of_the_studys_first_words(start):
     assert begun[9:12] == [*STUDY.interview.moves.integrate.first_words * 2][:3]
 
 
+@pytest.mark.parametrize(("left", "last"), [(["race", "work"], "work"), (["race", "gender"], "place")])
+def test_a_last_try_turns_to_another_axis_but_never_to_a_sensitive_one(start, left, last):
+    axes = {axis.id: axis for axis in STUDY.interview.axes}
+    begun = openings(start, with_interview(axes=[axes[each] for each in ("place", *left)]), ANSWERS[:2])
+    assert begun[3] in axes["place"].first_words and begun[5] in axes[last].first_words
+
+
 def test_a_question_that_is_tried_again_is_written_from_the_same_note(start):
     model = ScriptedModel("No question")
     hold(start(model), ANSWERS[:1])
@@ -440,11 +447,12 @@ def test_the_studys_own_first_words_put_nobody_in_the_passage(start):
     assert start(ScriptedModel(asked)).reply([turn(ANSWERS[0])]).text == asked
 
 
-def test_a_thin_first_answer_gets_the_scripted_question_at_once(start):
-    model = ScriptedModel(GOOD)
-    reply = start(model).reply([turn("the bus driver. thats me")])
-    assert (reply.move, reply.source) == (Move.REPAIR, "scripted")
-    assert not any(each.max_tokens for each in model.requests)
+@pytest.mark.parametrize(("passage", "source"), [("A bus was late.", "scripted"), ("", "model")])
+def test_a_thin_answer_about_the_passage_gets_the_scripted_question_at_once(start, passage, source):
+    model, study = ScriptedModel(GOOD), edited({("design", "scenarios", 0, "vignette"): passage})
+    reply = start(model, study).reply([turn("all that shouting")])
+    assert (reply.move, reply.source) == (Move.REPAIR, source)
+    assert any(each.max_tokens for each in model.requests) == (source == "model")
 
 
 def test_a_question_in_the_models_own_words_is_tried_again(start):
