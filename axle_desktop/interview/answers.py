@@ -107,8 +107,8 @@ class Listener:
         """An able model settles what the study's lists don't. An unfinished sentence counts as a story."""
         able = self.checker.is_able(complete)
         said, kinds = sentences(answer or ""), list[Kind]()
-        withholds = self.withholds(answer or "")
-        for place, (sentence, own) in enumerate(zip(said, _own_words(said), strict=True)):
+        withholds, unquoted = self.withholds(answer or ""), _own_words(said)
+        for place, (sentence, own) in enumerate(zip(said, unquoted, strict=True)):
             opens = all(kind.is_aside for kind in kinds)
             if shows_distress(self._study, sentence) or (not finished and place == len(said) - 1):
                 kinds.append(Kind.STORY)
@@ -130,7 +130,7 @@ class Listener:
             if doubtful and self._is_yes_or_no(sentence):
                 kinds[place] = Kind.STORY if place else Kind.REPLY
         distressed = shows_distress(self._study, answer or "")
-        stops = any(map(self._stopping, _own_words(said)))
+        stops = any(map(self._stopping, unquoted))
         return Heard(tuple(zip(said, kinds, strict=True)), distressed, withholds or stops, stops)
 
     def withholds(self, passage: str) -> bool:

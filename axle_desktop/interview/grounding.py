@@ -34,15 +34,15 @@ class Grounding:
     def holds(self, question: str, situation: Situation) -> bool:
         move, said = situation.plan.move, situation.said
         own = question.removeprefix(self.safe_beginning(question))
-        stems = self._stems(own) - self._scripted
+        stems, theirs = self._stems(own) - self._scripted, self._stems(said)
         # Asking how something has shaped them takes it for granted, so it must be a thing that they told.
-        if move == Move.INTEGRATE and stems.isdisjoint(self._stems(said)):
+        if move == Move.INTEGRATE and stems.isdisjoint(theirs):
             return False
         if len(situation.turns) == 1 and self._puts_them_in_the_passage(own, said):
             return False
         if own == question or situation.plan.simpler:
             return True
-        new = stems - self._stems(f"{said}\n{situation.subject}")
+        new = stems - theirs - self._stems(situation.subject)
         return len(new) <= _NEW_WORDS[move] and stems.isdisjoint(self._suggested(situation.turns))
 
     def _suggested(self, turns: Sequence[Turn]) -> set[str]:
