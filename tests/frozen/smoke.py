@@ -101,7 +101,7 @@ def check_study(app, model):
     app.run("create site.axle --kit study.axlekit --site Hill")
     first = json.loads(app.run("rehearse people --vault site.axle --json").splitlines()[0])
     assert first["narrative"]["text"].startswith("I grew up")
-    assert {"model", "retry"} & {turn["source"] for turn in first["turns"]}
+    assert "model" in {turn["source"] for turn in first["turns"]}
     app.run("bundle site.axle --out hill.axlebundle")
     assert "2 new" in app.run("merge lead.axle hill.axlebundle")
     app.run("analyse lead.axle --practice --out report")

@@ -68,7 +68,7 @@ def test_another_language_is_left_to_the_models_check():
     [
         ("The bare window on Monday.", "What do you remember of that Monday?", True),
         ("the assistant, poor girl", "Has being the assistant ever been hard?", True),
-        ("the assistant, poor girl", "Did you ever feel like the assistant?", False),
+        ("the assistant, poor girl", "Have you ever felt like the assistant?", False),
         ("I did a shop window once.", "What do you remember of that window?", False),
         ("It took me back to the mill.", "What do you remember of the mill?", False),
     ],
