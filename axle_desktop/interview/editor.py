@@ -7,7 +7,7 @@ import regex
 from rapidfuzz import fuzz
 
 from axle_desktop import text
-from axle_desktop.interview import fidelity, runons, salvage
+from axle_desktop.interview import fidelity, runons, salvage, slips
 from axle_desktop.interview.verdicts import Checker
 from axle_desktop.llm.model import Complete, Completion, Lane, Request
 from axle_desktop.study.interview import dialogue
@@ -19,10 +19,17 @@ _SAME_IF_CLOSE = 0.25
 """The same, for one that only mends forms and spellings. It doubts many of those."""
 _SAME_ALONE = 0.6
 """The same, for an edit that takes words from the question."""
+_SURELY_A_SLIP = 0.01
+"""The most likely that the model may be to keep a word of the dictionary, if that is to be replaced."""
+_MEANT = (
+    ("I was really scarred after that night.", "I was really scared after that night."),
+    ("My mother dyed for a living.", "My mother died for a living."),
+)
+"""A model that is sure of these edits is sure of too much."""
 _SPARE_TOKENS = 12
 _OPEN_END = regex.compile(r"[\p{L}\p{N}\p{M})%]$")
-_STRAY = regex.compile(r" +(?=[,.](?: |$))|(?<=\w\.)\.(?= |$)")
-"""A space before a comma or full stop, and the second of two full stops."""
+_STRAY = regex.compile(r" +(?=[,.](?: |$))|(?:(?<=\w\.)\.|(?<=,\p{Quotation_Mark}),)(?= |$)")
+"""A space before a comma or full stop, the second of two full stops, and of commas around a closing mark."""
 _FULL_STOP = regex.compile(r"\p{Sentence_Terminal}(?=\W*$)")
 _ECHO = regex.compile(r"^(?:When I (?:say|said|mention)|Reflecting on)[^,]*,\W*")
 """The interviewer's way into a question, which the model hands to the person."""
@@ -81,11 +88,12 @@ class Editor:
         tidy = _STRAY.sub("", " ".join(sentence.split())).rstrip(",;: ") or sentence
         return tidy[:1].upper() + tidy[1:] + (self._full_stop if _OPEN_END.search(tidy) else "")
 
-    def _faithful(self, said: str, complete: Complete, *, rewords: bool) -> str:
+    def _faithful(self, typed: str, complete: Complete, *, rewords: bool) -> str:
         """The most of the model's edit that is true to what was said."""
-        written = self._write(said, said, complete, copies=not rewords)
+        written = self._write(typed, typed, complete, copies=not rewords)
         if not (edit := written.text.strip()):
             return ""
+        said = self._without_slips(typed, edit, complete) if rewords else typed
         safe = salvage.respelled(said, edit)
         sound = written.whole and not fidelity.faults(said, edit)
         version = edit if sound else salvage.in_part(said, edit)
@@ -97,7 +105,27 @@ class Editor:
         kept = version if stands else safe
         if rewords and self.checker.is_able(complete):
             kept = salvage.unhurried(salvage.spelt_out(kept, edit), edit)
-        return "" if kept == said != edit else kept
+        return "" if kept == typed != edit else kept
+
+    def _without_slips(self, typed: str, edit: str, complete: Complete) -> str:
+        """With each word of the dictionary that the model is sure was typed for another put right."""
+        said = typed
+        for swap in slips.swaps(typed, edit):
+            if self._is_sure(typed, swap, complete):
+                said = swap.made_in(said)
+        stands = (
+            said != typed
+            and self.means_the_same(typed, said, complete, _SAME_IF_CLOSE)
+            and not any(
+                self._is_sure(each[0], swap, complete) for each in _MEANT for swap in slips.swaps(*each)
+            )
+        )
+        return said if stands else typed
+
+    def _is_sure(self, typed: str, swap: slips.Swap, complete: Complete) -> bool:
+        """Where a word may be meant, the model has some mind to copy it, even as it writes another."""
+        request = Request(Lane.EDIT, self._fixed, typed, swap.readings, opening=swap.before.rstrip())
+        return any(chance < _SURELY_A_SLIP for chance in complete(request).chances[:1])
 
     def _write(self, message: str, said: str, complete: Complete, *, copies: bool = False) -> Completion:
         request = Request(Lane.EDIT, self._fixed, message, max_tokens=_SPARE_TOKENS, room_for=message)

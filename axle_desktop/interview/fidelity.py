@@ -7,6 +7,8 @@ import regex
 
 from axle_desktop import text
 from axle_desktop.interview.lexicon import (
+    OTHERS,
+    PERSONS,
     SMALL,
     WEIGHTY,
     differ_in_number,
@@ -35,9 +37,6 @@ _IT_OPENS = regex.compile(r"It \w{3,}s\b")
 """As “It reminds me” does. Elsewhere the model puts “it” for a person."""
 _ASKS = regex.compile(r"(?i)(?:(?:and|but|so) )?(?:wh|how|is|are|was|were|do|did|can|[cw]ould|should)")
 """How a question begins that was typed without its mark. Nothing else is made into one."""
-_OTHERS = {"he", "him", "his", "she", "her", "they", "them", "their"}
-_PERSONS = {"i", "me", "my", "we", "us", "our", *_OTHERS}
-"""Short as they are, it may bring in none of these: the model reads “ur story” as “my story”."""
 _RELATIONS = {"with", "for", "from", "by", "my", "hers", "ours", "or", "but", "if"}
 """A reply that takes words from its question keeps these: to work with someone isn't to work for them."""
 _HOW_MANY = regex.compile(
@@ -89,7 +88,7 @@ def faults(said: str, edit: str, question: str = "") -> list[str]:
         "loses a word": not all(map(is_small, lost + dropped)) or (dropped and not question),
         # Who did it may stand in an earlier sentence, which neither the editor nor its checker sees.
         "says who": not question and _opens_anew(before, after),
-        "changes who": _OTHERS.intersection(after) - {*before, *asked} if question else _PERSONS & set(added),
+        "changes who": OTHERS.intersection(after) - {*before, *asked} if question else PERSONS & set(added),
         "swaps a word": (not question and any(_swaps(*each) for each in changes))
         or drops_an_apostrophe(said, edit),
         "changes a relation": _RELATIONS.intersection(before) - set(after)
@@ -196,7 +195,7 @@ def _words(passage: str) -> list[str]:
 def _opens_anew(before: list[str], after: list[str]) -> bool:
     """As “They said they left” does, for “said they left”."""
     first = after[0] if after else "it"
-    if first in _PERSONS and first in before and before[0] != first:
+    if first in PERSONS and first in before and before[0] != first:
         return after.count(first) > before.count(first) or first not in before[:_OPENING]
     return _unmatched(after[:2], [*before[:_OPENING], "it"])[:1] == [first]
 

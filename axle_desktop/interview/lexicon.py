@@ -11,16 +11,21 @@ from rapidfuzz.distance import OSA
 from axle_desktop import text
 from axle_desktop.study.defaults import default_interview
 
+WORD = regex.compile(r"\w+(?:['’]\w+)*")
 SMALL = 4
 """The most letters of a small word."""
 _ALIKE, _A_SLIP = 0.6, 0.7
 _LONG_NAME = 6
 _LONG_WORDS = (7, 12)
 """From each of these lengths on, a word of the dictionary may be typed with one more key wrong."""
+_VOWEL = regex.compile(r"[aeiou]")
 _SHORTHAND = regex.compile(r"[b-df-hj-np-tv-z]{2,}")
 WEIGHTY = {"no", "not", "never", "all", "very", "only", "just", "even", "ever", "also"}
 WEIGHTY |= {"must", "may", "will", "can", "could", "would", "should"}
 """Small words that make a thing more or less so."""
+OTHERS = {"he", "him", "his", "she", "her", "they", "them", "their"}
+PERSONS = {"i", "me", "my", "we", "us", "our", *OTHERS}
+"""Short as they are, an edit may bring in none of these: the model reads “ur story” as “my story”."""
 _MIXED_UP = (
     "no not, to too, then than, than that, though through, were where, there theres their theyre, is its, "
     "it its, that thats, other others, you your youre, he hes him his, she shes her, they theyre them their"
@@ -62,6 +67,21 @@ def is_alike(word: str, other: str) -> bool:
     return _is_mistyped(word, other)
 
 
+def may_be_typed_for(word: str, other: str) -> bool:
+    """Whether two words of the dictionary are a few keys apart, as “weak” and “week” are, and unrelated.
+
+    One that says who or how much, or that a prefix has reversed, is too costly to get wrong.
+    """
+    short, long = sorted((word, other), key=len)
+    keys = 1 + (len(long) >= SMALL) + (len(long) >= _LONG_WORDS[0])
+    return (
+        OSA.distance(word, other) <= keys
+        and all(each.islower() and is_known(each) for each in (word, other))
+        and (WEIGHTY | PERSONS).isdisjoint((word, other))
+        and not (long[2:].endswith(short) or is_alike(word, other) or all(map(_is_common, (word, other))))
+    )
+
+
 def differ_in_number(word: str, other: str) -> bool:
     """As “brother” and “brothers” do. It can't tell of a noun whose every form is a verb too."""
     import lemminflect
@@ -76,7 +96,13 @@ def _is_mistyped(word: str, other: str) -> bool:
     So a slip has the same letters, or shortens a common word, or begins alike and is a key or so wrong.
     """
     short, long = sorted((word, other), key=len)
-    if sorted(short) == sorted(long) or (len(short) < SMALL and _is_common(long)):
+    if sorted(short) == sorted(long):
+        return True
+    if len(short) == len(long) <= SMALL and not (
+        any(map(_is_common, (word, other))) and _VOWEL.findall(word) == _VOWEL.findall(other)
+    ):
+        return False  # One key makes a word of nearly any short one: “home” of “homs”, “her” of “hir”.
+    if len(short) < SMALL and _is_common(long):
         return True
     stem = short.removesuffix("ed")
     if is_known(stem) and not is_known(short) and not long.startswith(stem):

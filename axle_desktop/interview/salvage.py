@@ -8,10 +8,9 @@ from rapidfuzz.distance import OSA
 
 from axle_desktop import text
 from axle_desktop.interview.fidelity import NAME, brings_in, drops_an_apostrophe, faults
-from axle_desktop.interview.lexicon import is_alike, meant
+from axle_desktop.interview.lexicon import WORD, is_alike, meant
 
-_WORD = regex.compile(r"\w+(?:['’]\w+)*")
-_PIECE = regex.compile(rf"\s*(?:{_WORD.pattern}|\S)")
+_PIECE = regex.compile(rf"\s*(?:{WORD.pattern}|\S)")
 _HURRIED = regex.compile(
     r"(?i)(?<![\w.'’-])(?|(i)(m|ve)|((?:do|does|did|is|was|were|have|would|could|ca|wo)n)(t)"
     r"|(that|there|she)(s)|(you|they)(re|ve))\b(?![.'’-]\w)"
@@ -48,7 +47,7 @@ def in_part(said: str, edit: str) -> str:
 
 def respelled(said: str, edit: str) -> str:
     """`said`, with the words of `edit` that mend only capitals, accents or one letter of a long word."""
-    typed, edited = list(_WORD.finditer(said)), list(_WORD.finditer(edit))
+    typed, edited = list(WORD.finditer(said)), list(WORD.finditer(edit))
     names = set(NAME.findall(said))
     before, after = (["".join(text.folded(word[0])) for word in words] for words in (typed, edited))
     changes = SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
@@ -70,21 +69,21 @@ def respelled(said: str, edit: str) -> str:
 def spelt_out(said: str, edit: str) -> str:
     """`said`, with each word that is no English spelt as `edit` spells it, wherever that has moved it."""
     offered = text.folded(edit)
-    return _WORD.sub(
+    return WORD.sub(
         lambda word: word[0] if word[0] in offered or not word[0].islower() else meant(word[0], offered), said
     )
 
 
 def unhurried(said: str, edit: str) -> str:
     """`said`, with its apostrophes and a capital “I”. What `edit` left alone may be in another language."""
-    left = _WORD.findall(edit)
+    left = WORD.findall(edit)
     said = _HURRIED.sub(lambda word: word[0] if word[0] in left else f"{word[1]}'{word[2]}", said)
     return said if "i" in left else _LITTLE_I.sub("I", said)
 
 
 def stressed(said: str, edit: str) -> str:
     """`edit`, with the capitals of each word that the person set off by them, as in “I told him TWICE”."""
-    typed = _WORD.findall(said)
+    typed = WORD.findall(said)
     loud = {word.lower() for word in typed if len(word) > 1 and word.isupper() and not said.isupper()}
     places = {low: iter([word for word in typed if word.lower() == low]) for low in loud}
 
@@ -92,7 +91,7 @@ def stressed(said: str, edit: str) -> str:
         own: str = next(places.get(word[0].lower(), iter(())), "")
         return own if own.isupper() else word[0]
 
-    return _WORD.sub(restored, edit)
+    return WORD.sub(restored, edit)
 
 
 def _changes(before: list[str], after: list[str]) -> Iterator[tuple[str, int, int, int, int]]:

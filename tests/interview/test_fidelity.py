@@ -137,6 +137,7 @@ def test_only_a_word_that_says_nothing_may_come_or_go(said, edit, faults):
         ("my Mum's aunt left lybia", "My Mum's aunt left Libya."),
         ("i came form there house", "I came from their house."),
         ("it occured nd we talked abt it", "It occurred and we talked about it."),
+        ("whem tge bus came", "When the bus came."),
         ("reminds me of the the camp", "It reminds me of the camp."),
     ],
 )
@@ -158,6 +159,10 @@ def test_a_form_a_shortening_or_a_slip_of_a_word_is_no_new_word(said, edit):
         ("outed", "ousted"),
         ("racialised", "radicalised"),
         ("hijab", "hijack"),
+        ("homs", "home"),
+        ("hir", "her"),
+        ("frum", "from"),
+        ("mam", "mom"),
     ],
 )
 def test_a_word_that_the_dictionary_lacks_is_no_slip_for_one_that_resembles_it(typed, other):

@@ -407,3 +407,8 @@ def test_somebody_elses_silence_is_part_of_the_story(said, model):
 )
 def test_a_refusal_after_other_words_is_still_their_own(said):
     assert Listener(STUDY).hear(said, ScriptedModel(able=False).complete).refused
+
+
+def test_a_comma_that_the_edit_moves_into_a_quotation_is_not_doubled():
+    said, edit = 'They said "you are fine", things like that', 'They said "you are fine," and other things.'
+    assert told(narrative(turn(said), model=ScriptedModel(edit=lambda _: edit))).count(",") == 1
