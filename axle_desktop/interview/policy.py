@@ -76,7 +76,9 @@ def _next(study: Study, scenario_id: str, turns: Sequence[Turn], heard: Sequence
     sensitive = any(axis.sensitive for axis in interview.axes if axis.id == asked.axis)
     shaken = any(each.distressed for each in heard)
     if not (declined or shaken or asked.move == Move.REPAIR) and (puzzled or (thin and not sensitive)):
-        return Plan(Move.REPAIR, simpler=puzzled)
+        # A thin first answer only points at the passage, which the model hasn't read.
+        points = len(turns) == 1 and not puzzled and study.scenario(scenario_id).vignette
+        return Plan(Move.REPAIR, simpler=puzzled, lines=interview.moves.anchor.scripted if points else ())
     if len(turns) == 1 and not declined:
         return Plan(Move.ANCHOR)
     axes = _open_axes(study, scenario_id, turns, gently=last.refused or shaken or (thin and sensitive))

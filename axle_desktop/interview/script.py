@@ -150,9 +150,6 @@ class Script:
         if plan.simpler:
             return turns[-1].answer or ""
         if plan.move == Move.REPAIR:
-            # A thin first answer only points at the passage, which the model hasn't read.
-            if len(turns) == 1 and self._study.scenario(self._scenario_id).vignette:
-                return ""
             return f"[{turns[-1].question.text}]\n{heard[-1].told}"
         for each in reversed(heard):
             # What a person has drawn a line around isn't brought up again.

@@ -452,6 +452,7 @@ def test_a_thin_answer_about_the_passage_gets_the_scripted_question_at_once(star
     model, study = ScriptedModel(GOOD), edited({("design", "scenarios", 0, "vignette"): passage})
     reply = start(model, study).reply([turn("all that shouting")])
     assert (reply.move, reply.source) == (Move.REPAIR, source)
+    assert reply.text == (GOOD if source == "model" else STUDY.interview.moves.anchor.scripted[0])
     assert any(each.max_tokens for each in model.requests) == (source == "model")
 
 
