@@ -19,13 +19,6 @@ _SAME_IF_CLOSE = 0.25
 """The same, for one that only mends forms and spellings. It doubts many of those."""
 _SAME_ALONE = 0.6
 """The same, for an edit that takes words from the question."""
-_SURELY_A_SLIP = 0.01
-"""The most likely that the model may be to keep a word of the dictionary, if that is to be replaced."""
-_MEANT = (
-    ("I was really scarred after that night.", "I was really scared after that night."),
-    ("My mother dyed for a living.", "My mother died for a living."),
-)
-"""A model that is sure of these edits is sure of too much."""
 _SPARE_TOKENS = 12
 _OPEN_END = regex.compile(r"[\p{L}\p{N}\p{M})%]$")
 _STRAY = regex.compile(r" +(?=[,.](?: |$))|(?:(?<=\w\.)\.|(?<=,\p{Quotation_Mark}),)(?= |$)")
@@ -108,24 +101,10 @@ class Editor:
         return "" if kept == typed != edit else kept
 
     def _without_slips(self, typed: str, edit: str, complete: Complete) -> str:
-        """With each word of the dictionary that the model is sure was typed for another put right."""
-        said = typed
-        for swap in slips.swaps(typed, edit):
-            if self._is_sure(typed, swap, complete):
-                said = swap.made_in(said)
-        stands = (
-            said != typed
-            and self.means_the_same(typed, said, complete, _SAME_IF_CLOSE)
-            and not any(
-                self._is_sure(each[0], swap, complete) for each in _MEANT for swap in slips.swaps(*each)
-            )
-        )
-        return said if stands else typed
-
-    def _is_sure(self, typed: str, swap: slips.Swap, complete: Complete) -> bool:
-        """Where a word may be meant, the model has some mind to copy it, even as it writes another."""
-        request = Request(Lane.EDIT, self._fixed, typed, swap.readings, opening=swap.before.rstrip())
-        return any(chance < _SURELY_A_SLIP for chance in complete(request).chances[:1])
+        if not self.checker.is_able(complete):
+            return typed
+        said = slips.mended(typed, edit, self.reading, complete)
+        return said if said == typed or self.means_the_same(typed, said, complete, _SAME_IF_CLOSE) else typed
 
     def _write(self, message: str, said: str, complete: Complete, *, copies: bool = False) -> Completion:
         request = Request(Lane.EDIT, self._fixed, message, max_tokens=_SPARE_TOKENS, room_for=message)

@@ -1,10 +1,19 @@
 """Words of the dictionary that were typed for others, as in “every weak”. Only their sense shows it."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 
 from axle_desktop.interview.lexicon import WORD, may_be_typed_for
+from axle_desktop.llm.model import Complete, Request
+
+_SURE = 0.01
+"""The model is sure of a slip if it is less likely than this to copy the word. A meant one tempts it."""
+_MEANT = (
+    ("I was really scarred after that night.", "I was really scared after that night."),
+    ("My mother dyed for a living.", "My mother died for a living."),
+)
+"""A model that is sure of either of these edits is sure of too much."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -16,17 +25,25 @@ class Swap:
     typed: str
     edited: str
     before: str
-    after: str
-    """The edit on either side of it."""
+    """The edit up to that word."""
+    readings: tuple[str, str]
+    """How it might go on from there: with the typed word, and with its own."""
 
-    @property
-    def readings(self) -> tuple[str, str]:
-        """How the edit might go on after `before`, with the typed word and with its own."""
-        gap = self.before.removeprefix(self.before.rstrip())
-        return gap + self.typed + self.after, gap + self.edited + self.after
 
-    def made_in(self, said: str) -> str:
-        return said[: self.at] + self.edited + said[self.at + len(self.typed) :]
+def mended(said: str, edit: str, editing: Callable[[str], Request], complete: Complete) -> str:
+    """`said`, with those words of `edit` that the model is sure of. `editing` asks it to edit a sentence."""
+
+    def sure(typed: str, edited: str) -> Iterator[Swap]:
+        for swap in swaps(typed, edited):
+            chances = complete(replace(editing(typed), opening=swap.before, choices=swap.readings)).chances
+            if chances and chances[0] < _SURE:
+                yield swap
+
+    found = list(sure(said, edit))
+    if found and not any(any(sure(*each)) for each in _MEANT):
+        for swap in found:
+            said = said[: swap.at] + swap.edited + said[swap.at + len(swap.typed) :]
+    return said
 
 
 def swaps(said: str, edit: str) -> Iterator[Swap]:
@@ -38,4 +55,7 @@ def swaps(said: str, edit: str) -> Iterator[Swap]:
         for old in reversed(typed[start:end] if kind == "replace" else ()):
             like = (new for new in edited[first:last] if may_be_typed_for(old[0], new[0]))
             if (new := next(like, None)) and new[0] not in before[start:end]:
-                yield Swap(old.start(), old[0], new[0], edit[: new.start()], edit[new.end() :])
+                lead, rest = edit[: new.start()], edit[new.end() :]
+                gap = lead.removeprefix(lead.rstrip())  # A space belongs to the token that follows it.
+                readings = gap + old[0] + rest, gap + new[0] + rest
+                yield Swap(old.start(), old[0], new[0], lead.rstrip(), readings)

@@ -86,14 +86,13 @@ def test_some_words_stay_however_sure_the_model_is(typed, other):
 
 def test_the_model_weighs_both_words_where_its_edit_has_one():
     [swap] = slips.swaps("i could not breath at all", "I couldn't breathe at all.")
-    assert (swap.before, swap.readings) == ("I couldn't ", (" breath at all.", " breathe at all."))
+    assert (swap.before, swap.readings) == ("I couldn't", (" breath at all.", " breathe at all."))
 
 
 @given(st.lists(st.sampled_from(["weak", "prey", "fiends", "the", "Ana", "road", "5", "我"]), max_size=12))
-def test_making_every_swap_changes_only_those_words(words):
+def test_mending_slips_changes_no_other_word(words):
     right = {"weak": "week", "prey": "pray", "fiends": "friends"}
     edited = [right.get(word, word) for word in words]
-    said = " ".join(words)
-    for swap in slips.swaps(said, " ".join(edited)):
-        said = swap.made_in(said)
+    model = Copier("", dict.fromkeys(right, 0))
+    said = slips.mended(" ".join(words), " ".join(edited), EDITOR.reading, model.complete)
     assert all(word in pair for word, *pair in zip(said.split(), words, edited, strict=True))
