@@ -23,6 +23,7 @@ _SPARE_TOKENS = 12
 _OPEN_END = regex.compile(r"[\p{L}\p{N}\p{M})%]$")
 _STRAY = regex.compile(r" +(?=[,.](?: |$))|(?:(?<=\w\.)\.|(?<=,\p{Quotation_Mark}),)(?= |$)")
 """A space before a comma or full stop, the second of two full stops, and of commas around a closing mark."""
+_LATE_COMMA = regex.compile(r" ,(?=\p{Ll})")
 _FULL_STOP = regex.compile(r"\p{Sentence_Terminal}(?=\W*$)")
 _ECHO = regex.compile(r"^(?:When I (?:say|said|mention)|Reflecting on)[^,]*,\W*")
 """The interviewer's way into a question, which the model hands to the person."""
@@ -78,7 +79,8 @@ class Editor:
 
     def tidy(self, sentence: str) -> str:
         """A first capital, spacing and a full stop: what can be mended without reading."""
-        tidy = _STRAY.sub("", " ".join(sentence.split())).rstrip(",;: ") or sentence
+        spaced = _LATE_COMMA.sub(", ", " ".join(sentence.split()))
+        tidy = _STRAY.sub("", spaced).rstrip(",;: ") or sentence
         return tidy[:1].upper() + tidy[1:] + (self._full_stop if _OPEN_END.search(tidy) else "")
 
     def _faithful(self, typed: str, complete: Complete, *, rewords: bool) -> str:

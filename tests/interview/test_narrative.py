@@ -412,3 +412,7 @@ def test_a_refusal_after_other_words_is_still_their_own(said):
 def test_a_comma_that_the_edit_moves_into_a_quotation_is_not_doubled():
     said, edit = 'They said "you are fine", things like that', 'They said "you are fine," and other things.'
     assert told(narrative(turn(said), model=ScriptedModel(edit=lambda _: edit))).count(",") == 1
+
+
+def test_a_comma_that_was_typed_after_its_space_is_put_before_it():
+    assert told(narrative(turn("We waited ,then left. It cost ,5."))) == "We waited, then left. It cost ,5."
