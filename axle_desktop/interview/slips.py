@@ -51,11 +51,10 @@ def swaps(said: str, edit: str) -> Iterator[Swap]:
     typed, edited = list(WORD.finditer(said)), list(WORD.finditer(edit))
     before, after = ([word[0].lower() for word in words] for words in (typed, edited))
     changes = SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
-    for kind, start, end, first, last in reversed(changes):
-        for old in reversed(typed[start:end] if kind == "replace" else ()):
-            like = (new for new in edited[first:last] if may_be_typed_for(old[0], new[0]))
-            if (new := next(like, None)) and new[0] not in before[start:end]:
-                lead, rest = edit[: new.start()], edit[new.end() :]
-                gap = lead.removeprefix(lead.rstrip())  # A space belongs to the token that follows it.
-                readings = gap + old[0] + rest, gap + new[0] + rest
-                yield Swap(old.start(), old[0], new[0], lead.rstrip(), readings)
+    for _, start, end, first, last in reversed(changes):
+        # Where its neighbours change too, the model is rewording: “discussing a” as “discussion of”.
+        if end - start == last - first == 1 and may_be_typed_for(typed[start][0], edited[first][0]):
+            old, new = typed[start], edited[first]
+            lead, rest = edit[: new.start()], edit[new.end() :]
+            gap = lead.removeprefix(lead.rstrip())  # A space belongs to the token that follows it.
+            yield Swap(old.start(), old[0], new[0], lead.rstrip(), (gap + old[0] + rest, gap + new[0] + rest))

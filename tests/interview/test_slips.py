@@ -46,7 +46,7 @@ def test_each_slip_is_mended_only_if_the_model_is_sure_of_it(keeps, kept):
 
 
 def test_a_slip_is_mended_though_the_rest_of_the_edit_is_refused():
-    model = Copier("Sadly, we no longer pray there.", {"prey": 0})
+    model = Copier("Sadly, we pray there no more.", {"prey": 0})
     assert mended("We prey there.", model) == "We pray there."
 
 
@@ -84,8 +84,13 @@ def test_some_words_stay_however_sure_the_model_is(typed, other):
     assert mended(said, Copier(f"People said {other} then.", {typed: 0})) == said
 
 
+def test_a_word_is_not_taken_out_of_a_rewording():
+    said = "He leads while discussing this topic."
+    assert mended(said, Copier("He leads the discussion of this topic.", {"discussing": 0})) == said
+
+
 def test_the_model_weighs_both_words_where_its_edit_has_one():
-    [swap] = slips.swaps("i could not breath at all", "I couldn't breathe at all.")
+    [swap] = slips.swaps("i couldn't breath at all", "I couldn't breathe at all.")
     assert (swap.before, swap.readings) == ("I couldn't", (" breath at all.", " breathe at all."))
 
 
