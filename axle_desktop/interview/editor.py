@@ -88,7 +88,8 @@ class Editor:
         written = self._write(typed, typed, complete, copies=not rewords)
         if not (edit := written.text.strip()):
             return ""
-        said = self._without_slips(typed, edit, complete) if rewords else typed
+        trusted = rewords and self.checker.is_able(complete)
+        said = self._without_slips(typed, edit, complete) if trusted else typed
         safe = salvage.respelled(said, edit)
         sound = written.whole and not fidelity.faults(said, edit)
         version = edit if sound else salvage.in_part(said, edit)
@@ -98,13 +99,11 @@ class Editor:
             or (rewords and self.means_the_same(said, version, complete, least))
         )
         kept = version if stands else safe
-        if rewords and self.checker.is_able(complete):
+        if trusted:
             kept = salvage.unhurried(salvage.spelt_out(kept, edit), edit)
         return "" if kept == typed != edit else kept
 
     def _without_slips(self, typed: str, edit: str, complete: Complete) -> str:
-        if not self.checker.is_able(complete):
-            return typed
         said = slips.mended(typed, edit, self.reading, complete)
         return said if said == typed or self.means_the_same(typed, said, complete, _SAME_IF_CLOSE) else typed
 
