@@ -19,6 +19,8 @@ _SAME_IF_CLOSE = 0.25
 """The same, for one that only mends forms and spellings. It doubts many of those."""
 _SAME_ALONE = 0.6
 """The same, for an edit that takes words from the question."""
+_COPIED = 0.25
+"""Outside English, a typed word is kept if it is this likely, against the likeliest."""
 _SPARE_TOKENS = 12
 _OPEN_END = regex.compile(r"[\p{L}\p{N}\p{M})%]$")
 _STRAY = regex.compile(r" +(?=[,.](?: |$))|(?:(?<=\w\.)\.|(?<=,\p{Quotation_Mark}),)(?= |$)")
@@ -85,11 +87,11 @@ class Editor:
 
     def _faithful(self, typed: str, complete: Complete, *, rewords: bool) -> str:
         """The most of the model's edit that is true to what was said."""
-        written = self._write(typed, typed, complete, copies=not rewords)
+        written = self._write(typed, typed, complete, copies=0 if rewords else _COPIED)
         if not (edit := written.text.strip()):
             return ""
         trusted = rewords and self.checker.is_able(complete)
-        said = self._without_slips(typed, edit, complete) if trusted else typed
+        said = self._without_slips(typed, complete) if trusted and fidelity.faults(typed, edit) else typed
         safe = salvage.respelled(said, edit)
         sound = written.whole and not fidelity.faults(said, edit)
         version = edit if sound else salvage.in_part(said, edit)
@@ -103,10 +105,10 @@ class Editor:
             kept = salvage.unhurried(salvage.spelt_out(kept, edit), edit)
         return "" if kept == typed != edit else kept
 
-    def _without_slips(self, typed: str, edit: str, complete: Complete) -> str:
-        said = slips.mended(typed, edit, self.reading, complete)
-        return said if said == typed or self.means_the_same(typed, said, complete, _SAME_IF_CLOSE) else typed
+    def _without_slips(self, said: str, complete: Complete) -> str:
+        edit = slips.mended(said, lambda each: self._write(each, each, complete, copies=slips.SURE).text)
+        return edit if edit == said or self.means_the_same(said, edit, complete, _SAME_IF_CLOSE) else said
 
-    def _write(self, message: str, said: str, complete: Complete, *, copies: bool = False) -> Completion:
+    def _write(self, message: str, said: str, complete: Complete, *, copies: float = 0) -> Completion:
         request = Request(Lane.EDIT, self._fixed, message, max_tokens=_SPARE_TOKENS, room_for=message)
         return complete(replace(request, expected=self.tidy(said), copies=copies))

@@ -33,6 +33,10 @@ _GLUE = {*_ARTICLES, *_LINKS, *_HELPERS, "and", "that", "to"}
 """All that it may put between two words. With an “of”, “the kind thing” is “the kind of thing”."""
 _SWAPPED = {*_GLUE, *_SPARE, "in", "on", "at", "who"}
 """All that it may put in one another's place."""
+_GRAMMAR = _SWAPPED - {"and", "while"} | {"about", "against", "as", "by", "for", "from", "with"}
+"""All that it may add, drop or swap where the model is sure of a slip."""
+_OF_WORDING = {"adds a word", "loses a word", "swaps a word", "changes a relation", "changes how many"}
+"""The faults that such a change has only because it might have been a rewording."""
 _IT_OPENS = regex.compile(r"It \w{3,}s\b")
 """As “It reminds me” does. Elsewhere the model puts “it” for a person."""
 _ASKS = regex.compile(r"(?i)(?:(?:and|but|so) )?(?:wh|how|is|are|was|were|do|did|can|[cw]ould|should)")
@@ -48,6 +52,7 @@ _TURNS = regex.compile(r"(?i)\b(?:(?:just|only) to|a (?:few|little)|after \w+ing
 _NOT = regex.compile(
     r"\b(do|does|did|is|are|was|were|has|have|had|would|could|should|ca|wo)nt\b|\b(can)not\b"
 )
+_HAVE = regex.compile(r"\b(i|we|you|they)ve\b")
 _UNSAID = regex.compile(r"\bi (?=(?:feel|think|guess|believe|hope|wish|agree)\b)|\b(?:um|uh|erm)\b")
 """Hesitation, and the only subject that these verbs can have: “feel like” may become “I feel like”."""
 _WORDS_PER_CHANGE = 6
@@ -91,8 +96,8 @@ def faults(said: str, edit: str, question: str = "") -> list[str]:
         "changes who": OTHERS.intersection(after) - {*before, *asked} if question else PERSONS & set(added),
         "swaps a word": (not question and any(_swaps(*each) for each in changes))
         or drops_an_apostrophe(said, edit),
-        "changes a relation": _RELATIONS.intersection(before) - set(after)
-        or len(_TURNS.findall(edit)) > len(_TURNS.findall(said)),
+        "changes a relation": _RELATIONS.intersection(before) - {*after, *_joined(before, after)},
+        "turns it": len(_TURNS.findall(edit)) > len(_TURNS.findall(said)),
         # The model reads “somebody help him” as “somebody helped him”, and finds that it means the same.
         "changes when": tell_of_the_past(after) not in map(tell_of_the_past, (before, before + asked)),
         "changes how many": not (question or _HOW_MANY.search(said))
@@ -119,6 +124,17 @@ def is_close(said: str, edit: str) -> bool:
     before, after = _words(said), _words(edit)
     pairs = _changed(before, after)
     return all({*_unmatched(old, new), *_unmatched(new, old)} <= _ARTICLES for old, new in pairs)
+
+
+def mends_grammar(said: str, edit: str) -> bool:
+    """Whether only forms, spellings and words of grammar change, and not who did what, or when."""
+    changes = _changed(_words(said), _words(edit))
+    lost = {word for old, new in changes for word in _unmatched(old, new)}
+    added = {word for old, new in changes for word in _unmatched(new, old)}
+    if not any(new for _, new in changes):
+        lost -= {"he", "she", "they"}  # As in “my son he refuses”.
+    # The “be” of “she be working” is a dialect's, so it may come but not go.
+    return lost | (added - {"be", "been"}) <= _GRAMMAR and _OF_WORDING.issuperset(faults(said, edit))
 
 
 def brings_in(old: str, new: str) -> bool:
@@ -150,6 +166,11 @@ def _changed(before: list[str], after: list[str]) -> list[tuple[list[str], list[
     """Each stretch in which they differ, as it was and as it became."""
     changes = SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
     return [(before[a:b], after[c:d]) for kind, a, b, c, d in changes if kind != "equal"]
+
+
+def _joined(before: list[str], after: list[str]) -> list[str]:
+    """The words that have become one, as in “with out”."""
+    return [word for pair in pairwise(before) if "".join(pair) in after for word in pair]
 
 
 def _swaps(old: list[str], new: list[str]) -> bool:
@@ -187,8 +208,8 @@ def _renames(typed: str, edited: str) -> bool:
 
 
 def _words(passage: str) -> list[str]:
-    """With “didn't” and “I'm” as two words, and without what goes without saying."""
-    words = _NOT.sub(r"\1\2 not", " ".join(text.folded(passage)))
+    """With “didn't”, “I've” and “I'm” as two words, and without what goes without saying."""
+    words = _HAVE.sub(r"\1 have", _NOT.sub(r"\1\2 not", " ".join(text.folded(passage))))
     return _UNSAID.sub("", regex.sub(r"\bim\b", "i am", words)).split()
 
 

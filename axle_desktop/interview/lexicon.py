@@ -31,7 +31,7 @@ _MIXED_UP = (
     "it its, that thats, other others, you your youre, he hes him his, she shes her, they theyre them their"
 )
 """The only common words that are taken for one another, since one key makes “neither” of “either”."""
-_IS = {"am", "is", "are", "be", "being", "get", "gets", "has", "have"}
+_IS = {"am", "is", "are", "be", "been", "being", "get", "gets", "has", "have"}
 _BACK_THEN = {"ago", "before", "last", "since", "when", "yesterday"}
 
 
@@ -94,6 +94,7 @@ def _is_mistyped(word: str, other: str) -> bool:
     """The dictionary lacks many words that people mean, such as “unwelcoming”, “complicit” and “outed”.
 
     So a slip has the same letters, or shortens a common word, or begins alike and is a key or so wrong.
+    In a short word, that key must be no vowel, and one of the two must be common.
     """
     short, long = sorted((word, other), key=len)
     if sorted(short) == sorted(long):

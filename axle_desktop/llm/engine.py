@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import filterfalse
 from pathlib import Path
 
 import numpy as np
@@ -16,8 +17,6 @@ GUESSES = 7
 """How many guessed tokens are checked in one pass. A CPU reads eight in about the time of three."""
 _NEGLIGIBLE = 0.02
 _PUNCTUATION = regex.compile(r"\p{P}+")
-_COPIED = 0.25
-"""When copying, the expected token is kept if it is this likely, against the likeliest."""
 
 
 def quiet() -> None:
@@ -107,8 +106,8 @@ class Engine:
                 break
             token = options[draw(chances, request.temperature, random)]
             if request.copies and not self._is_punctuation(token):
-                likely = options[: int((chances >= _COPIED).sum())]
-                token = next((each for each in guess(tokens, expected)[:1] if each in likely), token)
+                likely = options[: int((chances >= request.copies).sum())]
+                token = next((each for each in self._next_word(tokens, expected) if each in likely), token)
             tokens.append(token)
             if not guesses or guesses.pop(0) != token:
                 rows = []
@@ -118,6 +117,11 @@ class Engine:
                 written += self.weights.piece(token)
                 whole = any(end.encode() in written for end in request.until)
         return chat.without_thinking(written.decode(errors="replace")), whole, len(tokens)
+
+    def _next_word(self, written: list[int], expected: list[int]) -> list[int]:
+        """The token that a copy would go on with, if that is known. Punctuation may differ."""
+        written, expected = (list(filterfalse(self._is_punctuation, side)) for side in (written, expected))
+        return (guess(written, expected) if written else expected)[:1]
 
     def _is_punctuation(self, token: int) -> bool:
         piece = self.weights.piece(token).decode(errors="replace").strip()

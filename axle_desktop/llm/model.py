@@ -48,8 +48,11 @@ class Request:
     seed: int = 0
     expected: str = ""
     """Text that the reply is likely to copy from, by which several tokens are guessed at once."""
-    copies: bool = False
-    """The reply keeps to `expected`, except where the model finds another word far likelier."""
+    copies: float = 0.0
+    """If above 0, the reply keeps each word of `expected` that is so likely, against the likeliest.
+
+    One that is less than a fiftieth as likely is never kept.
+    """
     opening: str = ""
     """The reply's first words, which the model goes on from."""
 

@@ -228,6 +228,7 @@ def test_half_of_a_move_is_not_taken(said, edit, kept):
         ("i tell you so they can file me", "I tell you so they can file you.", "swaps a word"),
         ("when you are few you feel it", "When there are few, you feel it.", "swaps a word"),
         ("that is not my example", "That is not this example.", "changes a relation"),
+        ("i have few friends", "I have a few friends.", "turns it"),
         ("You didn't say who pays.", "You didn't say who pays?", "changes the tone"),
         ("Sara told me to go", "Sarah told me to go.", "changes a name"),
     ],
@@ -328,6 +329,9 @@ def test_an_edit_doesnt_settle_whose_or_when_for_the_person(said, edit):
         ("my english is no good", "My English is not good."),
         ("we met in the border", "We met at the border."),
         ("i think is better then before", "I think it's better than before."),
+        ("i left with out my self respect", "I left without my self respect."),
+        ("i live here since 2010", "I've lived here since 2010."),
+        ("i taught my self", "I taught myself."),
     ],
 )
 def test_a_slip_of_grammar_that_has_one_reading_is_mended(said, edit):

@@ -1,4 +1,4 @@
-"""A word of the dictionary that was typed for another is put right only if the model is sure of it."""
+"""A slip that no rule can tell from a meant word is put right only if the model is sure of it."""
 
 import pytest
 from hypothesis import given
@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from axle_desktop.interview import slips
 from axle_desktop.interview.editor import Editor
-from axle_desktop.llm.model import Completion, Lane, never
+from axle_desktop.llm.model import Completion, never
 from axle_desktop.study import templates
 from tests.support.talk import ScriptedModel
 
@@ -15,17 +15,16 @@ SAID, EDIT = "We prey there every weak.", "We pray there every week."
 
 
 class Copier(ScriptedModel):
-    """It writes `edit`. `keeps` is how likely it is to copy a word instead: an even chance, if not given."""
+    """Left free, it rewrites too much. Made to copy, it changes only what is in `sure_of`."""
 
-    def __init__(self, edit, keeps, **options):
-        super().__init__(edit=lambda _: edit, **options)
-        self.keeps = keeps
+    def __init__(self, sure_of, **options):
+        super().__init__(edit=lambda said: f"Sadly, {sure_of.get(said, said)}", **options)
+        self.sure_of = sure_of
 
     def complete(self, request, cancelled=never):
-        if request.lane != Lane.EDIT or not request.choices:
+        if not request.copies:
             return super().complete(request)
-        chance = self.keeps.get(request.choices[0].split()[0].rstrip("."), 0.5)
-        return Completion(chances=(chance, 1 - chance))
+        return Completion(self.sure_of.get(request.message, request.message))
 
 
 def mended(said, model):
@@ -33,29 +32,33 @@ def mended(said, model):
 
 
 @pytest.mark.parametrize(
-    ("keeps", "kept"),
+    ("said", "copy"),
     [
-        ({"prey": 0, "weak": 0.001}, EDIT),
-        ({"prey": 0, "weak": 0.05}, "We pray there every weak."),
-        ({"prey": 0.05, "weak": 0}, "We prey there every week."),
-        ({}, SAID),
+        (SAID, EDIT),
+        (SAID, "We pray there every weak."),
+        (SAID, SAID),
+        ("I was far of home.", "I was far from home."),
+        ("The boss did not pay to us.", "The boss did not pay us."),
+        ("She corrects me front of them.", "She corrects me in front of them."),
+        ("My son he refuses to speak it.", "My son refuses to speak it."),
+        ("They gave us informations.", "They gave us information."),
     ],
 )
-def test_each_slip_is_mended_only_if_the_model_is_sure_of_it(keeps, kept):
-    assert mended(SAID, Copier(EDIT, keeps)) == kept
+def test_what_the_model_is_sure_of_is_mended_though_its_free_edit_is_refused(said, copy):
+    assert mended(said, Copier({said: copy})) == copy
 
 
-def test_a_slip_is_mended_though_the_rest_of_the_edit_is_refused():
-    model = Copier("Sadly, we pray there no more.", {"prey": 0})
-    assert mended("We prey there.", model) == "We pray there."
+def test_a_slip_is_mended_though_another_change_of_the_copy_is_refused():
+    model = Copier({"We prey there alone.": "We pray there together."})
+    assert mended("We prey there alone.", model) == "We pray there alone."
 
 
 @pytest.mark.parametrize(
     "model",
     [
-        Copier(EDIT, {"prey": 0, "weak": 0, "scarred": 0}),
-        Copier(EDIT, {"prey": 0, "weak": 0}, able=False),
-        Copier(EDIT, {"prey": 0, "weak": 0}, verdicts={"Edited: We pray": "changed"}),
+        Copier({SAID: EDIT, "My mother dyed for a living.": "My mother died for a living."}),
+        Copier({SAID: EDIT}, able=False),
+        Copier({SAID: EDIT}, verdicts={"Edited: We pray": "changed"}),
     ],
     ids=["sure of too much", "unable to check", "finds it changed"],
 )
@@ -81,23 +84,37 @@ def test_being_sure_is_not_enough(model):
 )
 def test_some_words_stay_however_sure_the_model_is(typed, other):
     said = f"People said {typed} then."
-    assert mended(said, Copier(f"People said {other} then.", {typed: 0})) == said
+    assert mended(said, Copier({said: f"People said {other} then."})) == said
 
 
-def test_a_word_is_not_taken_out_of_a_rewording():
-    said = "He leads while discussing this topic."
-    assert mended(said, Copier("He leads the discussion of this topic.", {"discussing": 0})) == said
+@pytest.mark.parametrize(
+    ("said", "copy"),
+    [
+        ("My aunt be working nights.", "My aunt was working nights."),
+        ("My aunt be working nights.", "My aunt works nights."),
+        ("I might could go back.", "I might go back."),
+        ("It wasn't until I left.", "It was only until I left."),
+        ("I have few friends here.", "I have a few friends here."),
+        ("My son he refuses.", "My son she refuses."),
+        ("He leads while discussing this topic.", "He leads the discussion of this topic."),
+    ],
+)
+def test_a_copy_cant_change_who_when_or_how_much(said, copy):
+    assert mended(said, Copier({said: copy})) == said
 
 
-def test_the_model_weighs_both_words_where_its_edit_has_one():
-    [swap] = slips.swaps("i couldn't breath at all", "I couldn't breathe at all.")
-    assert (swap.before, swap.readings) == ("I couldn't", (" breath at all.", " breathe at all."))
+def test_a_sentence_whose_free_edit_is_sound_is_not_written_twice():
+    model = ScriptedModel(edit=lambda _: "I was there.")
+    assert mended("i was there", model) == "I was there."
+    assert not any(request.copies for request in model.requests)
 
 
-@given(st.lists(st.sampled_from(["weak", "prey", "fiends", "the", "Ana", "road", "5", "我"]), max_size=12))
-def test_mending_slips_changes_no_other_word(words):
-    right = {"weak": "week", "prey": "pray", "fiends": "friends"}
-    edited = [right.get(word, word) for word in words]
-    model = Copier("", dict.fromkeys(right, 0))
-    said = slips.mended(" ".join(words), " ".join(edited), EDITOR.reading, model.complete)
-    assert all(word in pair for word, *pair in zip(said.split(), words, edited, strict=True))
+WORDS = st.lists(st.sampled_from(["weak", "of", "from", "the", "Ana", "road,", "not", "5", "我", "“go”"]))
+
+
+@given(WORDS, WORDS)
+def test_whatever_the_copy_a_name_a_number_a_denial_and_every_mark_stay(typed, copied):
+    said = " ".join(typed)
+    kept = slips.mended(said, lambda each: " ".join(copied) if each == said else each)
+    for piece in ("Ana", "not", "5", "我", "road", ",", "“go”"):
+        assert kept.count(piece) == said.count(piece)

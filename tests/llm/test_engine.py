@@ -181,27 +181,38 @@ def test_guessing_ahead_gives_the_same_text_as_writing_token_by_token(tmp_path):
         assert engine.complete(request("x", max_tokens=20, expected=expected)).text == "BCDEFGHJK"
 
 
+def offer(engine, monkeypatch, *steps):
+    """Each step gives the letters that the model finds likely, with their chances against the first."""
+    left = iter(steps)
+
+    def options(logits, may_stop):
+        step = next(left)
+        return [engine.weights.tokens(letter)[0] for letter in step], np.array([*step.values()])
+
+    monkeypatch.setattr(engine, "_options", options)
+
+
 @pytest.mark.parametrize(
     ("choice", "copies", "written"),
     [
-        (("x", 0.5), True, "BCD"),
-        (("x", 0.5), False, "BxD"),
-        (("x", 0.1), True, "BxD"),
-        ((",", 0.5), True, "B,D"),
+        (("x", 0.5), 0.25, "BCD"),
+        (("x", 0.5), 0, "BxD"),
+        (("x", 0.1), 0.25, "BxD"),
+        (("x", 0.1), 0.02, "BCD"),
+        ((",", 0.5), 0.25, "B,D"),
     ],
 )
 def test_a_copy_departs_only_for_punctuation_or_a_far_likelier_word(
     tiny, monkeypatch, choice, copies, written
 ):
     own, chance = choice
-    steps = iter([{"B": 1}, {own: 1, "C": chance}, {"D": 1}])
-
-    def options(logits, may_stop):
-        step = next(steps)
-        return [tiny.weights.tokens(letter)[0] for letter in step], np.array([*step.values()])
-
-    monkeypatch.setattr(tiny, "_options", options)
+    offer(tiny, monkeypatch, {"B": 1}, {own: 1, "C": chance}, {"D": 1})
     assert tiny.complete(request("x", max_tokens=3, expected="BCD", copies=copies)).text == written
+
+
+def test_a_copy_keeps_its_first_word_and_its_place_after_a_new_comma(tiny, monkeypatch):
+    offer(tiny, monkeypatch, {"x": 1, "B": 0.5}, {"C": 1}, {",": 1}, {"x": 1, "D": 0.5})
+    assert tiny.complete(request("x", max_tokens=4, expected="BCD", copies=0.25)).text == "BC,D"
 
 
 @given(st.lists(st.integers(0, 5), min_size=1), st.lists(st.integers(0, 5)))
