@@ -23,8 +23,8 @@ _COPIED = 0.25
 """Outside English, a typed word is kept if it is this likely, against the likeliest."""
 _SPARE_TOKENS = 12
 _OPEN_END = regex.compile(r"[\p{L}\p{N}\p{M})%]$")
-_STRAY = regex.compile(r" +(?=[,.](?: |$))|(?:(?<=\w\.)\.|(?<=,\p{Quotation_Mark}),)(?= |$)")
-"""A space before a comma or full stop, the second of two full stops, and of commas around a closing mark."""
+_STRAY = regex.compile(r" +(?=[,.](?: |$))|(?<=\w\.)\.(?= |$)")
+"""A space before a comma or full stop, and the second of two full stops."""
 _LATE_COMMA = regex.compile(r" ,(?=\p{Ll})")
 _FULL_STOP = regex.compile(r"\p{Sentence_Terminal}(?=\W*$)")
 _ECHO = regex.compile(r"^(?:When I (?:say|said|mention)|Reflecting on)[^,]*,\W*")

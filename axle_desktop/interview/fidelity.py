@@ -112,6 +112,7 @@ def faults(said: str, edit: str, question: str = "") -> list[str]:
         or (text.asks(said) and not text.asks(edit))
         or (not question and _asks_anew(said, edit)),
         "changes a quotation": _requotes(said, edit),
+        "unpairs a bracket": edit.count("(") - edit.count(")") not in (0, said.count("(") - said.count(")")),
         "takes the question for theirs": (question and text.asks(edit) and not text.asks(said))
         or (question and len(text.sentences(edit)) > len(text.sentences(said)))
         or len(borrowed(said, edit, question)) > _MOST_BORROWED,

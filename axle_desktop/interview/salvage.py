@@ -17,6 +17,8 @@ _HURRIED = regex.compile(
 )
 """What can only be a contraction without its apostrophe. “Its”, “id” and “well” are words too."""
 _LITTLE_I = regex.compile(r"(?<![\w.(-])i\b(?!\)|[.-]\w)")
+_NEAR = 2
+"""A small word or a mark that comes in so near to one that the edit drops is that one, moved."""
 _SURELY_A_SLIP = 7
 """Shorter words often differ by one letter and mean another thing, as "scared" and "scarred" do."""
 
@@ -27,16 +29,25 @@ def in_part(said: str, edit: str) -> str:
     before, after = (
         ["".join(text.folded(each)) or each.strip() for each in side] for side in (typed, edited)
     )
-    kept, refused = "", False
-    for kind, start, end, first, last in _changes(before, after):
+    changes = list(_changes(before, after))
+
+    def is_unsound(start: int, end: int, first: int, last: int) -> bool:
         old, new = "".join(typed[start:end]), "".join(edited[first:last])
         gone, come = text.folded(old), text.folded(new)
         alone = "".join([*typed[:start], new, *typed[end:]])
         doubled = gone and gone in (before[start - 1 : start], before[end : end + 1])
         balanced = len(come) <= len(gone) + 1 and bool(come or doubled or (new and not gone))
+        # A word from elsewhere in the sentence is half of a move, and the other half may be refused.
+        return brings_in(old, new) or not balanced or bool(faults(said, alone))
+
+    unsound = [span for kind, *span in changes if kind != "equal" and is_unsound(*span)]
+    staying = [place for start, end, *_ in unsound for place in range(start, end)]
+    kept, refused = "", False
+    for kind, start, end, first, last in changes:
+        old, new = "".join(typed[start:end]), "".join(edited[first:last])
         if kind != "equal":
-            # A word from elsewhere in the sentence is half of a move, and the other half may be refused.
-            refused = brings_in(old, new) or not balanced or bool(faults(said, alone))
+            near = {before[place] for place in staying if start - _NEAR <= place < end + _NEAR}
+            refused = [start, end, first, last] in unsound or not near.isdisjoint(after[first:last])
             kept += old if refused else new
         elif refused and before[start] != "i":  # A capital here may belong to a change that wasn't taken.
             kept += "".join([typed[start], *edited[first + 1 : last]])

@@ -204,6 +204,9 @@ def test_only_a_word_that_is_no_english_takes_its_spelling_from_anywhere_in_the_
             "They were underage, so we fled",
             "They were underage, so we left",
         ),
+        ("so i always was aware of it", "So I was always aware of it.", "So I always was aware of it"),
+        ("she never is at home", "She is never at home.", "She never is at home"),
+        ("other people (my aunts) hear it", "Others, my aunts, hear it.", "other people (my aunts) hear it"),
     ],
 )
 def test_half_of_a_move_is_not_taken(said, edit, kept):
