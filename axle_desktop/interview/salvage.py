@@ -8,7 +8,7 @@ from rapidfuzz.distance import OSA
 
 from axle_desktop import text
 from axle_desktop.interview.fidelity import NAME, brings_in, drops_an_apostrophe, faults
-from axle_desktop.interview.lexicon import WORD, is_alike, meant
+from axle_desktop.interview.lexicon import WORD, is_alike, is_known, meant
 
 _PIECE = regex.compile(rf"\s*(?:{WORD.pattern}|\S)")
 _HURRIED = regex.compile(
@@ -24,7 +24,7 @@ _SURELY_A_SLIP = 7
 
 
 def in_part(said: str, edit: str) -> str:
-    """`edit`, without each change that is a fault by itself, or that drops or brings in a passage."""
+    """`edit`, without each change that is unsound by itself, or is half of one that is."""
     typed, edited = _PIECE.findall(f" {said}"), _PIECE.findall(f" {edit}")
     before, after = (
         ["".join(text.folded(each)) or each.strip() for each in side] for side in (typed, edited)
@@ -41,13 +41,20 @@ def in_part(said: str, edit: str) -> str:
         return brings_in(old, new) or not balanced or bool(faults(said, alone))
 
     unsound = [span for kind, *span in changes if kind != "equal" and is_unsound(*span)]
-    staying = [place for start, end, *_ in unsound for place in range(start, end)]
+    staying = {place: before[place] for start, end, *_ in unsound for place in range(start, end)}
+
+    def is_half(start: int, end: int, first: int, last: int) -> bool:
+        """As the “was” of “was always was” is, or a form that fits only the new neighbour: “be it's”."""
+        moved = any(staying.get(place) in after[first:last] for place in range(start - _NEAR, end + _NEAR))
+        leans = any(staying.get(place, "").isalpha() for place in (start - 1, end))
+        return moved or (leans and end - start == 1 and is_known(before[start]))
+
     kept, refused = "", False
-    for kind, start, end, first, last in changes:
+    for kind, *span in changes:
+        start, end, first, last = span
         old, new = "".join(typed[start:end]), "".join(edited[first:last])
         if kind != "equal":
-            near = {before[place] for place in staying if start - _NEAR <= place < end + _NEAR}
-            refused = [start, end, first, last] in unsound or not near.isdisjoint(after[first:last])
+            refused = span in unsound or is_half(*span)
             kept += old if refused else new
         elif refused and before[start] != "i":  # A capital here may belong to a change that wasn't taken.
             kept += "".join([typed[start], *edited[first + 1 : last]])

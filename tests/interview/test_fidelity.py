@@ -205,6 +205,12 @@ def test_only_a_word_that_is_no_english_takes_its_spelling_from_anywhere_in_the_
             "They were underage, so we left",
         ),
         ("so i always was aware of it", "So I was always aware of it.", "So I always was aware of it"),
+        (
+            "we pay, be it a fine or a fee",
+            "We pay, whether it's a fine or a fee.",
+            "We pay, be it a fine or a fee",
+        ),
+        ("those that have arrived late", "Those who arrive late.", "Those that have arrived late"),
         ("she never is at home", "She is never at home.", "She never is at home"),
         ("other people (my aunts) hear it", "Others, my aunts, hear it.", "other people (my aunts) hear it"),
     ],
