@@ -91,7 +91,10 @@ class Editor:
         if not (edit := written.text.strip()):
             return ""
         trusted = rewords and self.checker.is_able(complete)
-        said = self._without_slips(typed, complete) if trusted and fidelity.faults(typed, edit) else typed
+        said = typed
+        if trusted:
+            edit = slips.with_meant_words(typed, edit, partial(self._copy, complete=complete))
+            said = self._without_slips(typed, complete) if fidelity.faults(typed, edit) else typed
         safe = salvage.respelled(said, edit)
         sound = written.whole and not fidelity.faults(said, edit)
         version = edit if sound else salvage.in_part(said, edit)
@@ -106,8 +109,11 @@ class Editor:
         return "" if kept == typed != edit else kept
 
     def _without_slips(self, said: str, complete: Complete) -> str:
-        edit = slips.mended(said, lambda each: self._write(each, each, complete, copies=slips.SURE).text)
+        edit = slips.mended(said, partial(self._copy, complete=complete))
         return edit if edit == said or self.means_the_same(said, edit, complete, _SAME_IF_CLOSE) else said
+
+    def _copy(self, said: str, complete: Complete) -> str:
+        return self._write(said, said, complete, copies=slips.SURE).text
 
     def _write(self, message: str, said: str, complete: Complete, *, copies: float = 0) -> Completion:
         request = Request(Lane.EDIT, self._fixed, message, max_tokens=_SPARE_TOKENS, room_for=message)

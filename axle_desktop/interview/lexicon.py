@@ -82,6 +82,13 @@ def may_be_typed_for(word: str, other: str) -> bool:
     )
 
 
+def is_one_key_off(word: str, other: str) -> bool:
+    """Inside a long word. Shorter ones often differ so and mean another thing, as “scared” and “scarred”."""
+    ends_alike = word[:2] == other[:2] and word[-1:] == other[-1:]
+    long = min(len(word), len(other)) >= _LONG_WORDS[0]
+    return long and other.isalpha() and ends_alike and OSA.distance(word, other) == 1
+
+
 def differ_in_number(word: str, other: str) -> bool:
     """As “brother” and “brothers” do. It can't tell of a noun whose every form is a verb too."""
     import lemminflect

@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 
 import regex
-from rapidfuzz.distance import OSA
 
 from axle_desktop import text
 from axle_desktop.interview.fidelity import NAME, brings_in, drops_an_apostrophe, faults
-from axle_desktop.interview.lexicon import WORD, is_alike, is_known, meant
+from axle_desktop.interview.lexicon import WORD, is_alike, is_known, is_one_key_off, meant
 
 _PIECE = regex.compile(rf"\s*(?:{WORD.pattern}|\S)")
 _HURRIED = regex.compile(
@@ -19,8 +18,6 @@ _HURRIED = regex.compile(
 _LITTLE_I = regex.compile(r"(?<![\w.(-])i\b(?!\)|[.-]\w)")
 _NEAR = 2
 """A small word or a mark that comes in so near to one that the edit drops is that one, moved."""
-_SURELY_A_SLIP = 7
-"""Shorter words often differ by one letter and mean another thing, as "scared" and "scarred" do."""
 
 
 def in_part(said: str, edit: str) -> str:
@@ -76,7 +73,7 @@ def respelled(said: str, edit: str) -> str:
             word, other = typed[old], edited[new]
             if word[0] in names or drops_an_apostrophe(word[0], other[0]):
                 continue
-            if kind == "equal" or _is_slip(before[old], after[new]):
+            if kind == "equal" or is_one_key_off(before[old], after[new]):
                 # The edit may begin its sentences elsewhere, so only a name or “I” takes its capital.
                 keeps = word[0] == "i" or not word[0].islower() or NAME.match(edit, other.start())
                 mended = other[0] if keeps else other[0].lower()
@@ -130,9 +127,3 @@ def _changes(before: list[str], after: list[str]) -> Iterator[tuple[str, int, in
                 break
         yield kind, start, end, first, last
         yield from reversed(tail)
-
-
-def _is_slip(old: str, new: str) -> bool:
-    ends_alike = old[:2] == new[:2] and old[-1:] == new[-1:]
-    long = min(len(old), len(new)) >= _SURELY_A_SLIP
-    return long and new.isalpha() and ends_alike and OSA.distance(old, new) == 1

@@ -5,10 +5,11 @@ The model copies the sentence, and may change only a word that it finds most unl
 
 from collections.abc import Callable, Iterator
 from difflib import SequenceMatcher
+from itertools import product
 
 from axle_desktop import text
 from axle_desktop.interview import fidelity
-from axle_desktop.interview.lexicon import WORD, may_be_typed_for
+from axle_desktop.interview.lexicon import SMALL, WORD, is_alike, is_known, is_one_key_off, may_be_typed_for
 
 SURE = 0.02
 """A word is surely a slip if it is less likely than this, against the likeliest. A meant one is tempting."""
@@ -25,6 +26,24 @@ def mended(said: str, copy: Callable[[str], str]) -> str:
             version = version[:start] + words + version[end:]
     sound = version != said and all(text.folded(copy(each)) == text.folded(each) for each in _MEANT)
     return version if sound else said
+
+
+def with_meant_words(said: str, edit: str, copy: Callable[[str], str]) -> str:
+    """`edit`, without its respellings of words that the dictionary lacks but a `copy` keeps, as “clemmed”."""
+    typed, edited = _words(said), _words(edit)
+    lacking = [word for word in typed if len(word) > SMALL and word.isalpha() and not is_known(word)]
+    meant = {
+        other: typed[word]
+        for word, other in product(lacking, edited)
+        if word not in edited and other not in typed
+        if is_alike(word, other) and not is_one_key_off(word, other) and word in _words(copy(said))
+    }
+    return WORD.sub(lambda word: meant.get(word[0].lower(), word[0]), edit)
+
+
+def _words(passage: str) -> dict[str, str]:
+    """Each in lower case, and as it stands."""
+    return {word.lower(): word for word in WORD.findall(passage)}
 
 
 def _changes(said: str, edit: str) -> Iterator[tuple[int, int, str]]:

@@ -103,6 +103,23 @@ def test_a_copy_cant_change_who_when_or_how_much(said, copy):
     assert mended(said, Copier({said: copy})) == said
 
 
+@pytest.mark.parametrize(
+    ("typed", "other", "copied", "kept"),
+    [
+        ("clemmed", "cleaned", "clemmed", "clemmed"),
+        ("Clemmed", "cleaned", "Clemmed", "Clemmed"),
+        ("dielacts", "dialects", "dialects", "dialects"),
+        ("grandfater", "grandfather", "grandfater", "grandfather"),
+        ("theyre", "they're", "theyre", "they're"),
+    ],
+)
+def test_a_word_that_the_dictionary_lacks_stays_if_a_copy_keeps_it(typed, other, copied, kept):
+    said = f"we said {typed} then"
+    model = Copier({said: f"We said {copied} then."})
+    model.edit = lambda _: f"We said {other} then."
+    assert mended(said, model) == f"We said {kept} then."
+
+
 def test_a_sentence_whose_free_edit_is_sound_is_not_written_twice():
     model = ScriptedModel(edit=lambda _: "I was there.")
     assert mended("i was there", model) == "I was there."
