@@ -91,10 +91,7 @@ class Editor:
         if not (edit := written.text.strip()):
             return ""
         trusted = rewords and self.checker.is_able(complete)
-        said = typed
-        if trusted:
-            edit = slips.with_meant_words(typed, edit, partial(self._copy, complete=complete))
-            said = self._without_slips(typed, complete) if fidelity.faults(typed, edit) else typed
+        said, edit = self._by_a_copy(typed, edit, complete) if trusted else (typed, edit)
         safe = salvage.respelled(said, edit)
         sound = written.whole and not fidelity.faults(said, edit)
         version = edit if sound else salvage.in_part(said, edit)
@@ -108,12 +105,16 @@ class Editor:
             kept = salvage.unhurried(salvage.spelt_out(kept, edit), edit)
         return "" if kept == typed != edit else kept
 
-    def _without_slips(self, said: str, complete: Complete) -> str:
-        edit = slips.mended(said, partial(self._copy, complete=complete))
-        return edit if edit == said or self.means_the_same(said, edit, complete, _SAME_IF_CLOSE) else said
+    def _by_a_copy(self, typed: str, edit: str, complete: Complete) -> tuple[str, str]:
+        """`typed` without its sure slips, and `edit` with the words that were meant."""
 
-    def _copy(self, said: str, complete: Complete) -> str:
-        return self._write(said, said, complete, copies=slips.SURE).text
+        def copy(sentence: str) -> str:
+            return self._write(sentence, sentence, complete, copies=slips.SURE).text
+
+        edit = slips.with_meant_words(typed, edit, copy)
+        said = slips.mended(typed, copy) if fidelity.faults(typed, edit) else typed
+        same = said == typed or self.means_the_same(typed, said, complete, _SAME_IF_CLOSE)
+        return said if same else typed, edit
 
     def _write(self, message: str, said: str, complete: Complete, *, copies: float = 0) -> Completion:
         request = Request(Lane.EDIT, self._fixed, message, max_tokens=_SPARE_TOKENS, room_for=message)

@@ -95,6 +95,9 @@ class Engine:
         context, random = self.contexts[request.lane], np.random.default_rng(request.seed)
         tokens: list[int] = []
         guesses: list[int] = []
+        # A copy keeps its place by the words alone, since its punctuation may differ.
+        to_copy = list(filterfalse(self._is_punctuation, expected)) if request.copies else []
+        copied: list[int] = []
         written, whole = b"", False
         while not whole and len(tokens) < most:
             if not rows:
@@ -107,7 +110,9 @@ class Engine:
             token = options[draw(chances, request.temperature, random)]
             if request.copies and not self._is_punctuation(token):
                 likely = options[: int((chances >= request.copies).sum())]
-                token = next((each for each in self._next_word(tokens, expected) if each in likely), token)
+                ahead = guess(copied, to_copy) if copied else to_copy
+                token = next((each for each in ahead[:1] if each in likely), token)
+                copied.append(token)
             tokens.append(token)
             if not guesses or guesses.pop(0) != token:
                 rows = []
@@ -117,11 +122,6 @@ class Engine:
                 written += self.weights.piece(token)
                 whole = any(end.encode() in written for end in request.until)
         return chat.without_thinking(written.decode(errors="replace")), whole, len(tokens)
-
-    def _next_word(self, written: list[int], expected: list[int]) -> list[int]:
-        """The token that a copy would go on with, if that is known. Punctuation may differ."""
-        written, expected = (list(filterfalse(self._is_punctuation, side)) for side in (written, expected))
-        return (guess(written, expected) if written else expected)[:1]
 
     def _is_punctuation(self, token: int) -> bool:
         piece = self.weights.piece(token).decode(errors="replace").strip()
