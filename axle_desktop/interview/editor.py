@@ -1,7 +1,7 @@
 """Mending one sentence: the model rewrites it, and as much of that is kept as is found faithful."""
 
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
 import regex
 from rapidfuzz import fuzz
@@ -47,11 +47,13 @@ class Editor:
 
     def mended(self, said: str, complete: Complete) -> str:
         """The model's edit, as far as it is faithful. Empty if none of it is."""
-        mend = partial(self._faithful, complete=complete, rewords=self.may_reword(said))
+        rewords = self.may_reword(said)
+        mend = partial(self._faithful, complete=complete, rewords=rewords)
         if len(runons.parts(said)) == 1:
-            return salvage.stressed(said, mend(said))
-        whole = runons.mended(said, lambda part: mend(part) or part)
-        return "" if whole == said else salvage.stressed(said, whole)
+            edit = mend(said)
+        elif (edit := runons.mended(said, lambda part: mend(part) or part)) == said:
+            return ""
+        return salvage.stressed(said, edit)
 
     def filled_in(self, said: str, question: str, complete: Complete) -> str:
         """The model's version of a reply, to be read without its question. It isn't checked."""
@@ -87,34 +89,42 @@ class Editor:
 
     def _faithful(self, typed: str, complete: Complete, *, rewords: bool) -> str:
         """The most of the model's edit that is true to what was said."""
+
+        @cache
+        def copy(sentence: str) -> str:
+            return self._write(sentence, sentence, complete, copies=slips.SURE).text
+
+        def weigh(opening: str, choices: list[str]) -> tuple[float, ...]:
+            opening = opening[:1].upper() + opening[1:]
+            return complete(replace(self.reading(typed), choices=tuple(choices), opening=opening)).chances
+
+        def if_same(old: str, new: str) -> str:
+            return new if new == old or self.means_the_same(old, new, complete, _SAME_IF_CLOSE) else old
+
         written = self._write(typed, typed, complete, copies=0 if rewords else _COPIED)
         if not (edit := written.text.strip()):
             return ""
         trusted = rewords and self.checker.is_able(complete)
-        said, edit = self._by_a_copy(typed, edit, complete) if trusted else (typed, edit)
+        edit = slips.with_meant_words(typed, edit, copy) if trusted else edit
+        by_a_copy = trusted and bool(fidelity.faults(typed, edit))
+        said = if_same(typed, slips.mended(typed, copy)) if by_a_copy else typed
+        kept = self._sound_part(said, edit, complete, whole=written.whole, rewords=rewords)
+        if trusted:
+            kept = salvage.unhurried(salvage.spelt_out(kept, edit), edit)
+        if by_a_copy:
+            kept = if_same(kept, slips.in_right_forms(kept, edit, weigh))
+        return "" if kept == typed != edit else kept
+
+    def _sound_part(self, said: str, edit: str, complete: Complete, *, whole: bool, rewords: bool) -> str:
         safe = salvage.respelled(said, edit)
-        sound = written.whole and not fidelity.faults(said, edit)
+        sound = whole and not fidelity.faults(said, edit)
         version = edit if sound else salvage.in_part(said, edit)
         least = _SAME_IF_CLOSE if fidelity.is_close(said, version) else SAME
         stands = (sound or not fidelity.faults(said, version)) and (
             text.folded(version) == text.folded(safe)
             or (rewords and self.means_the_same(said, version, complete, least))
         )
-        kept = version if stands else safe
-        if trusted:
-            kept = salvage.unhurried(salvage.spelt_out(kept, edit), edit)
-        return "" if kept == typed != edit else kept
-
-    def _by_a_copy(self, typed: str, edit: str, complete: Complete) -> tuple[str, str]:
-        """`typed` without its sure slips, and `edit` with the words that were meant."""
-
-        def copy(sentence: str) -> str:
-            return self._write(sentence, sentence, complete, copies=slips.SURE).text
-
-        edit = slips.with_meant_words(typed, edit, copy)
-        said = slips.mended(typed, copy) if fidelity.faults(typed, edit) else typed
-        same = said == typed or self.means_the_same(typed, said, complete, _SAME_IF_CLOSE)
-        return said if same else typed, edit
+        return version if stands else safe
 
     def _write(self, message: str, said: str, complete: Complete, *, copies: float = 0) -> Completion:
         request = Request(Lane.EDIT, self._fixed, message, max_tokens=_SPARE_TOKENS, room_for=message)

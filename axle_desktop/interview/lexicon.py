@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cache
-from itertools import pairwise
+from itertools import pairwise, product
+from string import ascii_lowercase
 
 import regex
 from rapidfuzz import process
@@ -18,6 +19,10 @@ _ALIKE, _A_SLIP = 0.6, 0.7
 _LONG_NAME = 6
 _LONG_WORDS = (7, 12)
 """From each of these lengths on, a word of the dictionary may be typed with one more key wrong."""
+_LONGEST = 20
+"""No word of the dictionary has many more letters."""
+_REGULAR = {"d": ("VBD", "VBN"), "ed": ("VBD", "VBN"), "s": ("NNS", "VBZ")}
+_REGIONAL = regex.compile(r"(?<=o)u(?=r)|(?<=[iy])[sz]")
 _VOWEL = regex.compile(r"[aeiou]")
 _SHORTHAND = regex.compile(r"[b-df-hj-np-tv-z]{2,}")
 WEIGHTY = {"no", "not", "never", "all", "very", "only", "just", "even", "ever", "also"}
@@ -48,7 +53,7 @@ def is_small(word: str) -> bool:
 def is_alike(word: str, other: str) -> bool:
     """Whether one may be a form, a slip or a shortening of the other, as “ppl” is of “people”."""
     roots, others = _roots(word), _roots(other)
-    if roots & others:
+    if roots & others or other in _irregular(word) or word in _irregular(other):
         return True
     if _is_common(word) and _is_common(other):
         return any({word, other} <= {*group.split()} for group in _MIXED_UP.split(","))
@@ -65,6 +70,28 @@ def is_alike(word: str, other: str) -> bool:
     if is_known(word) and is_known(other):
         return WEIGHTY.isdisjoint((word, other)) and OSA.distance(word, other) == 1
     return _is_mistyped(word, other)
+
+
+def nearest(word: str) -> list[str]:
+    """What it may be a slip for: a verb's other present form, or a word one key from one that is unknown."""
+    if is_known(word):
+        present = [{*each.get("VBP", ()), *each.get("VBZ", ())} for each in _inflections(word)]
+        found = {other for forms in (*present, {"there", "their"}) if word in forms for other in forms}
+    else:
+        cuts = [(word[:n], word[n:]) for n in range(len(word) + 1) if len(word) <= _LONGEST]
+        keys = product(cuts, ("", *ascii_lowercase), (0, 1))
+        found = {head + key + tail[over:] for (head, tail), key, over in keys}
+        found |= {head + tail[1::-1] + tail[2:] for head, tail in cuts}
+    return sorted(other for other in found - {word} if is_known(other))
+
+
+def are_spellings(word: str, other: str) -> bool:
+    """Whether both are right, as “learnt” and “learned” are, or “neighbour” and “neighbor”."""
+    forms = (each.get(tag, ()) for each in _inflections(word) for tag in ("VBD", "VBG"))
+    if not _is_common(word) and any({word, other} <= {*each} for each in forms):
+        return True
+    same = _REGIONAL.sub("", word) == _REGIONAL.sub("", other)
+    return same and is_one_key_off(word, other) and is_known(word)
 
 
 def may_be_typed_for(word: str, other: str) -> bool:
@@ -133,6 +160,8 @@ def meant(typed: str, offered: Sequence[str]) -> str:
     """If the dictionary lacks `typed`, what it is a slip for: a word or two of `offered`, or a root."""
     if not (typed.isalpha() and typed.isascii()) or is_known(typed):
         return typed
+    if right := sorted(_irregular(typed).intersection(offered)):
+        return right[0]
     words = sorted({each for word in offered if is_known(word) for each in (word, *_roots(word))})
     words += [" ".join(pair) for pair in pairwise(offered) if "".join(pair) == typed]
     found = process.extractOne(typed, words, scorer=OSA.normalized_similarity, score_cutoff=_A_SLIP)
@@ -167,6 +196,25 @@ def _roots(word: str) -> set[str]:
 
     lemmas = lemminflect.getAllLemmas(word).items()
     return {word if kind in ("ADJ", "ADV") else root for kind, roots in lemmas for root in roots}
+
+
+def _inflections(word: str) -> list[dict[str, tuple[str, ...]]]:
+    """The forms of each word that it is a form of, by their Penn Treebank tags."""
+    import lemminflect
+
+    return [lemminflect.getAllInflections(root) for root in _roots(word)]
+
+
+def _irregular(word: str) -> set[str]:
+    """The right form of one that was made by rule, as “gave” is of “gived”."""
+    stems = [(word.removesuffix(end), tags) for end, tags in _REGULAR.items() if word.endswith(end)]
+    return {
+        form
+        for stem, tags in stems
+        if not is_known(word) and stem in _roots(stem)
+        for each, tag in product(_inflections(stem), tags)
+        for form in each.get(tag, ())
+    }
 
 
 @cache

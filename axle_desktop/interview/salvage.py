@@ -16,6 +16,7 @@ _HURRIED = regex.compile(
 )
 """What can only be a contraction without its apostrophe. “Its”, “id” and “well” are words too."""
 _LITTLE_I = regex.compile(r"(?<![\w.(-])i\b(?!\)|[.-]\w)")
+_ARTICLE = regex.compile(r"\b(an?) (\w+)")
 _NEAR = 2
 """A small word or a mark that comes in so near to one that the edit drops is that one, moved."""
 
@@ -90,8 +91,9 @@ def spelt_out(said: str, edit: str) -> str:
 
 
 def unhurried(said: str, edit: str) -> str:
-    """`said`, with its apostrophes and a capital “I”. What `edit` left alone may be in another language."""
-    left = WORD.findall(edit)
+    """`said`, with its apostrophes, “an” and a capital “I”. What `edit` left may be in another language."""
+    left, articles = WORD.findall(edit), {found[2]: found[0] for found in _ARTICLE.finditer(edit)}
+    said = _ARTICLE.sub(lambda found: articles.get(found[2], found[0]), said)
     said = _HURRIED.sub(lambda word: word[0] if word[0] in left else f"{word[1]}'{word[2]}", said)
     return said if "i" in left else _LITTLE_I.sub("I", said)
 

@@ -1,18 +1,33 @@
 """Slips that no rule can tell from meant words, as in “every weak” or “far of home”. Only sense shows them.
 
-The model copies the sentence, and may change only a word that it finds most unlikely there.
+The model copies the sentence or weighs a word's forms, and may change only what it finds most unlikely.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import product
 
+import regex
+
 from axle_desktop import text
 from axle_desktop.interview import fidelity
-from axle_desktop.interview.lexicon import SMALL, WORD, is_alike, is_known, is_one_key_off, may_be_typed_for
+from axle_desktop.interview.lexicon import (
+    SMALL,
+    WORD,
+    are_spellings,
+    is_alike,
+    is_known,
+    is_one_key_off,
+    may_be_typed_for,
+    nearest,
+)
 
 SURE = 0.02
 """A word is surely a slip if it is less likely than this, against the likeliest. A meant one is tempting."""
+_AHEAD = 12
+"""How many characters after a word are weighed with it, since one form may begin with all of another."""
+_PLAIN = regex.compile(r"(?<= )[a-z]+(?![\w'’-])")
+"""A word that is no name, contraction or part of a compound, and doesn't begin the sentence."""
 _MEANT = ("I was really scarred after that night.", "My mother dyed for a living.")
 """A model that changes a word of these is sure of too much."""
 
@@ -28,8 +43,29 @@ def mended(said: str, copy: Callable[[str], str]) -> str:
     return version if sound else said
 
 
+def in_right_forms(said: str, edit: str, weigh: Callable[[str, list[str]], Sequence[float]]) -> str:
+    """A refused change may have mended a slip too, as “work” does in “my wife and I does nights”.
+
+    So each word that `edit` changed is weighed against those nearest to it, after the words before it.
+    """
+    grown = 0
+    for word, offered in _replaced(said, edit):
+        head, tail = said[: word.start() + grown], said[word.end() + grown :]
+        others = [each for each in offered if is_alike(word[0], each)] or nearest(word[0])
+        forms = [word[0], *(each for each in others if not fidelity.faults(said, head + each + tail))]
+        if len(forms) > 1:
+            chances = weigh(head.rstrip(), [f" {form}{tail[:_AHEAD] or '.'}" for form in forms])
+            if chances and chances[0] < SURE * max(chances):
+                form = forms[chances.index(max(chances))]
+                said, grown = head + form + tail, grown + len(form) - len(word[0])
+    return said
+
+
 def with_meant_words(said: str, edit: str, copy: Callable[[str], str]) -> str:
-    """`edit`, without its respellings of words that the dictionary lacks but a `copy` keeps, as “clemmed”."""
+    """`edit`, without its respellings of what is spelt right.
+
+    That is a regional spelling, or a word that the dictionary lacks but a `copy` keeps, as “clemmed”.
+    """
     typed, edited = _words(said), _words(edit)
     lacking = [word for word in typed if len(word) > SMALL and word.isalpha() and not is_known(word)]
     meant = {
@@ -38,12 +74,26 @@ def with_meant_words(said: str, edit: str, copy: Callable[[str], str]) -> str:
         if word not in edited and other not in typed
         if is_alike(word, other) and not is_one_key_off(word, other) and word in _words(copy(said))
     }
+    gone, come = (
+        [word for word in one if word not in two] for one, two in ((typed, edited), (edited, typed))
+    )
+    meant |= {other: typed[word] for word, other in product(gone, come) if are_spellings(word, other)}
     return WORD.sub(lambda word: meant.get(word[0].lower(), word[0]), edit)
 
 
 def _words(passage: str) -> dict[str, str]:
     """Each in lower case, and as it stands."""
     return {word.lower(): word for word in WORD.findall(passage)}
+
+
+def _replaced(said: str, edit: str) -> Iterator[tuple[regex.Match[str], list[str]]]:
+    """Each plain word within `said` that `edit` does without, and the words that stand there."""
+    typed, after = list(WORD.finditer(said)), WORD.findall(edit.lower())
+    changes = SequenceMatcher(None, [word[0].lower() for word in typed], after, autojunk=False).get_opcodes()
+    for kind, start, end, first, last in changes:
+        for word in typed[start:end] if kind != "equal" else ():
+            if _PLAIN.match(said, word.start()):
+                yield word, [each for each in after[first:last] if each != word[0]]
 
 
 def _changes(said: str, edit: str) -> Iterator[tuple[int, int, str]]:

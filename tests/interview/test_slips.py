@@ -120,6 +120,69 @@ def test_a_word_that_the_dictionary_lacks_stays_if_a_copy_keeps_it(typed, other,
     assert mended(said, model) == f"We said {kept} then."
 
 
+@pytest.mark.parametrize(
+    ("typed", "other", "kept"),
+    [
+        ("learnt", "learned", "learnt"),
+        ("travelled", "traveled", "travelled"),
+        ("organised", "organized", "organised"),
+        ("honoured", "honored", "honoured"),
+        ("stoped", "stopped", "stopped"),
+        ("gived", "gave", "gave"),
+        ("teached", "taught", "taught"),
+    ],
+)
+def test_a_regions_spelling_stays_but_a_wrong_form_doesnt(typed, other, kept):
+    model = ScriptedModel(edit=lambda _: f"We {other} it there.")
+    assert mended(f"we {typed} it there", model) == f"We {kept} it there."
+
+
+def test_an_is_taken_from_an_edit_that_is_refused():
+    model = ScriptedModel(
+        edit=lambda _: "Sadly it seemed like an honest job.", verdicts={"Edited: It was": "changed"}
+    )
+    assert mended("It was a honest job and a union one.", model) == "It was an honest job and a union one."
+
+
+class Weigher(Copier):
+    """It copies every word, but given the choice it is so `sure` of `form`."""
+
+    def __init__(self, edit, form, sure=0.999, **options):
+        super().__init__({}, **options)
+        self.edit, self.form, self.certainty = lambda _: edit, form, sure
+
+    def complete(self, request, cancelled=never):
+        if not (request.choices and request.opening):
+            return super().complete(request)
+        right = [choice.split()[0].strip(".") == self.form for choice in request.choices]
+        return Completion(chances=tuple(self.certainty if each else 1 - self.certainty for each in right))
+
+
+NIGHTS = "My wife and I does nights.", "My wife and I work nights."
+
+
+@pytest.mark.parametrize(
+    ("said", "edit", "form", "kept"),
+    [
+        (*NIGHTS, "do", "My wife and I do nights."),
+        (*NIGHTS, "work", NIGHTS[0]),
+        (*NIGHTS, "did", NIGHTS[0]),
+        ("We told evrybody there.", "We told everyone there.", "everybody", "We told everybody there."),
+        ("They lost there house.", "They lost a home.", "their", "They lost their house."),
+    ],
+)
+def test_a_slip_within_a_refused_change_gets_only_a_form_of_its_own(said, edit, form, kept):
+    assert mended(said, Weigher(edit, form)) == kept
+
+
+@pytest.mark.parametrize(
+    "doubt", [{"sure": 0.9}, {"able": False}, {"verdicts": {"Edited: My wife and I do ": "changed"}}]
+)
+def test_a_form_stays_unless_the_model_is_sure_of_another_and_of_the_meaning(doubt):
+    said, edit = NIGHTS
+    assert mended(said, Weigher(edit, "do", **doubt)) == said
+
+
 def test_a_sentence_whose_free_edit_is_sound_is_not_written_twice():
     model = ScriptedModel(edit=lambda _: "I was there.")
     assert mended("i was there", model) == "I was there."
