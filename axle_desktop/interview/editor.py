@@ -2,12 +2,14 @@
 
 from dataclasses import replace
 from functools import cache, partial
+from statistics import mode
 
 import regex
 from rapidfuzz import fuzz
 
 from axle_desktop import text
-from axle_desktop.interview import fidelity, runons, salvage, slips
+from axle_desktop.interview import breaks, fidelity, runons, salvage, slips
+from axle_desktop.interview.checks import scripts
 from axle_desktop.interview.verdicts import Checker
 from axle_desktop.llm.model import Complete, Completion, Lane, Request
 from axle_desktop.study.interview import dialogue
@@ -27,6 +29,7 @@ _STRAY = regex.compile(r" +(?=[,.](?: |$))|(?<=\w\.)\.(?= |$)")
 """A space before a comma or full stop, and the second of two full stops."""
 _LATE_COMMA = regex.compile(r" ,(?=\p{Ll})")
 _FULL_STOP = regex.compile(r"\p{Sentence_Terminal}(?=\W*$)")
+_COMMA = regex.compile(r"(?!\p{Sentence_Terminal}|[:;：；])\p{Terminal_Punctuation} ?")
 _ECHO = regex.compile(r"^(?:When I (?:say|said|mention)|Reflecting on)[^,]*,\W*")
 """The interviewer's way into a question, which the model hands to the person."""
 
@@ -41,6 +44,7 @@ class Editor:
             word for each in translated for word in text.folded(each.source)
         }
         self._full_stop = "".join(_FULL_STOP.findall(study.interview.closing)[-1:]).strip("!！") or "."
+        self._comma = mode(_COMMA.findall(" ".join(scripts(study))) or [", "])
 
     def reading(self, sentence: str) -> Request:
         return Request(Lane.EDIT, self._fixed, sentence)
@@ -53,7 +57,7 @@ class Editor:
             edit = mend(said)
         elif (edit := runons.mended(said, lambda part: mend(part) or part)) == said:
             return ""
-        return salvage.stressed(said, edit)
+        return salvage.stressed(said, breaks.unsplit(said, edit, "" if rewords else self._comma))
 
     def filled_in(self, said: str, question: str, complete: Complete) -> str:
         """The model's version of a reply, to be read without its question. It isn't checked."""
@@ -112,6 +116,7 @@ class Editor:
         if trusted:
             kept = salvage.unhurried(salvage.spelt_out(kept, edit), edit)
         if by_a_copy:
+            kept = breaks.copied(kept, copy(typed), edit)
             kept = if_same(kept, slips.in_right_forms(kept, edit, weigh))
         return "" if kept == typed != edit else kept
 

@@ -163,7 +163,7 @@ def test_a_short_words_slip_is_mended_though_the_rest_of_the_edit_is_refused():
     edit = "We went to the shop, which was sadly shut, and so we all walked back."
     assert "shop, which was shut," in narrative(turn(said), model=ScriptedModel(edit=lambda _: edit)).text
     doubtful = ScriptedModel(edit=lambda _: edit, verdicts={"which was": "changed"})
-    assert "shop which was shut and" in narrative(turn(said), model=doubtful).text
+    assert "shop which was shut, and" in narrative(turn(said), model=doubtful).text
 
 
 @pytest.mark.parametrize(
