@@ -56,7 +56,9 @@ def unsplit(said: str, edit: str, comma: str = "") -> str:
     for sentence in others:
         ending = _ENDING.search(whole)
         if ending and not regex.search(rf"(?i)\b{ending[1]}\)? ?\p{{Sentence_Terminal}}+ ?\w", said):
-            mark = comma or (", " if _JOINS.match(sentence) else "; ")
+            # Even a semicolon ends a list of others' views sooner than the comma that was typed.
+            goes_on = _JOINS.match(sentence) or regex.search(rf"(?i)\b{ending[1]}\)? ?,", said)
+            mark = comma or (", " if goes_on else "; ")
             whole = whole[: ending.end(2)] + mark + _going_on(said, sentence, in_english=not comma)
         else:
             whole = text.join_sentences([whole, sentence])

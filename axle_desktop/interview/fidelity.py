@@ -16,6 +16,7 @@ from axle_desktop.interview.lexicon import (
     is_known,
     is_named,
     is_small,
+    leaves_the_past,
     tell_of_the_past,
 )
 
@@ -99,7 +100,8 @@ def faults(said: str, edit: str, question: str = "") -> list[str]:
         "changes a relation": _RELATIONS.intersection(before) - {*after, *_joined(before, after)},
         "turns it": len(_TURNS.findall(edit)) > len(_TURNS.findall(said)),
         # The model reads “somebody help him” as “somebody helped him”, and finds that it means the same.
-        "changes when": tell_of_the_past(after) not in map(tell_of_the_past, (before, before + asked)),
+        "changes when": tell_of_the_past(after) not in map(tell_of_the_past, (before, before + asked))
+        or leaves_the_past(before, after),
         "changes how many": not (question or _HOW_MANY.search(said))
         and any(differ_in_number(*pair) for each in changes for pair in product(*each)),
         "rewrites": max(len(added), len(lost)) > 2 + len(before) // _WORDS_PER_CHANGE,

@@ -31,6 +31,7 @@ WEIGHTY |= {"must", "may", "will", "can", "could", "would", "should"}
 OTHERS = {"he", "him", "his", "she", "her", "they", "them", "their"}
 PERSONS = {"i", "me", "my", "we", "us", "our", *OTHERS}
 """Short as they are, an edit may bring in none of these: the model reads “ur story” as “my story”."""
+_SUBJECTS = {"i", "we", "you", "he", "she", "it", "they", "there"}
 _MIXED_UP = (
     "no not, to too, then than, than that, though through, were where, there theres their theyre, is its, "
     "it its, that thats, other others, you your youre, he hes him his, she shes her, they theyre them their"
@@ -117,9 +118,11 @@ def is_one_key_off(word: str, other: str) -> bool:
 
 
 def differ_in_number(word: str, other: str) -> bool:
-    """As “brother” and “brothers” do. It can't tell of a noun whose every form is a verb too."""
+    """As “child” and “children” or “childs” do. It can't tell of a noun whose every form is a verb too."""
     import lemminflect
 
+    if right := _irregular(word):
+        return other not in right and differ_in_number(min(right), other)
     is_noun = any(set(lemminflect.getAllLemmas(each)) == {"NOUN"} for each in (word, other))
     return word != other and is_noun and not _roots(word).isdisjoint(_roots(other))
 
@@ -174,6 +177,16 @@ def tell_of_the_past(words: Iterable[str]) -> bool:
     """“Is respected” and “has asked” don't, though their verbs have that form."""
     pairs = pairwise(["", *words])
     return any(word in _BACK_THEN or (last not in _IS and _is_past(word)) for last, word in pairs)
+
+
+def leaves_the_past(before: list[str], after: list[str]) -> bool:
+    """Whether one verb does, as in “I had no say” to “I have no say”, though another may stay there."""
+    old, new = ({*pairwise(one)} - {*pairwise(two)} for one, two in ((before, after), (after, before)))
+    return any(
+        who == same and _is_past(verb) and not _is_past(other) and _roots(verb) & _roots(other)
+        for (who, verb), (same, other) in product(old, new)
+        if who in _SUBJECTS
+    )
 
 
 def _is_past(word: str) -> bool:

@@ -28,6 +28,11 @@ def mended(said, edit, code=""):
         ("he said im lazy i should go", "He said I'm lazy. I should go.", "He said I'm lazy; I should go."),
         ("he said go its not home", "He said go. It's not home.", "He said go; it's not home."),
         ("they laughed but i stayed", "They laughed. But I stayed.", "They laughed, but I stayed."),
+        (
+            "they think I'll steal, I'm still using",
+            "They think I'll steal. I'm still using.",
+            "They think I'll steal, I'm still using.",
+        ),
         ("we left ahmed stayed", "We left. Ahmed stayed.", "We left; Ahmed stayed."),
         ("we left Rose stayed", "We left. Rose stayed.", "We left; Rose stayed."),
         ("we left (twice) she stayed", "We left (twice). She stayed.", "We left (twice); she stayed."),

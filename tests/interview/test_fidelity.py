@@ -228,6 +228,8 @@ def test_half_of_a_move_is_not_taken(said, edit, kept):
             "loses a word",
         ),
         ("i reword notes so she is respected", "I reworded notes so she is respected.", "changes when"),
+        ("they said I had no say", "They said I have no say.", "changes when"),
+        ("my childs stay at home", "My child stays at home.", "changes how many"),
         ("nobody seems to have asked", "Nobody seemed to have asked.", "changes when"),
         (
             "i blame the roommate, tho my aunt wont",
