@@ -10,9 +10,9 @@ from rapidfuzz import fuzz
 from axle_desktop import text
 from axle_desktop.interview import breaks, fidelity, runons, salvage, slips
 from axle_desktop.interview.checks import scripts
+from axle_desktop.interview.examples import editors_prompt
 from axle_desktop.interview.verdicts import Checker
 from axle_desktop.llm.model import Complete, Completion, Lane, Request
-from axle_desktop.study.interview import dialogue
 from axle_desktop.study.schema import Study
 
 SAME = 0.45
@@ -37,7 +37,7 @@ _ECHO = regex.compile(r"^(?:When I (?:say|said|mention)|Reflecting on)[^,]*,\W*"
 class Editor:
     def __init__(self, study: Study) -> None:
         self.checker = Checker(study, Lane.MEANING)
-        self._fixed = tuple(dialogue(study.prompts["narrative"]))
+        self._fixed = editors_prompt(study)
         self._in_english = study.in_english
         translated = [each for other in study.base.languages if self._in_english for each in other.texts]
         self._other_languages = {word for each in translated for word in text.folded(each.text)} - {
@@ -118,6 +118,8 @@ class Editor:
         if by_a_copy:
             kept = breaks.copied(kept, copy(typed), edit)
             kept = if_same(kept, slips.in_right_forms(kept, edit, weigh))
+        if not rewords:
+            kept = breaks.copied(kept, edit, edit)
         return "" if kept == typed != edit else kept
 
     def _sound_part(self, said: str, edit: str, complete: Complete, *, whole: bool, rewords: bool) -> str:

@@ -50,6 +50,12 @@ def test_an_edit_ends_a_sentence_only_where_the_person_did_or_a_quotation_does(s
     [
         ("es", "dicen que roban no pagan", "Dicen que roban. No pagan.", "Dicen que roban, no pagan."),
         ("es", "hable con el Ana no", "Hablé con él. Ana no.", "Hablé con él, Ana no."),
+        (
+            "es",
+            "me paro yo solo iba al trabjo",
+            "Me paró; yo solo iba al trabajo.",
+            "me paró; yo solo iba al trabjo",
+        ),
         ("ar", "يقولون اننا نسرق لا نعمل", "يقولون اننا نسرق. لا نعمل.", "يقولون اننا نسرق، لا نعمل."),
     ],
 )
