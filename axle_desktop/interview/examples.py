@@ -2,6 +2,8 @@
 
 from itertools import accumulate
 
+import regex
+
 from axle_desktop import text
 from axle_desktop.interview.checks import scripts
 from axle_desktop.llm.model import Message
@@ -9,6 +11,7 @@ from axle_desktop.study.defaults import default_prompts
 from axle_desktop.study.interview import dialogue
 from axle_desktop.study.schema import Study
 
+_MARK = regex.compile(r"\p{Terminal_Punctuation}")
 _MOST_BYTES = 400
 """Of examples. In a script that the model knows poorly, each byte is a token."""
 
@@ -24,15 +27,19 @@ def editors_prompt(study: Study) -> tuple[Message, ...]:
 
 
 def _statements(study: Study) -> list[str]:
-    """Those with the most accents and commas, and the best last. A question would teach it to ask."""
+    """The best comes last. A question would teach it to ask."""
     interview = study.interview
     lines = [*scripts(study), *interview.about_study, *interview.about_stopping, *interview.moving_on]
     told = dict.fromkeys(each for line in lines for each in text.sentences(line) if not text.asks(each))
-    best = sorted(
-        told, key=lambda each: len({*each.lower().split()} - {*_hurried(each).split()}), reverse=True
-    )
+    best = sorted(told, key=_worth, reverse=True)
     sizes = accumulate(len(each.encode()) for each in best)
     return [each for each, size in zip(best, sizes, strict=True) if size <= _MOST_BYTES][::-1]
+
+
+def _worth(statement: str) -> tuple[int, int]:
+    """Accents count for it, and commas against: shown many, a model strews them where it knows no better."""
+    words = (word.replace("'", "") for word in text.tokens(statement))
+    return len({*words} - {*text.folded(statement)}), -len(_MARK.findall(statement))
 
 
 def _example(statement: str) -> tuple[Message, Message]:
