@@ -19,6 +19,17 @@ _ENDING = regex.compile(
     rf"([\w\p{{M}}]+)(\)?) ?[\p{{Sentence_Terminal}}--[{text.QUESTION_MARKS}]]$", regex.V1
 )
 _JOINS = regex.compile(r"(?:And|But|Or|So|Because|Though|Which|Especially)\b")
+_AND = regex.compile(r"([\w'’]+),? and (I|we|he|she|they)\b")
+
+
+def unjoined(said: str, edit: str) -> str:
+    """`edit`, with a break for each new “and”, which makes a confession of “they say I'm lazy, I drink”."""
+
+    def parted(found: regex.Match[str]) -> str:
+        is_new = regex.search(rf"(?i)\b{found[1]}\W+{found[2]}(?:m|ve|re)?\b", said)
+        return f"{found[1]}. {found[2].title()}" if is_new else found[0]
+
+    return _AND.sub(parted, edit)
 
 
 def copied(said: str, copy: str, edit: str) -> str:

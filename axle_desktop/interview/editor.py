@@ -106,7 +106,7 @@ class Editor:
             return new if new == old or self.means_the_same(old, new, complete, _SAME_IF_CLOSE) else old
 
         written = self._write(typed, typed, complete, copies=0 if rewords else _COPIED)
-        if not (edit := written.text.strip()):
+        if not (edit := breaks.unjoined(typed, written.text.strip())):
             return ""
         trusted = rewords and self.checker.is_able(complete)
         edit = slips.with_meant_words(typed, edit, copy) if trusted else edit

@@ -50,7 +50,6 @@ _HOW_MANY = regex.compile(
 """Without one of these, nothing shows that “customer complain” is about more than one."""
 _TURNS = regex.compile(r"(?i)\b(?:(?:just|only) to|a (?:few|little)|after \w+ing)\b")
 """Grammar that turns a sentence: “I didn't post just (to) read”, “(a) few friends”, “after finish(ing)”."""
-_AND_I = regex.compile(r"\band (?:i|we)\b")
 _NOT = regex.compile(
     r"\b(do|does|did|is|are|was|were|has|have|had|would|could|should|ca|wo)nt\b|\b(can)not\b"
 )
@@ -99,7 +98,7 @@ def faults(said: str, edit: str, question: str = "") -> list[str]:
         "swaps a word": (not question and any(_swaps(*each) for each in changes))
         or drops_an_apostrophe(said, edit),
         "changes a relation": _RELATIONS.intersection(before) - {*after, *_joined(before, after)},
-        "turns it": len(_TURNS.findall(edit)) > len(_TURNS.findall(said)) or _owns_up(before, after),
+        "turns it": len(_TURNS.findall(edit)) > len(_TURNS.findall(said)),
         # The model reads “somebody help him” as “somebody helped him”, and finds that it means the same.
         "changes when": tell_of_the_past(after) not in map(tell_of_the_past, (before, before + asked))
         or leaves_the_past(before, after),
@@ -180,12 +179,6 @@ def _joined(before: list[str], after: list[str]) -> list[str]:
 def _swaps(old: list[str], new: list[str]) -> bool:
     """As “my roommate” does for “the roommate”, though the sentence has a “my” elsewhere."""
     return bool(old and new) and not _SWAPPED.issuperset(_unmatched(old, new) + _unmatched(new, old))
-
-
-def _owns_up(before: list[str], after: list[str]) -> bool:
-    """As a new “and” does in “they say I'm lazy, and I drink”, where both were what others say."""
-    typed, edited = (len(_AND_I.findall(" ".join(words))) for words in (before, after))
-    return edited > typed and any("and" in _unmatched(new, old) for old, new in _changed(before, after))
 
 
 def _asks_anew(said: str, edit: str) -> bool:

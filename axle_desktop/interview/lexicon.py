@@ -23,6 +23,8 @@ _LONGEST = 20
 """No word of the dictionary has many more letters."""
 _REGULAR = {"d": ("VBD", "VBN"), "ed": ("VBD", "VBN"), "s": ("NNS", "VBZ")}
 _REGIONAL = regex.compile(r"(?<=o)u(?=r)|(?<=[iy])[sz]")
+_MISSPELT = {"occured", "refered", "payed", "staid", "targetted", "tieing", "envelopped", "redevelopped"}
+"""Slips that the dictionary lists as a verb's second spelling."""
 _VOWEL = regex.compile(r"[aeiou]")
 _SHORTHAND = regex.compile(r"[b-df-hj-np-tv-z]{2,}")
 WEIGHTY = {"no", "not", "never", "all", "very", "only", "just", "even", "ever", "also"}
@@ -88,6 +90,8 @@ def nearest(word: str) -> list[str]:
 
 def are_spellings(word: str, other: str) -> bool:
     """Whether both are right, as “learnt” and “learned” are, or “neighbour” and “neighbor”."""
+    if word in _MISSPELT:
+        return False
     forms = (each.get(tag, ()) for each in _inflections(word) for tag in ("VBD", "VBG"))
     if not _is_common(word) and any({word, other} <= {*each} for each in forms):
         return True

@@ -229,7 +229,6 @@ def test_half_of_a_move_is_not_taken(said, edit, kept):
         ),
         ("i reword notes so she is respected", "I reworded notes so she is respected.", "changes when"),
         ("they said I had no say", "They said I have no say.", "changes when"),
-        ("they say im lazy, i drink", "They say I'm lazy, and I drink.", "turns it"),
         ("my childs stay at home", "My child stays at home.", "changes how many"),
         ("nobody seems to have asked", "Nobody seemed to have asked.", "changes when"),
         (
