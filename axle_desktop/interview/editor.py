@@ -74,6 +74,7 @@ class Editor:
         return (
             fidelity.takes_up(said, edit, question)
             and not fidelity.faults(said, edit, question)
+            and breaks.unjoined(said, edit) == edit
             and self.means_the_same(f"[{question}] {said}", edit, complete, _SAME_ALONE)
         )
 

@@ -48,6 +48,13 @@ def test_an_edit_ends_a_sentence_only_where_the_person_did_or_a_quotation_does(s
     assert mended(said, edit) == kept
 
 
+@pytest.mark.parametrize(("joint", "stands"), [(",", True), (", and", False)])
+def test_a_reply_that_takes_from_its_question_gets_no_new_and_either(joint, stands):
+    said, asked = "that im lazy, i drink", "What do the neighbours say?"
+    edit = f"The neighbours say that I'm lazy{joint} I drink."
+    assert Editor(templates.study()).stands_for(said, edit, asked, ScriptedModel().complete) is stands
+
+
 @pytest.mark.parametrize(
     ("code", "said", "edit", "kept"),
     [
