@@ -67,16 +67,16 @@ def with_meant_words(said: str, edit: str, copy: Callable[[str], str]) -> str:
     That is a regional spelling, or a word that the dictionary lacks but a `copy` keeps, as “clemmed”.
     """
     typed, edited = _words(said), _words(edit)
-    lacking = [word for word in typed if len(word) > SMALL and word.isalpha() and not is_known(word)]
+    gone, come = (
+        [word for word in typed if word not in edited],
+        [word for word in edited if word not in typed],
+    )
+    lacking = [word for word in gone if len(word) > SMALL and word.isalpha() and not is_known(word)]
     meant = {
         other: typed[word]
-        for word, other in product(lacking, edited)
-        if word not in edited and other not in typed
+        for word, other in product(lacking, come)
         if is_alike(word, other) and not is_one_key_off(word, other) and word in _words(copy(said))
     }
-    gone, come = (
-        [word for word in one if word not in two] for one, two in ((typed, edited), (edited, typed))
-    )
     meant |= {other: typed[word] for word, other in product(gone, come) if are_spellings(word, other)}
     return WORD.sub(lambda word: meant.get(word[0].lower(), word[0]), edit)
 
@@ -88,12 +88,11 @@ def _words(passage: str) -> dict[str, str]:
 
 def _replaced(said: str, edit: str) -> Iterator[tuple[regex.Match[str], list[str]]]:
     """Each plain word within `said` that `edit` does without, and the words that stand there."""
-    typed, after = list(WORD.finditer(said)), WORD.findall(edit.lower())
-    changes = SequenceMatcher(None, [word[0].lower() for word in typed], after, autojunk=False).get_opcodes()
-    for kind, start, end, first, last in changes:
-        for word in typed[start:end] if kind != "equal" else ():
+    typed = list(WORD.finditer(said))
+    for start, end, words in _differences(typed, edit):
+        for word in typed[start:end]:
             if _PLAIN.match(said, word.start()):
-                yield word, [each for each in after[first:last] if each != word[0]]
+                yield word, [each for each in map(str.lower, words) if each != word[0]]
 
 
 def _changes(said: str, edit: str) -> Iterator[tuple[int, int, str]]:
@@ -101,14 +100,20 @@ def _changes(said: str, edit: str) -> Iterator[tuple[int, int, str]]:
 
     The last comes first, so that making one doesn't move the others. None takes in a mark of punctuation.
     """
-    typed, edited = list(WORD.finditer(said)), list(WORD.finditer(edit))
-    before, after = ([word[0].lower() for word in words] for words in (typed, edited))
-    changes = SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
-    for kind, start, end, first, last in reversed(changes):
-        if kind == "equal" or not start or start == len(typed):
+    typed = list(WORD.finditer(said))
+    for start, end, words in reversed(_differences(typed, edit)):
+        if not start or start == len(typed):
             continue
         at = len(said[: typed[start].start()].rstrip())
         old = said[at : typed[end - 1].end()] if end > start else ""
-        new = "".join(f" {word[0]}" for word in edited[first:last])
+        new = "".join(f" {word}" for word in words)
         if said[at].isspace() and old.split() == [word[0] for word in typed[start:end]]:
             yield at, at + len(old), new
+
+
+def _differences(typed: Sequence[regex.Match[str]], edit: str) -> list[tuple[int, int, list[str]]]:
+    """Each range of the typed words that `edit` changes, capitals aside, and its words there."""
+    edited = WORD.findall(edit)
+    before, after = [word[0].lower() for word in typed], [word.lower() for word in edited]
+    changes = SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
+    return [(start, end, edited[first:last]) for kind, start, end, first, last in changes if kind != "equal"]
