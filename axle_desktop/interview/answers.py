@@ -15,6 +15,8 @@ ASIDE_WORDS = 22
 """A longer sentence is never taken to be said to the interviewer."""
 SURE = 0.7
 """How likely the model must find that a sentence is said to the interviewer."""
+_MAY_REFUSE, _MAY_BRUSH_OFF = 0.12, 0.85
+"""Outside English, the chance of a refusal that changes the subject; and with chat, in a lone sentence."""
 _STANDS_ALONE = 0.5
 """How likely it must find that an answer's opening is clear without its question."""
 _MAY_STAND = 0.3
@@ -56,7 +58,7 @@ class Heard:
     sentences: tuple[tuple[str, Kind], ...] = ()
     distressed: bool = False
     withholds: bool = False
-    """A refusal stands within a sentence that also tells something."""
+    """They declined, or may have, in a sentence that is kept since it may also tell something."""
     asks_to_stop: bool = False
 
     @property
@@ -118,6 +120,7 @@ class Listener:
                 listed = self._listed(sentence, alone=len(said) == 1, last=place == len(said) - 1)
                 asked = able and not listed.is_aside
                 kind = (self._judged(sentence, complete, opens=opens) if asked else None) or listed
+                withholds |= asked and self._may_refuse(sentence, complete, alone=len(said) == 1)
                 # What someone in the story said, as in ‘He asked “what do you mean?”’, isn't said to us.
                 if kind.is_aside and own != sentence and not self._speaks_to_us(own, complete):
                     withholds = withholds or kind is Kind.REFUSAL  # They may have quoted themselves.
@@ -177,6 +180,14 @@ class Listener:
             or (text.asks(own) and not _SOMEONE_ELSE.search(" ".join(text.folded(own))))
             or (self.checker.is_able(complete) and self._judged(own, complete, opens=False) is Kind.REFUSAL)
         )
+
+    def _may_refuse(self, sentence: str, complete: Complete, *, alone: bool) -> bool:
+        """Where the model can't be trusted to leave words out, its doubt is still a reason not to press."""
+        if self._hears_asides or text.count_words(sentence) > ASIDE_WORDS or self.says_yes_or_no(sentence):
+            return False
+        chances = self.checker.chances(sentence, complete)
+        refusal, chat = (chances.get(kind, 0) for kind in (Kind.REFUSAL, Kind.CHAT))
+        return refusal >= _MAY_REFUSE or (alone and refusal + chat >= _MAY_BRUSH_OFF)
 
     def _judged(self, sentence: str, complete: Complete, *, opens: bool) -> Kind | None:
         if text.count_words(sentence) > ASIDE_WORDS:
