@@ -12,6 +12,7 @@ from axle_desktop.study import templates
 from axle_desktop.study.defaults import default_interview
 from axle_desktop.study.interview import ASKING_MOVES, Axis, dialogue
 from axle_desktop.study.languages.sources import Sort, sources
+from axle_desktop.study.places import strings
 from axle_desktop.study.schema import Study
 
 _MARKUP = regex.compile(r"[<>*#_|\[\]{}()\n\ufffd]")
@@ -30,6 +31,11 @@ def roots(passages: Iterable[str]) -> set[str]:
 
 def common_words(study: Study) -> set[str]:
     return set(text.folded(" ".join((*study.interview.common_words, "time", "day"))))
+
+
+def pages(study: Study) -> str:
+    """The app's own pages, whose words stand for the everyday ones of the study's language."""
+    return " ".join(each for _, each in strings(study.text.model_dump(exclude={"checks"})))
 
 
 def scripts(study: Study) -> list[str]:
@@ -52,8 +58,8 @@ def _wording(axis: Axis) -> list[str]:
 
 def _own_words(study: Study) -> set[str]:
     """The words that a study's participants read."""
-    pages = (each.text for each in sources(study) if each.sort is Sort.TEXT)
-    return {word for passage in (*scripts(study), *pages) for word in text.folded(passage)}
+    shown = (each.text for each in sources(study) if each.sort is Sort.TEXT)
+    return {word for passage in (*scripts(study), *shown) for word in text.folded(passage)}
 
 
 class Rules:

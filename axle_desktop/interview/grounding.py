@@ -4,13 +4,15 @@ from collections.abc import Sequence
 
 import regex
 
-from axle_desktop import text
-from axle_desktop.interview.checks import common_words, scripts
+from axle_desktop import language, text
+from axle_desktop.interview.checks import common_words, pages, scripts
 from axle_desktop.interview.script import Situation
 from axle_desktop.records.session import Turn
 from axle_desktop.study.schema import Study
 from axle_desktop.study.terms import Move
 
+_LANGUAGES = ("en", "es", "fr", "pt", "ar")
+"""Those in which a question that keeps to the person's words makes sense. In Swahili it often doesn't."""
 _POINTED_AT = regex.compile(r"(?<!\blike )\b(?:the|that|those) (\w+)")
 _THEIR_OWN = regex.compile(r"\b(?:my|our|an?) (\w+)(?: (\w+))?")
 _NEW_WORDS = {Move.ANCHOR: 1, Move.REPAIR: 1, Move.BROADEN: 2, Move.DEEPEN: 2, Move.INTEGRATE: 0}
@@ -23,12 +25,15 @@ class Grounding:
     def __init__(self, study: Study, scenario_id: str) -> None:
         self._interview = study.interview
         self._common = common_words(study)
+        if not study.in_english:
+            self._common |= {word for word in text.folded(pages(study)) if len(word) <= _STEM}
         self._passage = set(text.folded(study.scenario(scenario_id).vignette))
         self._scripted = self._stems(" ".join(scripts(study)))
-        self._first_words = study.interview.all_first_words() if study.in_english else set()
+        known = language.root(study.design.language) in _LANGUAGES
+        self._first_words = study.interview.all_first_words() if known else set()
 
     def safe_beginning(self, question: str) -> str:
-        """Its first words, if they are the study's. Outside English, the model can still go on to presume."""
+        """Its first words, if they are the study's."""
         return max(filter(question.startswith, self._first_words), key=len, default="")
 
     def holds(self, question: str, situation: Situation) -> bool:

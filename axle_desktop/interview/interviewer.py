@@ -219,8 +219,9 @@ class Interviewer:
         self._questioner.read_ahead(situation.subject, complete)
 
     def _offer(self, situation: Situation) -> Candidate | None:
-        """The latest ready question that has passed its check, or else the one whose check was cut short."""
-        return next((each for each in (*self._ready, *self._unchecked) if each.outlives(situation)), None)
+        """The latest question to pass its check; else one whose check was cut short; else a scripted one."""
+        live = (each for each in (*self._ready, *self._unchecked) if each.outlives(situation))
+        return min(live, key=lambda each: each.scripted, default=None)
 
     def _confirm(self, turns: Turns, complete: Complete) -> ev.Asked | None:
         """A ready question, if it suits the whole answer."""

@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import pairwise
 
 from axle_desktop import text
-from axle_desktop.study.places import strings
+from axle_desktop.interview.checks import pages
 from axle_desktop.study.schema import Study
 
 
@@ -19,8 +19,7 @@ def best_sentence(study: Study, narrative_text: str, item_text: str) -> str | No
         pairs = (pair for pair in pairwise(words) if not common.issuperset(pair))
         return {*study.interview.stemmed(content)} | {a + b for a, b in pairs if text.count_words(a + b) == 2}
 
-    # The words of the app's own pages stand for the everyday words of the study's language.
-    everyday = terms(" ".join(each for _, each in strings(study.text.model_dump(exclude={"checks"}))))
+    everyday = terms(pages(study))
     wanted = terms(item_text)
     shared = {sentence: terms(sentence) & wanted for sentence in text.sentences(narrative_text)}
     spread = Counter(term for each in shared.values() for term in each)

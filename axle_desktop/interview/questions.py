@@ -18,8 +18,10 @@ from axle_desktop.study.interview import Axis
 from axle_desktop.study.schema import Study
 from axle_desktop.study.terms import Move
 
-_FITS, _FITS_IF_SAFE, _FITS_OUTSIDE_ENGLISH = 0.4, 0.2, 0.6
+_FITS, _FITS_IF_SAFE = 0.4, 0.2
 """How likely the model must find that a question suits the answer. It doubts many sound ones."""
+_FITS_ELSEWHERE, _FITS_ELSEWHERE_IF_FIRST = 0.6, 0.05
+"""The same outside English, where it doubts nearly all. There a safe beginning saves only the first."""
 _STILL_FITS = 0.08
 """The same, that later words only comment. It takes most halves of a sentence for corrections."""
 _FREER = 0.3
@@ -77,6 +79,9 @@ class Questioner(Script):
                 )
                 yield Candidate(asked, situation, bool(safe))
             earlier.append(question)
+        if not self._study.in_english:
+            # There most tries fail, so more of them after Send would seldom be worth the wait.
+            yield from super().candidates(situation, complete)
 
     def _write(
         self, situation: Situation, axis: Axis | None, attempt: int, begun: str, complete: Complete
@@ -113,15 +118,20 @@ class Questioner(Script):
 
     def fits(self, candidate: Candidate, complete: Complete) -> bool:
         """Whether the model finds that it takes nothing for granted about the words that it came from."""
-        if candidate.situation.plan.simpler or not self._fit.is_able(complete):
+        if candidate.scripted or candidate.situation.plan.simpler or not self._fit.is_able(complete):
             return True
         case = f"They said: {candidate.situation.subject}\nQuestion: {candidate.asked.text}"
-        least = _FITS if self._study.in_english else _FITS_OUTSIDE_ENGLISH
-        return self._fit.chances(case, complete).get("yes", 0) >= (_FITS_IF_SAFE if candidate.safe else least)
+        return self._fit.chances(case, complete).get("yes", 0) >= self._least_fit(candidate)
+
+    def _least_fit(self, candidate: Candidate) -> float:
+        if self._study.in_english:
+            return _FITS_IF_SAFE if candidate.safe else _FITS
+        first = candidate.safe and candidate.asked.move == Move.ANCHOR
+        return _FITS_ELSEWHERE_IF_FIRST if first else _FITS_ELSEWHERE
 
     def still_fits(self, candidate: Candidate, later: Situation, complete: Complete) -> bool | None:
         """Whether what they went on to say neither answers it nor makes it untrue. `None` if unknown."""
-        if candidate.situation.subject == later.subject:
+        if candidate.scripted or candidate.situation.subject == later.subject:
             return True
         if later.plan.simpler or not self._still.is_able(complete):
             return None
@@ -132,7 +142,8 @@ class Questioner(Script):
         complete(self._fit.reading(f"They said: {subject}"))
 
     def follow(self, candidate: Candidate, later: Situation, complete: Complete) -> None:
-        complete(self._still.reading(candidate.sequel(later)))
+        if not candidate.scripted:
+            complete(self._still.reading(candidate.sequel(later)))
 
 
 def questioner_for(study: Study, scenario_id: str) -> Script:

@@ -45,6 +45,10 @@ class Candidate:
     safe: bool
     """Whether it begins with first words that take nothing for granted."""
 
+    @property
+    def scripted(self) -> bool:
+        return self.asked.source == "scripted"
+
     def outlives(self, later: Situation) -> bool:
         """Whether the move is still the same, and every word that it was written from is still there."""
         then, now = text.folded(self.situation.subject), text.folded(later.subject)

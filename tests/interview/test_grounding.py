@@ -57,10 +57,24 @@ def test_denying_the_models_word_doesnt_make_it_theirs(suggested, kept):
     assert holds(f"{GROWING_UP} {suggested}?", *turns) is kept
 
 
-def test_another_language_is_left_to_the_models_check():
-    study = in_language(languages.with_new_language(STUDY, "es"), "es")
-    question = f"{study.interview.moves.anchor.first_words[0]} le culparan por algo injustamente?"
-    assert holds(question, turn("Trabajé en el molino " * 4), study=study)
+@pytest.mark.parametrize(
+    ("code", "said", "theirs", "invented"),
+    [
+        ("es", "Trabajé en los molinos", "trabajar para ese molino", "una huelga violenta"),
+        ("fr", "Je travaillais aux moulins", "votre travail au moulin", "une grève violente"),
+        ("pt-BR", "Trabalhei nos moinhos", "trabalhar naquele moinho", "uma greve violenta"),
+    ],
+)
+def test_the_same_holds_in_other_languages_that_were_measured(code, said, theirs, invented):
+    study = in_language(languages.with_new_language(STUDY, code), code)
+    begun, told = study.interview.moves.anchor.first_words[0], turn(f"{said}. " * 4)
+    assert holds(f"{begun} {theirs}?", told, study=study)
+    assert not holds(f"{begun} {invented}?", told, study=study)
+
+
+def test_in_any_other_language_no_beginning_counts_as_safe():
+    study = in_language(languages.with_new_language(STUDY, "sw"), "sw")
+    assert not Grounding(study, "B").safe_beginning(f"{study.interview.moves.anchor.first_words[0]} ulilia?")
 
 
 @pytest.mark.parametrize(

@@ -392,7 +392,9 @@ def test_a_question_is_stored_under_an_axis_only_if_it_turns_to_it():
     assert (asked.text, asked.axis, asked.source) == (turned, "place", "retry")
 
 
-@pytest.mark.parametrize(("code", "begins"), [("es", "¿Le ha pasado alguna vez que"), ("lg", "")])
+@pytest.mark.parametrize(
+    ("code", "begins"), [("es", "¿Le viene a la mente algún momento de su vida al pensar en"), ("lg", "")]
+)
 def test_first_words_are_in_the_sessions_language_or_not_used(start, code, begins):
     study = in_language(languages.with_new_language(STUDY, code), code)
     assert openings(start, study, ANSWERS[:1])[0] == begins
