@@ -11,8 +11,8 @@ from axle_desktop.records.session import Turn
 from axle_desktop.study.schema import Study
 from axle_desktop.study.terms import Move
 
-_LANGUAGES = ("en", "es", "fr", "pt", "ar")
-"""Those in which a question that keeps to the person's words makes sense. In Swahili it often doesn't."""
+_LANGUAGES = ("en", "es", "fr", "pt")
+"""Those in which keeping to the person's words makes a sound question. In Arabic and Swahili it doesn't."""
 _POINTED_AT = regex.compile(r"(?<!\blike )\b(?:the|that|those) (\w+)")
 _THEIR_OWN = regex.compile(r"\b(?:my|our|an?) (\w+)(?: (\w+))?")
 _NEW_WORDS = {Move.ANCHOR: 1, Move.REPAIR: 1, Move.BROADEN: 2, Move.DEEPEN: 2, Move.INTEGRATE: 0}

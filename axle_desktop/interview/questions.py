@@ -21,7 +21,7 @@ from axle_desktop.study.terms import Move
 _FITS, _FITS_IF_SAFE = 0.4, 0.2
 """How likely the model must find that a question suits the answer. It doubts many sound ones."""
 _FITS_ELSEWHERE, _FITS_ELSEWHERE_IF_FIRST = 0.6, 0.05
-"""The same outside English, where it doubts nearly all. There a safe beginning saves only the first."""
+"""The same outside English, where it doubts nearly all. Only the anchor's first try is mostly sound."""
 _STILL_FITS = 0.08
 """The same, that later words only comment. It takes most halves of a sentence for corrections."""
 _FREER = 0.3
@@ -126,7 +126,7 @@ class Questioner(Script):
     def _least_fit(self, candidate: Candidate) -> float:
         if self._study.in_english:
             return _FITS_IF_SAFE if candidate.safe else _FITS
-        first = candidate.safe and candidate.asked.move == Move.ANCHOR
+        first = candidate.safe and (candidate.asked.move, candidate.asked.source) == (Move.ANCHOR, "model")
         return _FITS_ELSEWHERE_IF_FIRST if first else _FITS_ELSEWHERE
 
     def still_fits(self, candidate: Candidate, later: Situation, complete: Complete) -> bool | None:

@@ -72,9 +72,10 @@ def test_the_same_holds_in_other_languages_that_were_measured(code, said, theirs
     assert not holds(f"{begun} {invented}?", told, study=study)
 
 
-def test_in_any_other_language_no_beginning_counts_as_safe():
-    study = in_language(languages.with_new_language(STUDY, "sw"), "sw")
-    assert not Grounding(study, "B").safe_beginning(f"{study.interview.moves.anchor.first_words[0]} ulilia?")
+@pytest.mark.parametrize("code", ["ar", "sw"])
+def test_in_any_other_language_no_beginning_counts_as_safe(code):
+    study = in_language(languages.with_new_language(STUDY, code), code)
+    assert not Grounding(study, "B").safe_beginning(f"{study.interview.moves.anchor.first_words[0]} …?")
 
 
 @pytest.mark.parametrize(

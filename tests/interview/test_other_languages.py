@@ -42,6 +42,14 @@ def test_a_doubted_first_question_stands_only_if_it_begins_safely(question, sure
     assert (asked.text == question, asked.source == "scripted") == (kept, not kept)
 
 
+def test_a_safe_beginning_doesnt_excuse_a_second_try():
+    questioner = Questioner(SPANISH, "A")
+    model = ScriptedModel("Qué bien.", GOOD, verdicts={GOOD: "no"}, sure=0.9)
+    asked = questioner.worded(questioner.situation([turn(ANSWER)], model.complete), model.complete)
+    assert asked.source == "scripted"
+    assert any(GOOD in request.message for request in model.requests)
+
+
 @pytest.mark.parametrize(("sure", "kept"), [(0.5, False), (0.3, True)])
 def test_a_safe_beginning_doesnt_excuse_a_later_question(sure, kept):
     turns = [turn(ANSWER, move) for move in (Move.OPEN, Move.ANCHOR, Move.BROADEN, Move.BROADEN)]
