@@ -90,11 +90,16 @@ def _own_words(said: list[str]) -> list[str]:
     return own.split("\n") if text.folded(own) else said
 
 
-def _is_reported(phrase: str, sentence: str) -> bool:
-    """Whether an English clause tells of somebody else, as “My parents don't want to talk about it” does."""
+def _around(phrase: str, sentence: str) -> list[tuple[str, str]]:
+    """The words before it and those after it, in each clause that holds it."""
     clauses = (" ".join(text.folded(each)) for each in _CLAUSE_END.split(sentence))
     parts = (each.partition(" ".join(text.folded(phrase))) for each in clauses)
-    return any(found and _SOMEONE_ELSE.search(lead) for lead, found, _ in parts)
+    return [(lead, rest.partition(" ")[2]) for lead, found, rest in parts if found]
+
+
+def _is_reported(phrase: str, sentence: str) -> bool:
+    """Whether an English clause tells of somebody else, as “My parents don't want to talk about it” does."""
+    return any(_SOMEONE_ELSE.search(lead) for lead, _ in _around(phrase, sentence))
 
 
 class Listener:
@@ -104,6 +109,9 @@ class Listener:
         # Its examples are in English. In another language it is sure of asides that are stories.
         self._hears_asides = study.in_english
         self._stops = [text.folded(each) for each in study.interview.asks_to_stop]
+        self._tell_nothing = set(
+            text.folded(" ".join(study.interview.refusals + study.interview.common_words))
+        )
 
     def hear(self, answer: str | None, complete: Complete, *, finished: bool = True) -> Heard:
         """An able model settles what the study's lists don't. An unfinished sentence counts as a story."""
@@ -118,6 +126,8 @@ class Listener:
                 kinds.append(Kind.CONFUSED)  # By itself, a guess at what was meant reads as a story.
             else:
                 listed = self._listed(sentence, alone=len(said) == 1, last=place == len(said) - 1)
+                if listed is Kind.REFUSAL and self._goes_on(sentence):
+                    withholds, listed = True, Kind.REPLY if len(said) == 1 else Kind.STORY
                 asked = able and not listed.is_aside
                 kind = (self._judged(sentence, complete, opens=opens) if asked else None) or listed
                 withholds |= asked and self._may_refuse(sentence, complete, alone=len(said) == 1)
@@ -180,6 +190,12 @@ class Listener:
             or (text.asks(own) and not _SOMEONE_ELSE.search(" ".join(text.folded(own))))
             or (self.checker.is_able(complete) and self._judged(own, complete, opens=False) is Kind.REFUSAL)
         )
+
+    def _goes_on(self, sentence: str) -> bool:
+        """Whether its listed refusal has an object that may tell something: “I'd rather not say I'm gay”."""
+        found = text.find_phrases(sentence, self._study.interview.refusals)
+        rests = [rest.split() for phrase in found for _, rest in _around(phrase, sentence)]
+        return bool(rests) and not any(map(self._tell_nothing.issuperset, rests))
 
     def _may_refuse(self, sentence: str, complete: Complete, *, alone: bool) -> bool:
         """Where the model can't be trusted to leave words out, its doubt is still a reason not to press."""
