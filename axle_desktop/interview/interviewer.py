@@ -220,8 +220,8 @@ class Interviewer:
 
     def _offer(self, situation: Situation) -> Candidate | None:
         """The latest question to pass its check; else one whose check was cut short; else a scripted one."""
-        live = (each for each in (*self._ready, *self._unchecked) if each.outlives(situation))
-        return min(live, key=lambda each: each.scripted, default=None)
+        ranked = sorted((*self._ready, *self._unchecked), key=lambda each: each.scripted)
+        return next((each for each in ranked if each.outlives(situation)), None)
 
     def _confirm(self, turns: Turns, complete: Complete) -> ev.Asked | None:
         """A ready question, if it suits the whole answer."""
