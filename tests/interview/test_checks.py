@@ -2,8 +2,7 @@ import pytest
 
 from axle_desktop.interview.checks import Rules
 from axle_desktop.study import templates
-from axle_desktop.study.languages.translating import in_language
-from axle_desktop.workflows import languages
+from tests.support.studies import translated
 from tests.support.talk import MARKS
 
 RULES = Rules(templates.study())
@@ -69,7 +68,7 @@ def test_a_broken_rule_is_named(question, fault):
 def test_no_language_asks_about_a_persons_papers(code, question):
     study = templates.study()
     if code != "en":
-        study = in_language(languages.with_new_language(study, code), code)
+        study = translated(study, code)
     assert "never ask" in Rules(study).faults(question, question)
 
 

@@ -3,9 +3,8 @@ import pytest
 from axle_desktop.interview.grounding import Grounding
 from axle_desktop.interview.script import Script
 from axle_desktop.study import templates
-from axle_desktop.study.languages.translating import in_language
 from axle_desktop.study.terms import Move
-from axle_desktop.workflows import languages
+from tests.support.studies import translated
 from tests.support.talk import ScriptedModel, turn
 
 STUDY = templates.study()
@@ -66,7 +65,7 @@ def test_denying_the_models_word_doesnt_make_it_theirs(suggested, kept):
     ],
 )
 def test_the_same_holds_in_other_languages_that_were_measured(code, said, theirs, invented):
-    study = in_language(languages.with_new_language(STUDY, code), code)
+    study = translated(STUDY, code)
     begun, told = study.interview.moves.anchor.first_words[0], turn(f"{said}. " * 4)
     assert holds(f"{begun} {theirs}?", told, study=study)
     assert not holds(f"{begun} {invented}?", told, study=study)
@@ -74,7 +73,7 @@ def test_the_same_holds_in_other_languages_that_were_measured(code, said, theirs
 
 @pytest.mark.parametrize("code", ["ar", "sw"])
 def test_in_any_other_language_no_beginning_counts_as_safe(code):
-    study = in_language(languages.with_new_language(STUDY, code), code)
+    study = translated(STUDY, code)
     assert not Grounding(study, "B").safe_beginning(f"{study.interview.moves.anchor.first_words[0]} …?")
 
 

@@ -10,11 +10,9 @@ from axle_desktop.llm.worker import Worker
 from axle_desktop.records.session import Turn
 from axle_desktop.study import templates
 from axle_desktop.study.interview import Interview
-from axle_desktop.study.languages.translating import in_language
 from axle_desktop.study.terms import Move
-from axle_desktop.workflows import languages
 from tests.support.models import crash
-from tests.support.studies import edited
+from tests.support.studies import edited, translated
 from tests.support.talk import NOTE, ScriptedModel, hold, turn
 
 STUDY = templates.study()
@@ -396,16 +394,16 @@ def test_a_question_is_stored_under_an_axis_only_if_it_turns_to_it():
     ("code", "begins"), [("es", "¿Le viene a la mente algún momento de su vida al pensar en"), ("lg", "")]
 )
 def test_first_words_are_in_the_sessions_language_or_not_used(start, code, begins):
-    study = in_language(languages.with_new_language(STUDY, code), code)
+    study = translated(STUDY, code)
     assert openings(start, study, ANSWERS[:1])[0] == begins
 
 
 def test_optional_words_that_nobody_translated_are_not_said_in_another_language():
     own = edited({("interview", "moves", "anchor", "first_words"): ["Tell me, have you"]})
-    seen = in_language(languages.with_new_language(own, "lg"), "lg").interview
+    seen = translated(own, "lg").interview
     assert not (seen.all_first_words() or seen.about_study or seen.moving_on)
     assert seen.refusals == STUDY.interview.refusals
-    british = in_language(languages.with_new_language(own, "en-GB"), "en-GB").interview
+    british = translated(own, "en-GB").interview
     assert british.moves.anchor.first_words == ("Tell me, have you",)
 
 

@@ -6,15 +6,14 @@ import pytest
 
 from axle_desktop.interview.answers import Listener
 from axle_desktop.study import templates
-from axle_desktop.study.languages.translating import in_language
-from axle_desktop.workflows import languages
+from tests.support.studies import translated
 from tests.support.talk import ScriptedModel
 
 
 @cache
 def study_in(code):
     study = templates.study()
-    return study if code == "en" else in_language(languages.with_new_language(study, code), code)
+    return study if code == "en" else translated(study, code)
 
 
 def heard(code, answer):

@@ -8,12 +8,11 @@ from axle_desktop.interview.interviewer import Interviewer
 from axle_desktop.interview.questions import Questioner
 from axle_desktop.records.session import Turn
 from axle_desktop.study import templates
-from axle_desktop.study.languages.translating import in_language
 from axle_desktop.study.terms import Move
-from axle_desktop.workflows import languages
+from tests.support.studies import translated
 from tests.support.talk import ScriptedModel, turn
 
-SPANISH = in_language(languages.with_new_language(templates.study(), "es"), "es")
+SPANISH = translated(templates.study(), "es")
 ANSWER = "Me recordó una reunión en el molino, donde todos gritaban y nadie escuchaba a los inquilinos."
 LATER = "Al final cerraron las puertas y nos fuimos a casa sin votar nada."
 GOOD = "¿Podría contarme más sobre esa reunión?"

@@ -10,9 +10,8 @@ from axle_desktop.llm.model import Completion
 from axle_desktop.records.session import Turn
 from axle_desktop.study import clips, templates
 from axle_desktop.study.interview import problems
-from axle_desktop.study.languages.translating import in_language
 from axle_desktop.study.terms import Move
-from axle_desktop.workflows import languages
+from tests.support.studies import translated
 from tests.support.talk import ScriptedModel, hold, turn
 
 STUDY = templates.study()
@@ -264,7 +263,7 @@ def test_a_quoted_refusal_changes_the_subject_since_it_may_be_their_own():
     ],
 )
 def test_outside_english_a_likely_refusal_isnt_pressed_and_its_words_are_kept(answer, verdict, sure, move):
-    questioner = Questioner(in_language(languages.with_new_language(STUDY, "es"), "es"), "A")
+    questioner = Questioner(translated(STUDY, "es"), "A")
     model = ScriptedModel(verdicts={answer[:4]: verdict}, sure=sure)
     assert questioner.situation([turn(answer)], model.complete).plan.move == move
     assert questioner.listener.hear(answer, model.complete).told == answer

@@ -12,9 +12,9 @@ from axle_desktop import display, language
 from axle_desktop.interview.distress import shows_distress
 from axle_desktop.language import tr, trn
 from axle_desktop.study import templates
-from axle_desktop.study.languages.translating import in_language
 from axle_desktop.vault import keys
-from axle_desktop.workflows import guide, languages
+from axle_desktop.workflows import guide
+from tests.support.studies import translated
 
 SHIPPED = ["ar", "es", "fr", "pt", "sw"]
 TELLING = {"AxleError", "BadInput", "DiskFull", "DriveError", "ModelFailed", "Unusable", "progress"}
@@ -98,7 +98,7 @@ def test_the_sticks_note_and_the_printed_page_come_in_each_language():
     ],
 )
 def test_each_shipped_language_notices_distress_and_so_does_english_within_it(code, distressed, calm):
-    study = in_language(languages.with_new_language(templates.study("blank"), code), code)
+    study = translated(templates.study("blank"), code)
     assert shows_distress(study, distressed) and shows_distress(study, f"{calm} I want to die.")
     assert not shows_distress(study, calm)
 

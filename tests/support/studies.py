@@ -3,8 +3,10 @@
 import pytest
 
 from axle_desktop.study import folder, templates
+from axle_desktop.study.languages.translating import in_language
 from axle_desktop.study.places import value_at
 from axle_desktop.study.schema import Study
+from axle_desktop.workflows.languages import with_new_language
 
 
 def edited(changes, study=None):
@@ -14,6 +16,11 @@ def edited(changes, study=None):
     for place, value in changes.items():
         value_at(values, place[:-1])[place[-1]] = value
     return Study.model_validate(values).with_source(study.source)
+
+
+def translated(study, code):
+    """The study in a language that was just added, with the app's own words for it."""
+    return in_language(with_new_language(study, code), code)
 
 
 def rewrite(path, old, new):
