@@ -21,6 +21,7 @@ ROOT = Path(__file__).resolve().parents[1]
 TEMPLATE = language.SHIPPED / "axle.pot"
 _TEXTS_IN = {"tr": 1, "marked": 1, "trn": 2}
 _LIST = "A list, one entry to a line. Write what people say in this language; it needn't match line for line."
+_EXAMPLE = "An example for the model. Write it as a participant would type it, in a hurry if this is."
 
 
 def in_code() -> Iterator[tuple[Path, tuple[str, ...]]]:
@@ -41,6 +42,7 @@ def template() -> Catalog:
     found = Catalog(project="axle", fuzzy=False, header_comment="# The app's own words.")
     for source in app_sources():
         notes = [source.key, *[_LIST] * (source.sort in (Sort.LINES, Sort.AID))]
+        notes += [_EXAMPLE] * (source.sort is Sort.EXAMPLE)
         found.add(source.text, context=language.PARTICIPANT, auto_comments=notes)
     for path, texts in in_code():
         found.add(texts if len(texts) > 1 else texts[0], auto_comments=[f"{path.parent.name}/{path.stem}"])

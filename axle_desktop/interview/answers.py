@@ -9,19 +9,23 @@ from axle_desktop import text
 from axle_desktop.interview.distress import shows_distress
 from axle_desktop.interview.verdicts import Checker
 from axle_desktop.llm.model import Complete, Lane, Request
+from axle_desktop.study.interview import HEARING
+from axle_desktop.study.languages.translating import speaks_the_language
 from axle_desktop.study.schema import Study
 
 ASIDE_WORDS = 22
 """A longer sentence is never taken to be said to the interviewer."""
-SURE = 0.7
-"""How likely the model must find that a sentence is said to the interviewer."""
-_MAY_REFUSE, _MAY_BRUSH_OFF = 0.12, 0.85
-"""Outside English, the chance of a refusal that changes the subject; and with chat, in a lone sentence."""
 _STANDS_ALONE = 0.5
-"""How likely it must find that an answer's opening is clear without its question."""
+"""How likely the model must find that an answer's opening is clear without its question."""
 _MAY_STAND = 0.3
 """The same, for a long one in which the editor finds nothing to fill in."""
+_MAY_REFUSE, _MAY_REFUSE_UNTRANSLATED = (0.3, 0.7), (0.12, 0.85)
+"""The chance of a refusal that changes the subject; and with chat, in a lone sentence."""
+_TELLS = 0.5
+"""How likely it must find that a sentence which ends in a listed refusal tells something."""
 _FRAGMENT_WORDS = 5
+_SCRAP_WORDS = 3
+"""So short a part of a story, as “Nobody called” is, often sounds like a refusal to the model."""
 _AROUND_A_PHRASE = 3
 _SURE_PHRASE = 3
 """A listed refusal of fewer words, as “no comment” is, turns up in stories too."""
@@ -49,6 +53,12 @@ class Kind(StrEnum):
     @property
     def is_aside(self) -> bool:
         return self in (Kind.REFUSAL, Kind.CONFUSED, Kind.CHAT)
+
+
+_SURE = {Kind.REFUSAL: 0.7, Kind.CONFUSED: 0.7, Kind.CHAT: 0.85}
+"""How likely the model must find that a sentence is said to the interviewer, by the kind that it names."""
+_SURE_IF_TRANSLATED = {Kind.REFUSAL: 0.85, Kind.CONFUSED: 0.85}
+"""Outside English it takes dialect for chat. After English examples, it is sure of other stories too."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -106,8 +116,9 @@ class Listener:
     def __init__(self, study: Study) -> None:
         self._study = study
         self.checker = Checker(study, Lane.KIND)
-        # Its examples are in English. In another language it is sure of asides that are stories.
-        self._hears_asides = study.in_english
+        translated = speaks_the_language(study, HEARING)
+        self._sure = _SURE if study.in_english else _SURE_IF_TRANSLATED if translated else {}
+        self._doubt = _MAY_REFUSE if translated else _MAY_REFUSE_UNTRANSLATED
         self._stops = [text.folded(each) for each in study.interview.asks_to_stop]
         self._tell_nothing = set(
             text.folded(" ".join(study.interview.refusals + study.interview.common_words))
@@ -126,11 +137,12 @@ class Listener:
                 kinds.append(Kind.CONFUSED)  # By itself, a guess at what was meant reads as a story.
             else:
                 listed = self._listed(sentence, alone=len(said) == 1, last=place == len(said) - 1)
-                if listed is Kind.REFUSAL and self._goes_on(sentence):
+                if listed is Kind.REFUSAL and self._may_tell(sentence, complete):
                     withholds, listed = True, Kind.REPLY if len(said) == 1 else Kind.STORY
                 asked = able and not listed.is_aside
                 kind = (self._judged(sentence, complete, opens=opens) if asked else None) or listed
-                withholds |= asked and self._may_refuse(sentence, complete, alone=len(said) == 1)
+                unsure = asked and kind is not Kind.CONFUSED
+                withholds |= unsure and self._may_refuse(sentence, complete, alone=len(said) == 1)
                 # What someone in the story said, as in ‘He asked “what do you mean?”’, isn't said to us.
                 if kind.is_aside and own != sentence and not self._speaks_to_us(own, complete):
                     withholds = withholds or kind is Kind.REFUSAL  # They may have quoted themselves.
@@ -145,6 +157,10 @@ class Listener:
         distressed = shows_distress(self._study, answer or "")
         stops = any(map(self._stopping, unquoted))
         return Heard(tuple(zip(said, kinds, strict=True)), distressed, withholds or stops, stops)
+
+    def hears_asides(self, complete: Complete) -> bool:
+        """Whether the model is trusted, in this language, to leave out more than the lists do."""
+        return bool(self._sure) and self.checker.is_able(complete)
 
     def withholds(self, passage: str) -> bool:
         """Whether it holds a listed refusal, whatever else it tells."""
@@ -191,32 +207,46 @@ class Listener:
             or (self.checker.is_able(complete) and self._judged(own, complete, opens=False) is Kind.REFUSAL)
         )
 
-    def _goes_on(self, sentence: str) -> bool:
-        """Whether its listed refusal has an object that may tell something: “I'd rather not say I'm gay”."""
+    def _may_tell(self, sentence: str, complete: Complete) -> bool:
+        """Whether the words around a listed refusal may tell something.
+
+        Those after it do unless they are listed too: “I'd rather not say I'm gay”. Those before it are mostly
+        politeness, so only the model can tell: “At work I'd rather not say”.
+        """
         found = text.find_phrases(sentence, self._study.interview.refusals)
-        rests = [rest.split() for phrase in found for _, rest in _around(phrase, sentence)]
-        return bool(rests) and not any(map(self._tell_nothing.issuperset, rests))
+        around = [each for phrase in found for each in _around(phrase, sentence)]
+        if not around or self._tell_nothing.issuperset(text.folded(sentence)):
+            return False
+        if not any(self._tell_nothing.issuperset(rest.split()) for _, rest in around):
+            return True
+        chances = self.checker.chances(sentence, complete) if self.checker.is_able(complete) else {}
+        return chances.get(Kind.STORY, 0) + chances.get(Kind.REPLY, 0) >= _TELLS
 
     def _may_refuse(self, sentence: str, complete: Complete, *, alone: bool) -> bool:
-        """Where the model can't be trusted to leave words out, its doubt is still a reason not to press."""
-        if self._hears_asides or text.count_words(sentence) > ASIDE_WORDS or self.says_yes_or_no(sentence):
+        """Where the model isn't sure enough to leave words out, its doubt is still a reason not to press."""
+        words = text.count_words(sentence)
+        if words > ASIDE_WORDS or (words <= _SCRAP_WORDS and not alone) or self.says_yes_or_no(sentence):
             return False
         chances = self.checker.chances(sentence, complete)
         refusal, chat = (chances.get(kind, 0) for kind in (Kind.REFUSAL, Kind.CHAT))
-        return refusal >= _MAY_REFUSE or (alone and refusal + chat >= _MAY_BRUSH_OFF)
+        by_itself, with_chat = self._doubt
+        return refusal >= by_itself or (alone and refusal + chat >= with_chat)
 
     def _judged(self, sentence: str, complete: Complete, *, opens: bool) -> Kind | None:
-        if text.count_words(sentence) > ASIDE_WORDS:
+        words, in_english = text.count_words(sentence), self._study.in_english
+        if words > ASIDE_WORDS:
             return Kind.STORY
         chances = self.checker.chances(sentence, complete)
         if not chances:
             return None
         asides = {kind: chances[kind] for kind in Kind if kind.is_aside}
-        if text.count_words(sentence) > _FRAGMENT_WORDS and not _PUZZLED.search(sentence):
+        if in_english and words > _FRAGMENT_WORDS and not _PUZZLED.search(sentence):
             del asides[Kind.CONFUSED]
-        if self._hears_asides and sum(asides.values()) >= SURE:
-            return max(asides, key=asides.__getitem__)
-        clear = chances[Kind.STORY] > _STANDS_ALONE and text.count_words(sentence) > _FRAGMENT_WORDS
+        aside = max(asides, key=asides.__getitem__)
+        scrap = not in_english and words <= _SCRAP_WORDS and aside is Kind.REFUSAL
+        if aside in self._sure and sum(asides.values()) >= self._sure[aside] and not scrap:
+            return aside
+        clear = chances[Kind.STORY] > _STANDS_ALONE and words > _FRAGMENT_WORDS
         return Kind.STORY if clear or not opens else Kind.REPLY
 
     def _listed(self, sentence: str, *, alone: bool, last: bool) -> Kind:

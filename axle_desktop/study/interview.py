@@ -1,7 +1,7 @@
 """A study's interview settings, as `interview.toml` holds them, and the form of its prompts."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from pydantic import Field
 
@@ -29,6 +29,8 @@ VERDICTS = {
     "meaning": ("same", "changed"),
 }
 """The prompts that ask the model for a verdict, with the replies that each allows."""
+HEARING = "kind"
+"""The one of those whose examples a language may translate."""
 TEST_EXAMPLES = 4
 """So many of such a prompt's last examples are kept back, to test whether a model can give its verdicts."""
 _SPEAKER = re.compile(r"^\[(user|assistant)\][ \t]*\r?$", re.MULTILINE | re.IGNORECASE)
@@ -154,6 +156,14 @@ def dialogue(prompt: str) -> list[tuple[str, str]]:
     instruction, *rest = _SPEAKER.split(prompt)
     pairs = [("system", instruction), *zip(rest[::2], rest[1::2], strict=True)]
     return [(role.lower(), content.strip()) for role, content in pairs]
+
+
+def with_examples(prompt: str, said: Sequence[str]) -> str:
+    """The prompt with other words under each `[user]`, and the same replies."""
+    (_, instruction), *examples = dialogue(prompt)
+    pairs = zip(said, (reply for _, reply in examples[1::2]), strict=True)
+    shown = (f"[user]\n{_SPEAKER.sub('', words)}\n[assistant]\n{reply}" for words, reply in pairs)
+    return "\n".join([f"{instruction}\n", *shown])
 
 
 def problems(interview: Interview, prompts: Mapping[str, str]) -> list[Problem]:

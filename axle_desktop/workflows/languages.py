@@ -5,13 +5,15 @@ from pathlib import Path
 
 from axle_desktop import files, language
 from axle_desktop.errors import BadInput
+from axle_desktop.interview.answers import Listener
 from axle_desktop.interview.replay import replay
 from axle_desktop.llm.worker import Worker
 from axle_desktop.progress import Progress, silent
 from axle_desktop.study import folder
+from axle_desktop.study.interview import HEARING
 from axle_desktop.study.languages import sheet
 from axle_desktop.study.languages.sheet import Taken, with_new_language
-from axle_desktop.study.languages.translating import State, in_language, translation
+from axle_desktop.study.languages.translating import State, in_language, speaks_the_language, translation
 from axle_desktop.study.schema import Study
 from axle_desktop.workflows import hosting, studies, vaults
 
@@ -97,6 +99,7 @@ def try_model(study: Study, code: str, answers: list[str], progress: Progress = 
     progress(f"Asking {model.name}", 0, 0)
     with Worker(model) as worker:
         played = replay(seen, scenario, talk, worker, progress)
+        hears = Listener(seen).hears_asides(worker.complete)
     lines = [
         f"{answer}\n→ {reply.text}" + " (scripted)" * (reply.source == "scripted")
         for (_, answer), reply in zip(talk, played.replies, strict=True)
@@ -110,6 +113,12 @@ def try_model(study: Study, code: str, answers: list[str], progress: Progress = 
         )
     else:
         verdict = f"{model.name} worded every question. The checks can’t tell whether they sound natural."
+    if not hears:
+        verdict += " Only the study’s list will keep a refusal out of the narrative, since " + (
+            "the model can’t tell one from a story in this language."
+            if speaks_the_language(seen, HEARING)
+            else "the model’s examples in the translators’ sheet aren’t all translated."
+        )
     return [
         *lines,
         f"The narrative:\n{played.narrative.text}",

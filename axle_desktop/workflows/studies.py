@@ -14,7 +14,7 @@ from axle_desktop.llm.model import ModelFailed
 from axle_desktop.progress import Progress, silent
 from axle_desktop.study import changes, folder, format1, templates
 from axle_desktop.study.design import NO_MODEL
-from axle_desktop.study.problems import Level, Problem, error, errors, tally
+from axle_desktop.study.problems import Level, Problem, error, errors, tally, warning
 from axle_desktop.study.reading import Reading
 from axle_desktop.study.schema import Study
 from axle_desktop.study.stages import InterviewStage
@@ -163,10 +163,20 @@ def model_problems(study: Study) -> list[Problem]:
     try:
         named = pinned(study).design.model
         interviews = study.design.has(InterviewStage) and named.name != NO_MODEL
-        too_long = room.faults(study, catalogue.find(named.sha256)) if interviews else {}
+        if not interviews:
+            return []
+        model = catalogue.find(named.sha256)
+        too_long, crowded = room.faults(study, model), room.crowded(study, model)
     except (ModelMissing, ModelFailed) as unusable:
         return [error(("design", "model", "name"), str(unusable))]
-    return [error(("prompts", name), fault) for name, fault in too_long.items()]
+    return [
+        *(error(("prompts", name), fault) for name, fault in too_long.items()),
+        *(
+            warning(("languages", n), crowded[each.id])
+            for n, each in enumerate(study.languages)
+            if each.id in crowded
+        ),
+    ]
 
 
 def _codebook_problems(path: Path, study: Study | None) -> list[Problem]:

@@ -11,7 +11,6 @@ from axle_desktop.records.session import Turn
 from axle_desktop.study import clips, templates
 from axle_desktop.study.interview import problems
 from axle_desktop.study.terms import Move
-from tests.support.studies import translated
 from tests.support.talk import ScriptedModel, hold, turn
 
 STUDY = templates.study()
@@ -250,20 +249,3 @@ def test_a_quoted_refusal_changes_the_subject_since_it_may_be_their_own():
     questioner, model = Questioner(STUDY, "A"), ScriptedModel()
     assert questioner.situation([turn(f"{FULL} I'll say “no comment”.")], model.complete).subject == ""
     assert questioner.situation([turn(f"{FULL} I said “no thanks”.")], model.complete).subject
-
-
-@pytest.mark.parametrize(
-    ("answer", "verdict", "sure", "move"),
-    [
-        ("Eso me lo guardo.", "refusal", 0.2, Move.BROADEN),
-        ("Eso me lo guardo.", "refusal", 0.05, Move.REPAIR),
-        ("No, para nada.", "refusal", 0.9, Move.REPAIR),
-        ("Y a vos qué te importa", "chat", 0.9, Move.BROADEN),
-        ("Hola. Fue en el molino.", "chat", 0.9, Move.REPAIR),
-    ],
-)
-def test_outside_english_a_likely_refusal_isnt_pressed_and_its_words_are_kept(answer, verdict, sure, move):
-    questioner = Questioner(translated(STUDY, "es"), "A")
-    model = ScriptedModel(verdicts={answer[:4]: verdict}, sure=sure)
-    assert questioner.situation([turn(answer)], model.complete).plan.move == move
-    assert questioner.listener.hear(answer, model.complete).told == answer

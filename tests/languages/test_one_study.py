@@ -8,7 +8,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QRadioButton
 
 from axle_desktop import language
-from axle_desktop.interview.answers import Listener
 from axle_desktop.interview.policy import Plan
 from axle_desktop.interview.questions import Questioner
 from axle_desktop.interview.script import Situation
@@ -155,16 +154,3 @@ def test_the_model_is_told_the_language_last(code, last_words):
     situation = Situation((turn("Algo."),), Plan(Move.ANCHOR), "Algo.")
     questioner.worded(situation, (model := ScriptedModel("No question")).complete)
     assert model.requests[-1].message.endswith(last_words)
-
-
-def test_a_listed_refusal_is_one_even_if_the_model_takes_it_for_a_story():
-    listener = Listener(in_language(templates.study("rumours"), "es"))
-    assert listener.hear("Prefiero no hablar de eso.", ScriptedModel().complete).refused
-
-
-def test_outside_english_the_model_alone_leaves_no_sentence_out():
-    listener, said = (
-        Listener(in_language(templates.study("rumours"), "es")),
-        "Yo reenvié uno y resultó falso.",
-    )
-    assert listener.hear(said, ScriptedModel(verdicts={said: "chat"}).complete).told == said

@@ -42,11 +42,13 @@ class ScriptedModel:
 
     `verdicts` maps a piece of a message to the choice that it gets, with the chance `sure`. Any other
     message gets the first choice. Unless it is `able`, that goes for the examples that test a model too.
+    Those are the app's, or those of the study that it `knows`.
     """
 
-    def __init__(self, *questions, edit=str, verdicts=None, able=True, sure=1.0):
+    def __init__(self, *questions, edit=str, verdicts=None, able=True, sure=1.0, knows=None):
         self.questions, self.edit, self.verdicts = list(questions), edit, verdicts or {}
-        examples = [dialogue(default_prompts()[name])[1:] for name in VERDICTS if able]
+        prompts = knows.prompts if knows else default_prompts()
+        examples = [dialogue(prompts[name])[1:] for name in VERDICTS if able]
         self.known = {
             case: right
             for each in examples

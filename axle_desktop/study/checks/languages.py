@@ -27,6 +27,7 @@ def problems(study: Study) -> Iterator[Problem]:
     for index, own in enumerate(study.languages):
         if own.id != study.design.language:
             yield from _language(translation(study, own.id), ("languages", index))
+        yield from _examples(translation(study, own.id), ("languages", index))
 
 
 def _no_distress_list(code: str) -> str:
@@ -70,6 +71,16 @@ def _language(own: Translation, place: Place) -> Iterator[Problem]:
     for each in _faults(own.study):
         if each.message not in known:
             yield replace(each, place=place, message=f"In {name}: {each.message}")
+
+
+def _examples(own: Translation, place: Place) -> Iterator[Problem]:
+    keys = [source.key for source, text in own.examples.items() if not text]
+    if 0 < len(keys) < len(own.examples):
+        yield warning(
+            place,
+            f"The model will miss more refusals in {language.english_name(own.code)} ({own.code}) until all "
+            f"its examples are translated in the translators' sheet. Untranslated or stale: {_keys(keys)}.",
+        )
 
 
 def _faults(study: Study) -> Iterator[Problem]:

@@ -1,11 +1,13 @@
 """Everything in a study that differs by language, and that its participants can meet."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
 
 from axle_desktop.study.fields import entry_name
+from axle_desktop.study.interview import HEARING, dialogue
 from axle_desktop.study.kinds import Number, Several, Span, Text
 from axle_desktop.study.places import within
 from axle_desktop.study.schema import Study
@@ -23,6 +25,8 @@ class Sort(Enum):
     """A number of words. Without one of its own, a language has the study's."""
     MEDIUM = auto()
     """A picture's or a sound's name."""
+    EXAMPLE = auto()
+    """A sentence from which the model learns to tell a story from a refusal. Nobody else reads it."""
 
 
 _SORTS = {
@@ -54,13 +58,14 @@ class Source:
     @property
     def may_be_the_apps(self) -> bool:
         """Whether it stands where the app has words of its own."""
-        return self.place[0] in ("text", "interview")
+        return self.place[0] in ("text", "interview", "prompts")
 
     @property
     def where(self) -> str:
         path = self.key.removeprefix("design.").removeprefix("text.").replace("labelling", "item form")
         hints = {Sort.LIMIT: " (a number; optional)", Sort.AID: " (one to a line; optional)"}
         hints |= {Sort.LINES: " (one to a line)", Sort.MEDIUM: " (a file in the media folder; optional)"}
+        hints |= {Sort.EXAMPLE: " (for the model, as a participant might type it; optional)"}
         return path.replace("_", " ").replace(".", " › ") + hints.get(self.sort, "")
 
 
@@ -79,6 +84,14 @@ def walk(value: Any, place: Place = (), key: tuple[str, ...] = ()) -> Iterator[S
             yield Source(
                 place, ".".join(key), "\n".join(value) if isinstance(value, tuple) else str(value), sort
             )
+
+
+def examples(prompt: str) -> Iterator[Source]:
+    """Those of the prompt by which the model hears an answer, each named by its verdict."""
+    messages, seen = [content for _, content in dialogue(prompt)[1:]], Counter[str]()
+    for index, (said, verdict) in enumerate(zip(messages[::2], messages[1::2], strict=False)):
+        seen[verdict] += 1
+        yield Source(("prompts", HEARING, index), f"examples.{verdict}_{seen[verdict]}", said, Sort.EXAMPLE)
 
 
 def unused(study: Study, code: str = "") -> list[Place]:
@@ -132,7 +145,7 @@ def unused(study: Study, code: str = "") -> list[Place]:
 
 
 def sources(study: Study) -> list[Source]:
-    """The app's words first, then the study's own, and the items last."""
+    """The app's words first, then the study's own, the items, and last the model's examples."""
     design = study.design
     values = {
         "text": study.text.model_dump(),
@@ -142,8 +155,9 @@ def sources(study: Study) -> list[Source]:
         "items": tuple(item.model_dump(exclude={"columns"}) for item in study.items),
     }
     idle = unused(study)
-    return [
+    met = (
         each
         for each in walk(values)
         if each.place[0] != "text" or not any(within(each.place, outer) for outer in idle)
-    ]
+    )
+    return [*met, *examples(study.prompts.get(HEARING, "") if design.has(InterviewStage) else "")]

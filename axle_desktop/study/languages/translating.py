@@ -10,10 +10,10 @@ from axle_desktop import language
 from axle_desktop.errors import BadInput
 from axle_desktop.placeholders import PLACEHOLDER, Numbered
 from axle_desktop.study import format1
-from axle_desktop.study.defaults import default_interview
-from axle_desktop.study.interview import REMARKS
+from axle_desktop.study.defaults import default_interview, default_prompts
+from axle_desktop.study.interview import HEARING, REMARKS, with_examples
 from axle_desktop.study.languages.language import Translated
-from axle_desktop.study.languages.sources import Sort, Source, sources, unused, walk
+from axle_desktop.study.languages.sources import Sort, Source, examples, sources, unused, walk
 from axle_desktop.study.schema import Study
 from axle_desktop.study.wording import app_words
 
@@ -49,10 +49,10 @@ class Entry:
 
 @cache
 def app_sources() -> list[Source]:
-    """The app's own words for participants, in English."""
+    """The app's own words for participants, and its examples of theirs, in English."""
     words = {page: own for page, own in app_words().items() if page != "checks"}
     found = walk({"text": words, "interview": default_interview().model_dump()})
-    return [each for each in found if each.sort is not Sort.LIMIT]
+    return [*(each for each in found if each.sort is not Sort.LIMIT), *examples(default_prompts()[HEARING])]
 
 
 def apps_own(code: str) -> dict[str, str]:
@@ -123,6 +123,24 @@ class Translation:
         return bool(own if language.root(self.code) == language.ENGLISH else own - english)
 
     @cached_property
+    def examples(self) -> dict[Source, str]:
+        """Each of the model's examples, with its current wording in this language or with none."""
+        english = {each.text for each in app_sources() if language.root(self.code) != language.ENGLISH}
+        return {
+            each.source: each.text * (each.state in (State.DONE, State.APPS) and each.text not in english)
+            for each in self.entries
+            if each.source.sort is Sort.EXAMPLE
+        }
+
+    @property
+    def has_own_examples(self) -> bool:
+        """Whether all are translated, and some by the study and not the app."""
+        apps = apps_own(self.code)
+        return all(self.examples.values()) and any(
+            text not in (source.text, apps.get(source.text)) for source, text in self.examples.items()
+        )
+
+    @cached_property
     def study(self) -> Study:
         """The study as a participant in this language meets it. Its ids are the same in all of them."""
         base, code = self.base, self.code
@@ -132,7 +150,9 @@ class Translation:
         if not self._own:
             changes["design"] = {"language": code, "right_to_left": language.right_to_left(code)}
             changes["interview"] = {"stemmer": _stemmer(code), "common_words": ()}
-        for entry in self.entries:
+        if self.examples and all(self.examples.values()):
+            changes["prompts"] = {HEARING: with_examples(base.prompts[HEARING], [*self.examples.values()])}
+        for entry in (each for each in self.entries if each.source.sort is not Sort.EXAMPLE):
             holder = changes
             for key in entry.source.place[:-1]:
                 holder = holder.setdefault(key, {})
@@ -169,6 +189,8 @@ def _stemmer(code: str) -> str:
 def _changed(part: Any, changes: Any) -> Any:
     if not isinstance(changes, dict):
         return changes
+    if isinstance(part, dict):
+        return part | changes
     if isinstance(part, tuple):
         return tuple(_changed(each, changes[at]) if at in changes else each for at, each in enumerate(part))
     return part.model_copy(update={key: _changed(getattr(part, key), each) for key, each in changes.items()})
@@ -189,6 +211,13 @@ def translation(study: Study, code: str = "") -> Translation:
 
 def in_language(study: Study, code: str = "") -> Study:
     return translation(study, code).study
+
+
+def speaks_the_language(study: Study, prompt: str) -> bool:
+    """Whether a prompt's examples are in the session's language, being written or translated for it."""
+    written_in_it = study.design.language == study.base.design.language
+    foreign = default_prompts() if written_in_it else study.base.prompts
+    return study.in_english or study.prompts[prompt] != foreign[prompt]
 
 
 def offered(study: Study) -> list[str]:
