@@ -15,12 +15,14 @@ from axle_desktop.study.schema import Study
 
 ASIDE_WORDS = 22
 """A longer sentence is never taken to be said to the interviewer."""
-_STANDS_ALONE = 0.5
+_STANDS_ALONE = 0.45
 """How likely the model must find that an answer's opening is clear without its question."""
 _MAY_STAND = 0.3
 """The same, for a long one in which the editor finds nothing to fill in."""
 _MAY_REFUSE, _MAY_REFUSE_UNTRANSLATED = (0.3, 0.7), (0.12, 0.85)
 """The chance of a refusal that changes the subject; and with chat, in a lone sentence."""
+_ASKS_US = 0.9
+"""How likely it must find that a question after a story is put to us, as “What else could I do?” isn't."""
 _TELLS = 0.5
 """How likely it must find that a sentence which ends in a listed refusal tells something."""
 _FRAGMENT_WORDS = 5
@@ -240,7 +242,8 @@ class Listener:
         if not chances:
             return None
         asides = {kind: chances[kind] for kind in Kind if kind.is_aside}
-        if in_english and words > _FRAGMENT_WORDS and not _PUZZLED.search(sentence):
+        rhetorical = not opens and text.asks(sentence) and chances[Kind.CONFUSED] < _ASKS_US
+        if rhetorical or (in_english and words > _FRAGMENT_WORDS and not _PUZZLED.search(sentence)):
             del asides[Kind.CONFUSED]
         aside = max(asides, key=asides.__getitem__)
         scrap = not in_english and words <= _SCRAP_WORDS and aside is Kind.REFUSAL

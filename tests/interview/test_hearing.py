@@ -91,6 +91,19 @@ def test_in_english_too_a_doubt_costs_no_words(answer, verdict, sure, expected):
     assert outcome(STUDY, answer, ScriptedModel(verdicts={answer: verdict}, sure=sure)) == expected
 
 
+@pytest.mark.parametrize(("sure", "kept"), [(0.85, True), (0.95, False)])
+@pytest.mark.parametrize(
+    ("study", "answer"),
+    [
+        (STUDY, "They treat my children as foreigners. Why?"),
+        (SPANISH, "Nos tratan de extranjeros. ¿Por qué?"),
+    ],
+)
+def test_a_question_that_ends_a_story_stays_unless_it_is_surely_put_to_us(study, answer, sure, kept):
+    model = ScriptedModel(verdicts={answer[-4:]: "confused"}, sure=sure, knows=study)
+    assert (Listener(study).hear(answer, model.complete).told == answer) == kept
+
+
 @pytest.mark.parametrize(("sure", "move"), [(1.0, Move.BROADEN), (0.2, Move.BROADEN), (0.05, Move.REPAIR)])
 def test_after_examples_in_another_language_the_model_leaves_nothing_out(sure, move):
     model = ScriptedModel(verdicts={"Das behalte": "refusal"}, sure=sure)
