@@ -59,7 +59,7 @@ class Kind(StrEnum):
 
 _SURE = {Kind.REFUSAL: 0.7, Kind.CONFUSED: 0.7, Kind.CHAT: 0.85}
 """How likely the model must find that a sentence is said to the interviewer, by the kind that it names."""
-_SURE_IF_TRANSLATED = {Kind.REFUSAL: 0.85, Kind.CONFUSED: 0.85}
+_SURE_IF_TRANSLATED = {Kind.REFUSAL: 0.8, Kind.CONFUSED: 0.8}
 """Outside English it takes dialect for chat. After English examples, it is sure of other stories too."""
 
 
