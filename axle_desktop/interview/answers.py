@@ -7,6 +7,7 @@ import regex
 
 from axle_desktop import text
 from axle_desktop.interview.distress import shows_distress
+from axle_desktop.interview.listed import Lists, tells_of_another
 from axle_desktop.interview.verdicts import Checker
 from axle_desktop.llm.model import Complete, Lane, Request
 from axle_desktop.study.interview import HEARING
@@ -28,18 +29,10 @@ _TELLS = 0.5
 _FRAGMENT_WORDS = 5
 _SCRAP_WORDS = 3
 """So short a part of a story, as “Nobody called” is, often sounds like a refusal to the model."""
-_AROUND_A_PHRASE = 3
-_SURE_PHRASE = 3
-"""A listed refusal of fewer words, as “no comment” is, turns up in stories too."""
-_AND_SO_ON = " *"
-_CLAUSE_END = regex.compile(r"\p{Terminal_Punctuation}")
 _PUZZLED = regex.compile(
     r"(?i)\?|\b(?:you|u|your|question|ask\w*|understand|confus\w+|sure|get|follow|know)\b"
 )
 """Without one of these, a person who wonders what is meant may well wonder about the passage."""
-_SOMEONE_ELSE = regex.compile(
-    r"\b(?:(?:s?he|they|we)d?|people|(?:my|our|his|her|their|the) \w+|(?<!\byou )(?:said|says|asked|told))\b"
-)
 _BROKEN_LINE = regex.compile(r"(?<=[\p{L}\p{N},;:])[^\S\n]*\n\s*(?=\p{Ll})")
 
 
@@ -102,18 +95,6 @@ def _own_words(said: list[str]) -> list[str]:
     return own.split("\n") if text.folded(own) else said
 
 
-def _around(phrase: str, sentence: str) -> list[tuple[str, str]]:
-    """The words before it and those after it, in each clause that holds it."""
-    clauses = (" ".join(text.folded(each)) for each in _CLAUSE_END.split(sentence))
-    parts = (each.partition(" ".join(text.folded(phrase))) for each in clauses)
-    return [(lead, rest.partition(" ")[2]) for lead, found, rest in parts if found]
-
-
-def _is_reported(phrase: str, sentence: str) -> bool:
-    """Whether an English clause tells of somebody else, as “My parents don't want to talk about it” does."""
-    return any(_SOMEONE_ELSE.search(lead) for lead, _ in _around(phrase, sentence))
-
-
 class Listener:
     def __init__(self, study: Study) -> None:
         self._study = study
@@ -121,16 +102,14 @@ class Listener:
         translated = speaks_the_language(study, HEARING)
         self._sure = _SURE if study.in_english else _SURE_IF_TRANSLATED if translated else {}
         self._doubt = _MAY_REFUSE if translated else _MAY_REFUSE_UNTRANSLATED
-        self._stops = [text.folded(each) for each in study.interview.asks_to_stop]
-        self._tell_nothing = set(
-            text.folded(" ".join(study.interview.refusals + study.interview.common_words))
-        )
+        self.lists = Lists(study.interview)
 
     def hear(self, answer: str | None, complete: Complete, *, finished: bool = True) -> Heard:
         """An able model settles what the study's lists don't. An unfinished sentence counts as a story."""
         able = self.checker.is_able(complete)
         said, kinds = sentences(answer or ""), list[Kind]()
-        withholds, unquoted = self.withholds(answer or ""), _own_words(said)
+        alone = len(said) == 1
+        withholds, unquoted = self.lists.withholds(answer or ""), _own_words(said)
         for place, (sentence, own) in enumerate(zip(said, unquoted, strict=True)):
             opens = all(kind.is_aside for kind in kinds)
             if shows_distress(self._study, sentence) or (not finished and place == len(said) - 1):
@@ -138,45 +117,36 @@ class Listener:
             elif opens and kinds[-1:] == [Kind.CONFUSED] and text.asks(sentence):
                 kinds.append(Kind.CONFUSED)  # By itself, a guess at what was meant reads as a story.
             else:
-                listed = self._listed(sentence, alone=len(said) == 1, last=place == len(said) - 1)
+                listed = self._listed(sentence, alone=alone, last=place == len(said) - 1)
                 if listed is Kind.REFUSAL and self._may_tell(sentence, complete):
-                    withholds, listed = True, Kind.REPLY if len(said) == 1 else Kind.STORY
+                    withholds, listed = True, Kind.REPLY if alone else Kind.STORY
                 asked = able and not listed.is_aside
                 kind = (self._judged(sentence, complete, opens=opens) if asked else None) or listed
                 unsure = asked and kind is not Kind.CONFUSED
-                withholds |= unsure and self._may_refuse(sentence, complete, alone=len(said) == 1)
+                withholds |= unsure and self._may_refuse(sentence, complete, alone=alone)
                 # What someone in the story said, as in ‘He asked “what do you mean?”’, isn't said to us.
                 if kind.is_aside and own != sentence and not self._speaks_to_us(own, complete):
                     withholds = withholds or kind is Kind.REFUSAL  # They may have quoted themselves.
                     kind = Kind.STORY
-                replies = opens and kind is not Kind.REFUSAL and self._begins_as_a_reply(sentence)
+                replies = opens and kind is not Kind.REFUSAL and self.lists.begins_as_a_reply(sentence)
                 kinds.append(Kind.REPLY if replies else kind)
         for place, sentence in enumerate(said):
             # The model takes a bare “No.” for a refusal, and without it the rest may read as a yes.
             doubtful = kinds[place].is_aside and Kind.REFUSAL not in kinds[place + 1 :]
-            if doubtful and self._is_yes_or_no(sentence):
+            if doubtful and self.lists.is_yes_or_no(sentence):
                 kinds[place] = Kind.STORY if place else Kind.REPLY
         distressed = shows_distress(self._study, answer or "")
-        stops = any(map(self._stopping, unquoted))
+        stops = any(map(self.lists.stopping, unquoted))
         return Heard(tuple(zip(said, kinds, strict=True)), distressed, withholds or stops, stops)
 
     def hears_asides(self, complete: Complete) -> bool:
         """Whether the model is trusted, in this language, to leave out more than the lists do."""
         return bool(self._sure) and self.checker.is_able(complete)
 
-    def withholds(self, passage: str) -> bool:
-        """Whether it holds a listed refusal, whatever else it tells."""
-        refusals = text.find_phrases(passage, self._study.interview.refusals)
-        return any(text.count_words(each) >= _SURE_PHRASE for each in refusals)
-
-    def says_yes_or_no(self, sentence: str) -> bool:
-        """In its first clause or its second, as in “At home, no, because…”."""
-        return any(map(self._is_yes_or_no, _CLAUSE_END.split(sentence)[:2]))
-
     def may_stand(self, sentence: str, complete: Complete) -> bool:
         """Whether a reply is a statement too, and no yes, no or fragment."""
         words = text.count_words(sentence)
-        if words <= _FRAGMENT_WORDS or self.says_yes_or_no(sentence):
+        if words <= _FRAGMENT_WORDS or self.lists.says_yes_or_no(sentence):
             return False
         return (
             words > ASIDE_WORDS or self.checker.chances(sentence, complete).get(Kind.STORY, 0) >= _MAY_STAND
@@ -187,47 +157,34 @@ class Listener:
         last = "".join(sentences(draft)[-1:])
         return self.checker.reading(last if text.count_words(last) <= ASIDE_WORDS else "")
 
-    def _stopping(self, sentence: str) -> list[str]:
-        """The words of a clause that only asks to stop, as “I want to stop the hate” doesn't."""
-        clauses = map(text.folded, _CLAUSE_END.split(sentence))
-        return next((each for each in clauses if each in self._stops), [])
-
-    def _is_yes_or_no(self, words: str) -> bool:
-        listed = (each for each in self._study.interview.yes_and_no if not each.endswith(_AND_SO_ON))
-        return text.folded(words) in map(text.folded, listed)
-
-    def _begins_as_a_reply(self, sentence: str) -> bool:
-        listed = (text.folded(each) for each in self._study.interview.yes_and_no if each.endswith(_AND_SO_ON))
-        words = text.folded(sentence)
-        return self.says_yes_or_no(sentence) or any(each and words[: len(each)] == each for each in listed)
-
     def _speaks_to_us(self, own: str, complete: Complete) -> bool:
         """Whether the words around a quotation are an aside. The model takes most such scraps for chat."""
         return bool(text.folded(own)) and (
             self._listed(own, alone=False, last=True).is_aside
-            or (text.asks(own) and not _SOMEONE_ELSE.search(" ".join(text.folded(own))))
+            or (text.asks(own) and not tells_of_another(own))
             or (self.checker.is_able(complete) and self._judged(own, complete, opens=False) is Kind.REFUSAL)
         )
 
     def _may_tell(self, sentence: str, complete: Complete) -> bool:
         """Whether the words around a listed refusal may tell something.
 
-        Those after it do unless they are listed too: “I'd rather not say I'm gay”. Those before it are mostly
-        politeness, so only the model can tell: “At work I'd rather not say”.
+        Those before it are mostly politeness, so only the model can tell: “At work I'd rather not say”.
         """
-        found = text.find_phrases(sentence, self._study.interview.refusals)
-        around = [each for phrase in found for each in _around(phrase, sentence)]
-        if not around or self._tell_nothing.issuperset(text.folded(sentence)):
-            return False
-        if not any(self._tell_nothing.issuperset(rest.split()) for _, rest in around):
+        if self.lists.goes_on(sentence):
             return True
+        if not self.lists.refuses_with_other_words(sentence):
+            return False
         chances = self.checker.chances(sentence, complete) if self.checker.is_able(complete) else {}
         return chances.get(Kind.STORY, 0) + chances.get(Kind.REPLY, 0) >= _TELLS
 
     def _may_refuse(self, sentence: str, complete: Complete, *, alone: bool) -> bool:
         """Where the model isn't sure enough to leave words out, its doubt is still a reason not to press."""
         words = text.count_words(sentence)
-        if words > ASIDE_WORDS or (words <= _SCRAP_WORDS and not alone) or self.says_yes_or_no(sentence):
+        if (
+            words > ASIDE_WORDS
+            or (words <= _SCRAP_WORDS and not alone)
+            or self.lists.says_yes_or_no(sentence)
+        ):
             return False
         chances = self.checker.chances(sentence, complete)
         refusal, chat = (chances.get(kind, 0) for kind in (Kind.REFUSAL, Kind.CHAT))
@@ -254,18 +211,11 @@ class Listener:
 
     def _listed(self, sentence: str, *, alone: bool, last: bool) -> Kind:
         """Only a last sentence can be a refusal or puzzled here: what follows any other might lean on it."""
-        interview, words = self._study.interview, text.count_words(sentence)
-        if (
-            text.asks(sentence)
-            and words <= interview.thin_words
-            and text.find_phrases(sentence, interview.asks_about_study)
-        ):
+        if self.lists.asks_about_study(sentence):
             return Kind.CHAT
-        if last and (stopping := self._stopping(sentence)) and words - len(stopping) <= _AROUND_A_PHRASE:
+        if last and (self.lists.only_asks_to_stop(sentence) or self.lists.is_refusal(sentence)):
             return Kind.REFUSAL
-        for kind, phrases in ((Kind.REFUSAL, interview.refusals), (Kind.CONFUSED, interview.confusion)):
-            own = (each for each in text.find_phrases(sentence, phrases) if not _is_reported(each, sentence))
-            lengths = map(text.count_words, own)
-            if last and any(words - length <= (_AROUND_A_PHRASE if length > 1 else 0) for length in lengths):
-                return kind
-        return Kind.REPLY if alone and words <= interview.thin_words else Kind.STORY
+        if last and self.lists.is_confusion(sentence):
+            return Kind.CONFUSED
+        thin = text.count_words(sentence) <= self._study.interview.thin_words
+        return Kind.REPLY if alone and thin else Kind.STORY

@@ -47,6 +47,7 @@ class Narrator:
     def __init__(self, study: Study) -> None:
         self._interview = study.interview
         self._listener = Listener(study)
+        self._lists = self._listener.lists
         self._editor = Editor(study)
         self.checker = self._editor.checker
 
@@ -113,7 +114,7 @@ class Narrator:
         retold: list[Retold] = []
         for said, kind in heard.sentences if finished else heard.sentences[:-1]:
             opens = all(each.left_out for each in retold)
-            refuses = opens and self._listener.withholds(said)
+            refuses = opens and self._lists.withholds(said)
             if heard.is_spare(said, kind):
                 retold.append(Retold(said, left_out=leave))
             elif kind is Kind.REPLY and not (
@@ -123,7 +124,7 @@ class Narrator:
             else:
                 edit = self._editor.mended(said, complete)
                 # “no not really” shows as a reply only once it has its comma.
-                replies = refuses or (opens and self._listener.says_yes_or_no(edit))
+                replies = refuses or (opens and self._lists.says_yes_or_no(edit))
                 retold.append(Retold(said, edit, question=_asking(question) if replies else ""))
         return retold
 
@@ -131,10 +132,10 @@ class Narrator:
         """It takes what it refers to from the question, or needs nothing from it, or stands under it."""
         _, offer = _past_yes_or_no(self._editor.filled_in(said, question, complete))
         offer = offer[:1].upper() + offer[1:]
-        if offer and not self._listener.says_yes_or_no(offer):
+        if offer and not self._lists.says_yes_or_no(offer):
             if not fidelity.borrowed(said, offer, question):
                 edit = self._editor.mended(said, complete)
-                if self._listener.may_stand(said, complete) and not self._listener.says_yes_or_no(edit):
+                if self._listener.may_stand(said, complete) and not self._lists.says_yes_or_no(edit):
                     return Retold(said, edit)
             if self._editor.stands_for(said, offer, question, complete):
                 return Retold(said, offer)
