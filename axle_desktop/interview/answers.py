@@ -10,8 +10,7 @@ from axle_desktop.interview.distress import shows_distress
 from axle_desktop.interview.listed import Lists, tells_of_another
 from axle_desktop.interview.verdicts import Checker
 from axle_desktop.llm.model import Complete, Lane, Request
-from axle_desktop.study.interview import HEARING
-from axle_desktop.study.languages.translating import speaks_the_language
+from axle_desktop.study.languages.translating import has_examples_in_its_language
 from axle_desktop.study.schema import Study
 
 ASIDE_WORDS = 22
@@ -99,7 +98,7 @@ class Listener:
     def __init__(self, study: Study) -> None:
         self._study = study
         self.checker = Checker(study, Lane.KIND)
-        translated = speaks_the_language(study, HEARING)
+        translated = has_examples_in_its_language(study)
         self._sure = _SURE if study.in_english else _SURE_IF_TRANSLATED if translated else {}
         self._doubt = _MAY_REFUSE if translated else _MAY_REFUSE_UNTRANSLATED
         self.lists = Lists(study.interview)

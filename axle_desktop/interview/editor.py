@@ -13,6 +13,7 @@ from axle_desktop.interview.checks import scripts
 from axle_desktop.interview.examples import editors_prompt
 from axle_desktop.interview.verdicts import Checker
 from axle_desktop.llm.model import Complete, Completion, Lane, Request
+from axle_desktop.study.languages.sources import EXAMPLES
 from axle_desktop.study.schema import Study
 
 SAME = 0.45
@@ -39,7 +40,8 @@ class Editor:
         self.checker = Checker(study, Lane.MEANING)
         self._fixed = editors_prompt(study)
         self._in_english = study.in_english
-        translated = [each for other in study.base.languages if self._in_english for each in other.texts]
+        texts = (each for other in study.base.languages if self._in_english for each in other.texts)
+        translated = [each for each in texts if not each.id.startswith(EXAMPLES)]
         self._other_languages = {word for each in translated for word in text.folded(each.text)} - {
             word for each in translated for word in text.folded(each.source)
         }

@@ -7,8 +7,8 @@ import regex
 from axle_desktop import text
 from axle_desktop.interview.checks import scripts
 from axle_desktop.llm.model import Message
+from axle_desktop.study.defaults import default_prompts
 from axle_desktop.study.interview import dialogue
-from axle_desktop.study.languages.translating import speaks_the_language
 from axle_desktop.study.schema import Study
 
 _MARK = regex.compile(r"\p{Terminal_Punctuation}")
@@ -18,8 +18,10 @@ _MOST_BYTES = 400
 
 def editors_prompt(study: Study) -> tuple[Message, ...]:
     """Outside English, the examples are the interviewer's own statements, as if typed in a hurry."""
-    instruction, *examples = dialogue(study.prompts["narrative"])
-    if speaks_the_language(study, "narrative"):
+    prompt = study.prompts["narrative"]
+    instruction, *examples = dialogue(prompt)
+    written_for_it = study.design.language == study.base.design.language
+    if study.in_english or (written_for_it and prompt != default_prompts()["narrative"]):
         return (instruction, *examples)
     return (instruction, *(each for line in _statements(study) for each in _example(line)))
 

@@ -20,6 +20,7 @@ from axle_desktop.llm.worker import Worker
 from axle_desktop.progress import Progress, silent
 from axle_desktop.records import events as ev
 from axle_desktop.records.session import Turn
+from axle_desktop.study.languages.translating import in_language
 from axle_desktop.study.schema import Study
 from axle_desktop.study.terms import Move
 
@@ -74,6 +75,7 @@ def run(study: Study, model: ModelFile, progress: Progress = silent) -> Trial:
     Raises `ModelFailed`, or `BadInput` if a prompt leaves no room for an answer.
     """
     runtime.wait(progress)
+    study = in_language(study)
     for name, fault in room.faults(study, model).items():
         raise BadInput(f"prompts/{name}.txt: {fault}")
     timings = tuple(readiness.time_devices(model, progress))

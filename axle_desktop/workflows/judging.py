@@ -20,6 +20,7 @@ from axle_desktop.progress import Progress, silent
 from axle_desktop.published import replaying
 from axle_desktop.published.format import PublishedSession
 from axle_desktop.study.itemfiles.opening import open_table
+from axle_desktop.study.languages.translating import in_language
 from axle_desktop.study.schema import Study
 from axle_desktop.study.terms import Move
 from axle_desktop.workflows.rehearse import choose_model
@@ -57,7 +58,7 @@ def write_sheets(
                 worker.ready()
             for done, (recording, scenario) in enumerate(zip(interviewed, scenarios, strict=True)):
                 progress(f"Replaying {recording.participant} on {name}", done, len(interviewed))
-                replays[done][name] = replay(study, scenario, _talk(recording), worker)
+                replays[done][name] = replay(in_language(study), scenario, _talk(recording), worker)
     write(list(map(beside_the_recording, interviewed, replays)), out, key)
     return len(interviewed)
 

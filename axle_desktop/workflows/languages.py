@@ -10,10 +10,14 @@ from axle_desktop.interview.replay import replay
 from axle_desktop.llm.worker import Worker
 from axle_desktop.progress import Progress, silent
 from axle_desktop.study import folder
-from axle_desktop.study.interview import HEARING
 from axle_desktop.study.languages import sheet
 from axle_desktop.study.languages.sheet import Taken, with_new_language
-from axle_desktop.study.languages.translating import State, in_language, speaks_the_language, translation
+from axle_desktop.study.languages.translating import (
+    State,
+    has_examples_in_its_language,
+    in_language,
+    translation,
+)
 from axle_desktop.study.schema import Study
 from axle_desktop.workflows import hosting, studies, vaults
 
@@ -116,7 +120,7 @@ def try_model(study: Study, code: str, answers: list[str], progress: Progress = 
     if not hears:
         verdict += " Only the study’s list will keep a refusal out of the narrative, since " + (
             "the model can’t tell one from a story in this language."
-            if speaks_the_language(seen, HEARING)
+            if has_examples_in_its_language(seen)
             else "the model’s examples in the translators’ sheet aren’t all translated."
         )
     return [

@@ -6,15 +6,17 @@ from types import SimpleNamespace
 import pytest
 from openpyxl import load_workbook
 
-from axle_desktop.interview import room
+from axle_desktop.interview import room, trial
 from axle_desktop.interview.answers import Listener
+from axle_desktop.interview.editor import Editor
 from axle_desktop.interview.narrative import Narrator
 from axle_desktop.interview.questions import Questioner
 from axle_desktop.study import templates
 from axle_desktop.study.checks import check
 from axle_desktop.study.interview import dialogue
 from axle_desktop.study.languages import sheet
-from axle_desktop.study.languages.translating import in_language
+from axle_desktop.study.languages.sources import sources
+from axle_desktop.study.languages.translating import in_language, with_apps_words
 from axle_desktop.study.terms import Move
 from axle_desktop.workflows import languages, studies
 from tests.support.studies import edited, translated
@@ -145,7 +147,50 @@ def test_some_of_the_examples_are_as_none_and_the_check_names_the_rest(tmp_path,
     study = with_german_examples(tmp_path, lambda each: None if "farm" in each else f"Ü {each}", study)
     assert examples(in_language(study, "de")) == examples(STUDY)
     [problem] = [each.message for each in check(study) if "examples" in each.message]
-    assert problem.endswith("examples.story_13.")
+    [farm] = [each.key for each in sources(study) if each.text == "I grew up on a farm."]
+    assert problem.endswith(f"stale: {farm}.")
+
+
+def with_prompt(study, old, new):
+    return edited({("prompts", "kind"): study.prompts["kind"].replace(old, new, 1)}, study)
+
+
+def with_another_example(study, said):
+    return with_prompt(study, "[user]", f"[user]\n{said}\n[assistant]\nstory\n[user]")
+
+
+def test_english_examples_dont_count_as_german_because_the_prompt_was_edited():
+    german = edited({("design", "language"): "de"})
+    mixed = with_another_example(german, "Ich wohne in Kiel.")
+    for study in (with_prompt(german, "however rude", "however brief"), mixed):
+        model = ScriptedModel(verdicts={"Ich schwieg": "refusal"})
+        assert outcome(in_language(study), "Ich schwieg den ganzen Abend.", model) == (Move.BROADEN, False)
+    assert any("examples are translated" in each.message for each in check(mixed))
+
+
+def test_translating_an_added_example_costs_no_other_its_translation(tmp_path):
+    study = with_another_example(with_german_examples(tmp_path, "Ü {}".format), "I live by the sea.")
+    study = with_german_examples(tmp_path, lambda each: "Am Meer." if "sea" in each else None, study)
+    assert examples(in_language(study, "de"))[0] == ["Am Meer.", *map("Ü {}".format, examples(STUDY)[0])]
+
+
+def test_a_malformed_prompt_has_no_examples_to_translate():
+    study = with_prompt(languages.with_new_language(STUDY, "es"), "\nstory\n", f"\n{'story ' * 99}\n")
+    assert ["prompts" in each.place for each in check(with_apps_words(study))].count(True) == 1
+    assert not [each for each in sources(study) if each.key.startswith("examples.")]
+
+
+def test_a_word_of_the_french_examples_doesnt_make_an_english_sentence_foreign():
+    assert Editor(with_apps_words(languages.with_new_language(STUDY, "fr"))).may_reword("i seen it last week")
+
+
+@pytest.mark.parametrize(("knows", "able"), [(STUDY, False), (SPANISH, True)])
+def test_the_laptops_trial_tests_the_model_in_the_studys_language(monkeypatch, knows, able):
+    model = ScriptedModel("?", knows=knows)
+    worker = SimpleNamespace(complete=model.complete, ready=lambda: "")
+    monkeypatch.setattr(trial, "Worker", lambda _: nullcontext(worker))
+    monkeypatch.setattr(trial.readiness, "time_devices", lambda *_: ())
+    assert trial.run(edited({("design", "language"): "es"}), None).checks_meaning == able
 
 
 def test_examples_that_are_too_long_for_the_model_are_named(tmp_path, tiny_gguf):

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from axle_desktop import language
 from axle_desktop.study.checks import glyphs, media, questions, topics
+from axle_desktop.study.interview import HEARING
 from axle_desktop.study.languages.sources import Sort
 from axle_desktop.study.languages.translating import State, Translation, translation
 from axle_desktop.study.problems import Problem, error, repeats, warning
@@ -24,10 +25,11 @@ def problems(study: Study) -> Iterator[Problem]:
         yield error(("languages", index), f"The study has the language {code} twice. Remove one.")
     if not translation(study).watches_for_distress:
         yield warning(("interview", "distress"), _no_distress_list(study.design.language))
+    yield from _examples(translation(study), ("prompts", HEARING))
     for index, own in enumerate(study.languages):
         if own.id != study.design.language:
             yield from _language(translation(study, own.id), ("languages", index))
-        yield from _examples(translation(study, own.id), ("languages", index))
+            yield from _examples(translation(study, own.id), ("languages", index))
 
 
 def _no_distress_list(code: str) -> str:
@@ -75,7 +77,7 @@ def _language(own: Translation, place: Place) -> Iterator[Problem]:
 
 def _examples(own: Translation, place: Place) -> Iterator[Problem]:
     keys = [source.key for source, text in own.examples.items() if not text]
-    if 0 < len(keys) < len(own.examples):
+    if 0 < len(keys) < len(own.examples) and not own.study.in_english:
         yield warning(
             place,
             f"The model will miss more refusals in {language.english_name(own.code)} ({own.code}) until all "

@@ -27,7 +27,7 @@ _GUIDE = (
     "empty the status.",
     "Status “the app's” is a model's translation that came with axle. Please review it, and correct it here.",
     "Someone local must review the distress list. In a list, a * at either end stands for any letters.",
-    "The examples in the last rows teach the model what a refusal sounds like. Translate all or none.",
+    "Any rows of examples teach the model what a refusal sounds like. Translate all of them or none.",
     "You may sort, filter and add columns of notes. Leave the key and the source as they are.",
     "For another language, add a column with its name or its code as the heading.",
 )

@@ -1,13 +1,14 @@
 """Everything in a study that differs by language, and that its participants can meet."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
+from itertools import zip_longest
 from typing import Any
+from zlib import crc32
 
 from axle_desktop.study.fields import entry_name
-from axle_desktop.study.interview import HEARING, dialogue
+from axle_desktop.study.interview import HEARING, VERDICTS, dialogue
 from axle_desktop.study.kinds import Number, Several, Span, Text
 from axle_desktop.study.places import within
 from axle_desktop.study.schema import Study
@@ -42,6 +43,8 @@ _SORTS = {
     }.items()
     for name in names.split()
 }
+EXAMPLES = "examples."
+"""How the key of each of the model's examples begins."""
 _ONLY_IN = {"title": ("forms", "stages"), "label": ("options", "points")}
 """Elsewhere, these are names for reports."""
 _FOR_THE_HOST = "common.window_title handover.passphrase handover.wrong_passphrase checks"
@@ -86,12 +89,19 @@ def walk(value: Any, place: Place = (), key: tuple[str, ...] = ()) -> Iterator[S
             )
 
 
-def examples(prompt: str) -> Iterator[Source]:
-    """Those of the prompt by which the model hears an answer, each named by its verdict."""
-    messages, seen = [content for _, content in dialogue(prompt)[1:]], Counter[str]()
-    for index, (said, verdict) in enumerate(zip(messages[::2], messages[1::2], strict=False)):
-        seen[verdict] += 1
-        yield Source(("prompts", HEARING, index), f"examples.{verdict}_{seen[verdict]}", said, Sort.EXAMPLE)
+def examples(prompt: str) -> list[Source]:
+    """Those of the prompt by which the model hears an answer. None if it is malformed.
+
+    A key comes from the words, since a number would pass to another example when one is put in.
+    """
+    messages = [content for _, content in dialogue(prompt)[1:]]
+    pairs = list(zip_longest(messages[::2], messages[1::2]))
+    if any(verdict not in VERDICTS[HEARING] for _, verdict in pairs):
+        return []
+    return [
+        Source(("prompts", HEARING, n), f"{EXAMPLES}{verdict}.{crc32(said.encode()):08x}", said, Sort.EXAMPLE)
+        for n, (said, verdict) in enumerate(pairs)
+    ]
 
 
 def unused(study: Study, code: str = "") -> list[Place]:

@@ -213,11 +213,14 @@ def in_language(study: Study, code: str = "") -> Study:
     return translation(study, code).study
 
 
-def speaks_the_language(study: Study, prompt: str) -> bool:
-    """Whether a prompt's examples are in the session's language, being written or translated for it."""
-    written_in_it = study.design.language == study.base.design.language
-    foreign = default_prompts() if written_in_it else study.base.prompts
-    return study.in_english or study.prompts[prompt] != foreign[prompt]
+def has_examples_in_its_language(study: Study) -> bool:
+    """Whether every example by which the model hears an answer was written or translated for this session."""
+    foreign = [
+        default_prompts(),
+        *[study.base.prompts] * (study.design.language != study.base.design.language),
+    ]
+    others = {each.text for prompts in foreign for each in examples(prompts[HEARING])}
+    return study.in_english or others.isdisjoint(each.text for each in examples(study.prompts[HEARING]))
 
 
 def offered(study: Study) -> list[str]:
