@@ -10,7 +10,7 @@ from rapidfuzz import fuzz
 from axle_desktop import text
 from axle_desktop.study import templates
 from axle_desktop.study.defaults import default_interview
-from axle_desktop.study.interview import ASKING_MOVES, Axis, dialogue
+from axle_desktop.study.interview import ASKING_MOVES, Axis, dialogue, exchanges
 from axle_desktop.study.languages.sources import Sort, sources
 from axle_desktop.study.places import strings
 from axle_desktop.study.schema import Study
@@ -65,12 +65,10 @@ def _own_words(study: Study) -> set[str]:
 class Rules:
     def __init__(self, study: Study) -> None:
         self._interview = study.interview
-        examples = [content for _, content in dialogue(study.prompts["interviewer"])[1:]]
+        examples = exchanges(dialogue(study.prompts["interviewer"])[1:])
         echoed = {
             word
-            for told, reply in zip(
-                (roots(each.split("\n\n")[:1]) for each in examples[::2]), examples[1::2], strict=True
-            )
+            for told, reply in ((roots(said.split("\n\n")[:1]), reply) for said, reply in examples)
             for word in text.folded(reply.rpartition("\n")[2])
             if len(word) > 3 and word[:_ROOT] in told
         }

@@ -1,7 +1,7 @@
 """Asking the model for a verdict on a text, and finding out first whether its verdicts are worth having."""
 
 from axle_desktop.llm.model import Complete, Lane, Request
-from axle_desktop.study.interview import TEST_EXAMPLES, VERDICTS, dialogue
+from axle_desktop.study.interview import TEST_EXAMPLES, VERDICTS, dialogue, exchanges
 from axle_desktop.study.schema import Study
 
 
@@ -13,9 +13,7 @@ class Checker:
         messages = tuple(dialogue(study.prompts[lane.value]))
         self._lane, self._verdicts, self._least = lane, VERDICTS[lane.value], least
         self._fixed, kept_back = messages[: -2 * TEST_EXAMPLES], messages[-2 * TEST_EXAMPLES :]
-        self._tests = [
-            (case, right) for (_, case), (_, right) in zip(kept_back[::2], kept_back[1::2], strict=True)
-        ]
+        self._tests = exchanges(kept_back)
 
     def reading(self, message: str = "") -> Request:
         """Has the model read the beginning of a message, so that the verdict on the whole comes sooner."""

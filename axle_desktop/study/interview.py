@@ -158,11 +158,16 @@ def dialogue(prompt: str) -> list[tuple[str, str]]:
     return [(role.lower(), content.strip()) for role, content in pairs]
 
 
+def exchanges(examples: Sequence[tuple[str, str]]) -> list[tuple[str, str]]:
+    """A dialogue's examples as what was said and its reply."""
+    return [(said, reply) for (_, said), (_, reply) in zip(examples[::2], examples[1::2], strict=True)]
+
+
 def with_examples(prompt: str, said: Sequence[str]) -> str:
     """The prompt with other words under each `[user]`, and the same replies."""
     (_, instruction), *examples = dialogue(prompt)
-    pairs = zip(said, (reply for _, reply in examples[1::2]), strict=True)
-    shown = (f"[user]\n{_SPEAKER.sub('', words)}\n[assistant]\n{reply}" for words, reply in pairs)
+    pairs = zip(said, exchanges(examples), strict=True)
+    shown = (f"[user]\n{_SPEAKER.sub('', words)}\n[assistant]\n{reply}" for words, (_, reply) in pairs)
     return "\n".join([f"{instruction}\n", *shown])
 
 

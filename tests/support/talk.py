@@ -7,7 +7,7 @@ from axle_desktop.llm.model import Completion, Lane, never
 from axle_desktop.records import events as ev
 from axle_desktop.records.session import Turn
 from axle_desktop.study.defaults import default_prompts
-from axle_desktop.study.interview import VERDICTS, dialogue
+from axle_desktop.study.interview import VERDICTS, dialogue, exchanges
 from axle_desktop.study.terms import Move
 
 NOTE = "a few of their words"
@@ -49,11 +49,7 @@ class ScriptedModel:
         self.questions, self.edit, self.verdicts = list(questions), edit, verdicts or {}
         prompts = knows.prompts if knows else default_prompts()
         examples = [dialogue(prompts[name])[1:] for name in VERDICTS if able]
-        self.known = {
-            case: right
-            for each in examples
-            for (_, case), (_, right) in zip(each[::2], each[1::2], strict=True)
-        }
+        self.known = {case: right for each in examples for case, right in exchanges(each)}
         self.requests, self.sure = [], sure
         self.stuck = False
         self.forgot = threading.Event()

@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
-from itertools import zip_longest
 from typing import Any
 from zlib import crc32
 
 from axle_desktop.study.fields import entry_name
-from axle_desktop.study.interview import HEARING, VERDICTS, dialogue
+from axle_desktop.study.interview import HEARING, VERDICTS, dialogue, exchanges
 from axle_desktop.study.kinds import Number, Several, Span, Text
 from axle_desktop.study.places import within
 from axle_desktop.study.schema import Study
@@ -94,8 +93,8 @@ def examples(prompt: str) -> list[Source]:
 
     A key comes from the words, since a number would pass to another example when one is put in.
     """
-    messages = [content for _, content in dialogue(prompt)[1:]]
-    pairs = list(zip_longest(messages[::2], messages[1::2]))
+    messages = dialogue(prompt)[1:]
+    pairs = [] if len(messages) % 2 else exchanges(messages)
     if any(verdict not in VERDICTS[HEARING] for _, verdict in pairs):
         return []
     return [

@@ -215,12 +215,12 @@ def in_language(study: Study, code: str = "") -> Study:
 
 def has_examples_in_its_language(study: Study) -> bool:
     """Whether every example by which the model hears an answer was written or translated for this session."""
-    foreign = [
-        default_prompts(),
-        *[study.base.prompts] * (study.design.language != study.base.design.language),
-    ]
-    others = {each.text for prompts in foreign for each in examples(prompts[HEARING])}
-    return study.in_english or others.isdisjoint(each.text for each in examples(study.prompts[HEARING]))
+    if study.in_english:
+        return True
+    foreign = examples(default_prompts()[HEARING])
+    if study.design.language != study.base.design.language:
+        foreign += examples(study.base.prompts[HEARING])
+    return {each.text for each in foreign}.isdisjoint(each.text for each in examples(study.prompts[HEARING]))
 
 
 def offered(study: Study) -> list[str]:
