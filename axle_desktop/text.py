@@ -3,6 +3,7 @@
 import html
 import unicodedata
 from collections.abc import Iterable
+from difflib import SequenceMatcher
 from functools import lru_cache
 
 import regex
@@ -15,6 +16,7 @@ _CHARACTER = rf"[{_UNSPACED}]\p{{M}}*"
 _HAS_UNSPACED = regex.compile(_CHARACTER)
 _LETTERS = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{_UNSPACED}]]+"
 _TOKEN = regex.compile(rf"{_CHARACTER}|{_LETTERS}(?:'{_LETTERS})*", regex.V1)
+_TOKEN_OR_MARK = regex.compile(rf"{_TOKEN.pattern}|\S", regex.V1)
 _WORD = regex.compile(rf"{_CHARACTER}|[^\s{_UNSPACED}]+")
 # Arabic is mostly typed without vowel signs and tatweel, and with any of several forms of some letters.
 _AS_TYPED = str.maketrans("’أإآٱىة", "'اااايه", "".join(map(chr, [0x640, *range(0x64B, 0x653), 0x670])))
@@ -67,6 +69,15 @@ def folded(text: str) -> list[str]:
     )
     plain = _ACCENT.sub("", plain.replace("\u0640", "")).translate(_VARIANTS)
     return [word.replace("'", "") for word in _TOKEN.findall(unicodedata.normalize("NFC", plain))]
+
+
+def changed_spans(old: str, new: str) -> list[tuple[int, int]]:
+    """Where `new` has words or marks that `old` lacks there. An accent counts, but a capital doesn't."""
+    was, now = (list(_TOKEN_OR_MARK.finditer(each.translate(_APOSTROPHES))) for each in (old, new))
+    before, after = ([unicodedata.normalize("NFC", each[0].lower()) for each in side] for side in (was, now))
+    changes = SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
+    new_ones = ((first, last) for kind, _, _, first, last in changes if kind in ("replace", "insert"))
+    return [(now[first].start(), now[last - 1].end()) for first, last in new_ones]
 
 
 @lru_cache(maxsize=4096)

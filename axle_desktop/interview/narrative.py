@@ -41,6 +41,8 @@ class Retold:
     left_out: bool = False
     question: str = ""
     """What was asked, if the sentence can't be understood without it."""
+    takes_from: str = ""
+    """What was asked, if the edit stands alone only because it takes words from that."""
 
 
 class Narrator:
@@ -71,7 +73,11 @@ class Narrator:
                 and not (opening.left_out or opening.question)
                 and self._editor.means_the_same(f"[{question}] {yes}{alone}", alone, complete, _SAME_WITHOUT)
             ):
-                return [Retold(yes.strip(), left_out=True), *retold]
+                # The rest gets a capital, so if this is put back it must end a sentence.
+                return [
+                    Retold(self._editor.tidy(yes) if rest[0].islower() else yes.strip(), left_out=True),
+                    *retold,
+                ]
         return self._retell(answer, question, complete, finished=finished)
 
     def assemble(self, retold: Sequence[Sequence[Retold]]) -> ev.NarrativeDrafted:
@@ -94,16 +100,19 @@ class Narrator:
                     paragraph, length = paragraph + 1, 0
                 under_a_question = bool(question) or (under_a_question and length > 0)
                 length += text.count_words(part.said)
-                sentences += [
+                own = self._editor.tidy(part.said)
+                told = text.join_sentences(map(self._editor.tidy, text.sentences(part.edit))) or own
+                sentences.append(
                     ev.Sentence(
-                        text=self._editor.tidy(each),
+                        text=told,
                         answer=number,
                         source="model" if part.edit else "verbatim",
                         paragraph=paragraph,
-                        question="" if place else question,
+                        question=question,
+                        unedited="" if told == own else own,
+                        unedited_question="" if told == own else part.takes_from,
                     )
-                    for place, each in enumerate(text.sentences(part.edit) or [part.said])
-                ]
+                )
         total = sum(text.count_words(sentence.text) for sentence in sentences)
         short = total < self._interview.narrative_words
         return ev.NarrativeDrafted(sentences=tuple(sentences), left_out=tuple(left_out), short=short)
@@ -138,7 +147,7 @@ class Narrator:
                 if self._listener.may_stand(said, complete) and not self._lists.says_yes_or_no(edit):
                     return Retold(said, edit)
             if self._editor.stands_for(said, offer, question, complete):
-                return Retold(said, offer)
+                return Retold(said, offer, takes_from=_asking(question))
         return Retold(said, self._editor.mended(said, complete), question=_asking(question))
 
     def _may_leave_out(self, heard: Heard, complete: Complete) -> bool:

@@ -1,5 +1,6 @@
 """The events of a session. `None` in a participant's answer means that they declined to give it."""
 
+from collections.abc import Iterable
 from enum import StrEnum
 from itertools import groupby
 from typing import Annotated, Literal, Self
@@ -160,10 +161,44 @@ class Sentence(Record):
     paragraph: int = 0
     question: str = ""
     """The question that is shown before it, because it can't be understood alone."""
+    unedited: str = ""
+    """The person's own sentence, if the model changed it. They can have it back."""
+    unedited_question: str = ""
+    """The question that their own sentence needs before it, if the model's took words from that."""
 
     @property
     def shown(self) -> str:
         return f"[{self.question}] {self.text}" if self.question else self.text
+
+    @property
+    def is_edited(self) -> bool:
+        return self.unedited not in ("", self.text)
+
+    @property
+    def undone(self) -> Self:
+        own = {
+            "text": self.unedited,
+            "source": "verbatim",
+            "question": self.question or self.unedited_question,
+        }
+        return self.model_copy(update=own) if self.is_edited else self
+
+    @property
+    def changes(self) -> list[tuple[int, int]]:
+        """Where the model's words and marks stand in `shown`."""
+        lead = len(self.shown) - len(self.text)
+        spans = text.changed_spans(self.unedited, self.text) if self.is_edited else []
+        return [(lead + start, lead + end) for start, end in spans]
+
+
+def _under_their_questions(sentences: Iterable[Sentence]) -> tuple[Sentence, ...]:
+    """A question that any sentence of an answer needs stands before them all."""
+    placed: list[Sentence] = []
+    for _, [first, *rest] in groupby(sentences, lambda sentence: sentence.answer):
+        question = next((each.question for each in (first, *rest) if each.question), "")
+        placed.append(first.model_copy(update={"question": question}))
+        placed += (each.model_copy(update={"question": ""}) for each in rest)
+    return tuple(placed)
 
 
 class LeftOut(Record):
@@ -189,9 +224,14 @@ class NarrativeDrafted(BaseEvent):
 
     def without_questions(self, narrative: str) -> str:
         """`narrative` is this draft's text, or the person's edit of it."""
-        for question in {each.question for each in self.sentences if each.question}:
+        for question in {each.question or each.unedited_question for each in self.sentences} - {""}:
             narrative = narrative.replace(f"[{question}]", "")
         return narrative
+
+    def undo_edit(self, number: int) -> Self:
+        """This draft with the sentence of that index in the person's own words."""
+        sentences = (each.undone if n == number else each for n, each in enumerate(self.sentences))
+        return self.model_copy(update={"sentences": _under_their_questions(sentences)})
 
     def put_back(self, number: int) -> Self:
         """This draft with the left-out sentence of that index in its place again."""
@@ -201,9 +241,8 @@ class NarrativeDrafted(BaseEvent):
         paragraph = beside[0].paragraph if beside else 0
         sentence = Sentence(text=back.text, answer=back.answer, source="verbatim", paragraph=paragraph)
         later = (each.model_copy(update={"before": each.before + 1}) for each in self.left_out[number + 1 :])
-        return self.model_copy(
-            update={"sentences": (*before, sentence, *after), "left_out": (*self.left_out[:number], *later)}
-        )
+        sentences = _under_their_questions((*before, sentence, *after))
+        return self.model_copy(update={"sentences": sentences, "left_out": (*self.left_out[:number], *later)})
 
 
 class NarrativeReviewed(BaseEvent):

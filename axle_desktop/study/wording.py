@@ -162,6 +162,10 @@ class Narrative(Part):
     waiting: Line
     source: Line
     source_hint: Line
+    changed_hint: Line
+    """Stands in for the hint above if the model has changed a sentence."""
+    undo: Line
+    """The button that gives a changed sentence back as the person put it."""
     accept: Line
     edit: Line
     save: Line

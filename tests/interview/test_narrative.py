@@ -95,6 +95,75 @@ def test_a_reply_is_made_to_stand_alone_or_kept_with_its_question(edit, verdict,
     assert narrative(turn("yes most days", question="Do you cook at home?"), model=model).text == told
 
 
+def test_undoing_an_edit_gives_their_own_sentence_and_no_other_changes():
+    edits = {"my freind left us last year.": "My friend left us last year.", "we was sad": "We were sad."}
+    drafted = narrative(
+        turn("my freind left us last year. It rained. we was sad"),
+        model=ScriptedModel(edit=lambda x: edits.get(x, x)),
+    )
+    marked = [[each.shown[start:end] for start, end in each.changes] for each in drafted.sentences]
+    assert marked == [["friend"], [], ["were"]]
+    assert drafted.undo_edit(1) == drafted
+    undone = drafted.undo_edit(2)
+    assert undone.text == "My friend left us last year. It rained. We was sad."
+    assert (undone.sentences[2].source, undone.sentences[2].changes) == ("verbatim", [])
+
+
+def test_a_reply_that_is_given_back_stands_under_its_question_which_isnt_theirs():
+    model = ScriptedModel(edit=lambda _: "I cook at home most days.", verdicts={"most days": "reply"})
+    drafted = narrative(turn("yes most days", question="Do you cook at home?"), model=model)
+    undone = drafted.undo_edit(0)
+    assert undone.text == "[Do you cook at home?] Most days."
+    assert drafted.without_questions(undone.text).strip() == "Most days."
+    assert undone.put_back(0) == drafted.put_back(0).undo_edit(1)
+    assert undone.put_back(0).text == "[Do you cook at home?] Yes. Most days."
+
+
+@pytest.mark.parametrize(
+    ("typed", "edited", "marked"),
+    [
+        ("we left leeds", "We left Leeds", []),
+        ("the land her husband left", "the land, her husband left", [","]),
+        ("ill go, i don’t mind", "I'll go, I don't mind", ["I'll"]),
+        ("ela nao pode", "Ela não pôde", ["não pôde"]),
+        ("el cafe\u0301", "El café", []),
+        ("the the end", "the end", []),
+        ("انا هنا", "أنا هنا", ["أنا"]),
+        ("我不知到", "我不知道", ["道"]),
+    ],
+)
+def test_a_new_word_accent_or_mark_counts_as_a_change(typed, edited, marked):
+    assert [edited[start:end] for start, end in text.changed_spans(typed, edited)] == marked
+
+
+def test_a_change_under_a_question_is_marked_in_the_reply():
+    model = ScriptedModel(edit=lambda _: "My friend does.", verdicts={"my freind": "reply"})
+    [sentence] = narrative(turn("my freind does", question="Who cooks?"), model=model).sentences
+    assert sentence.question and [sentence.shown[start:end] for start, end in sentence.changes] == ["friend"]
+
+
+@given(
+    st.lists(
+        st.sampled_from(["we was sad.", "my freind left.", "why me i dont know", "Fine.", "no"]), max_size=4
+    )
+)
+def test_undoing_every_edit_gives_the_words_that_were_typed(said):
+    edits = {
+        "we was sad.": "We were sad.",
+        "my freind left.": "My friend left.",
+        "why me i dont know": "Why me? I don't know.",
+    }
+    drafted = narrative(
+        turn("\n\n".join(map(str.capitalize, said))),
+        model=ScriptedModel(edit=lambda x: edits.get(x.lower(), x)),
+    )
+    for number in range(len(drafted.sentences)):
+        drafted = drafted.undo_edit(number)
+    while drafted.left_out:
+        drafted = drafted.put_back(0)
+    assert text.tokens(told(drafted)) == text.tokens(" ".join(said))
+
+
 def test_each_sentence_keeps_its_answer_and_a_failed_edit_gives_way():
     edits = {"my freind left": "My friend left.", "we stayed behind": "Everyone abandoned us"}
     turns = turn("my freind left"), turn(None), turn("we stayed behind")

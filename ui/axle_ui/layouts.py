@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from PySide6 import QtCore
-from PySide6.QtCore import QEvent, QPoint, QRect, QSize, QTimer
+from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import (
     QApplication,
@@ -130,6 +130,13 @@ class Column(QScrollArea):
         self.ensurePolished()
         self._centre(width)
         return self.body.totalHeightForWidth(width) + 2
+
+    def fit(self, width: int, most: int) -> None:
+        """Be as high as needed, up to `most`. Past that it takes the focus, so that keys can scroll it."""
+        needed = self.height_for(width)
+        self.setFixedHeight(min(needed, most))
+        self._centre()
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if needed > most else Qt.FocusPolicy.NoFocus)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._centre()

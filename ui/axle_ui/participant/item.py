@@ -134,7 +134,4 @@ class ItemPage(QuestionsPage):
             typed = (self.questions[each.id] for each in self.state.questionnaire.questions if each.typed)
             above = next(typed, None)
             home.body.insertWidget(0 if beside or not above else self.column.body.indexOf(above), self.panel)
-        needed = self._top.height_for(self.width() - self.aside)
-        self._top.setFixedHeight(min(needed, self.height() * (3 if self.state.item.image else 2) // 5))
-        cut_off = needed > self._top.height()
-        self._top.setFocusPolicy(Qt.FocusPolicy.StrongFocus if cut_off else Qt.FocusPolicy.NoFocus)
+        self._top.fit(self.width() - self.aside, self.height() * (3 if self.state.item.image else 2) // 5)

@@ -3,8 +3,17 @@
 from bisect import bisect_left
 from itertools import accumulate
 
-from PySide6.QtCore import QEvent, QMimeData, QPoint, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QMouseEvent, QResizeEvent, QShowEvent, QTextCursor
+from PySide6.QtCore import QEvent, QMimeData, QPoint, QRect, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QResizeEvent,
+    QShowEvent,
+    QTextCharFormat,
+    QTextCursor,
+)
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QTextEdit, QVBoxLayout, QWidget
 
 from axle_desktop.display import right_to_left
@@ -185,12 +194,15 @@ class Reading(PrivateText):
                 QTextCursor(block).setBlockFormat(shape)
             block = block.next()
 
-    def selection(self, start: int, end: int) -> QTextEdit.ExtraSelection:
+    def _cursor_over(self, start: int, end: int) -> QTextCursor:
         cursor = self.textCursor()
         cursor.setPosition(self._units[start])
         cursor.setPosition(self._units[min(end, len(self._units) - 1)], QTextCursor.MoveMode.KeepAnchor)
+        return cursor
+
+    def selection(self, start: int, end: int) -> QTextEdit.ExtraSelection:
         selection = QTextEdit.ExtraSelection()
-        selection.cursor = cursor
+        selection.cursor = self._cursor_over(start, end)
         return selection
 
     def offset_at(self, point: QPoint) -> int:
@@ -217,6 +229,16 @@ class Sentences(Reading):
             start = max(text.find(sentence, end), end)
             end = min(start + len(sentence), len(text))
             self._spans.append((start, end))
+
+    def underline(self, number: int, start: int, end: int) -> None:
+        """The offsets are within the sentence of that number."""
+        (lead, _), line = self._spans[number], QTextCharFormat()
+        line.setFontUnderline(True)
+        self._cursor_over(lead + start, lead + end).mergeCharFormat(line)
+
+    def chosen_ends(self) -> list[QRect]:
+        """Where the highlighted sentence begins, and where it ends."""
+        return [self.cursorRect(self._cursor_over(at, at)) for at in self._spans[self.chosen]]
 
     def choose(self, number: int) -> None:
         if 0 <= number < len(self._spans):
