@@ -16,7 +16,6 @@ _CHARACTER = rf"[{_UNSPACED}]\p{{M}}*"
 _HAS_UNSPACED = regex.compile(_CHARACTER)
 _LETTERS = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{_UNSPACED}]]+"
 _TOKEN = regex.compile(rf"{_CHARACTER}|{_LETTERS}(?:'{_LETTERS})*", regex.V1)
-_TOKEN_OR_MARK = regex.compile(rf"{_TOKEN.pattern}|\S", regex.V1)
 _WORD = regex.compile(rf"{_CHARACTER}|[^\s{_UNSPACED}]+")
 # Arabic is mostly typed without vowel signs and tatweel, and with any of several forms of some letters.
 _AS_TYPED = str.maketrans("’أإآٱىة", "'اااايه", "".join(map(chr, [0x640, *range(0x64B, 0x653), 0x670])))
@@ -72,12 +71,20 @@ def folded(text: str) -> list[str]:
 
 
 def changed_spans(old: str, new: str) -> list[tuple[int, int]]:
-    """Where `new` has words or marks that `old` lacks there. An accent counts, but a capital doesn't."""
-    was, now = (list(_TOKEN_OR_MARK.finditer(each.translate(_APOSTROPHES))) for each in (old, new))
-    before, after = ([unicodedata.normalize("NFC", each[0].lower()) for each in side] for side in (was, now))
+    """Where `new` has a word that `old` lacks there, or the word beside one that it has dropped.
+
+    A word's accents and punctuation count, but not its first capital.
+    """
+    spans = word_spans(new)
+    words = (_WORD.findall(each.translate(_APOSTROPHES)) for each in (old, new))
+    before, after = (
+        [unicodedata.normalize("NFC", word[0].lower() + word[1:]) for word in each] for each in words
+    )
     changes = SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
-    new_ones = ((first, last) for kind, _, _, first, last in changes if kind in ("replace", "insert"))
-    return [(now[first].start(), now[last - 1].end()) for first, last in new_ones]
+    ranges = (
+        range(first, last) or [max(first - 1, 0)] for kind, _, _, first, last in changes if kind != "equal"
+    )
+    return [(spans[each[0]][0], spans[each[-1]][1]) for each in ranges if spans]
 
 
 @lru_cache(maxsize=4096)

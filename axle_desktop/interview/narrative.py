@@ -12,20 +12,19 @@ from axle_desktop.interview.editor import Editor
 from axle_desktop.interview.lexicon import is_small
 from axle_desktop.llm.model import Complete, Request
 from axle_desktop.records import events as ev
+from axle_desktop.records.sentences import laid_out
 from axle_desktop.records.session import Turn
 from axle_desktop.study.schema import Study
 
-PARAGRAPH_WORDS = (35, 130)
-"""A new answer begins a paragraph once the last has the first many words; any sentence, past the second."""
 _SAME_WITHOUT = 0.5
 """How likely the model must find that an answer means the same without its yes or no."""
 _YES_OR_NO = regex.compile(
     r"(?i)(?:(?:(?:oh|well|actually|in a way)\W+)?(?:"
     r"(?:no,? not really|not really|no|nope|absolutely|definitely|exactly|of course"
     r"|I can) *[,.!;]|(?:yes(?! and)|yeah|yep|no,? not really)\b"
-    r")[\s,.!;:–—-]*)++(?=\w)(?!(?:but|and|because|though)\b)"
+    r")[\s,.!;:–—-]*)++(?=\w)(?!(?:but|and|or|because|though|right|sure)\b)"
 )
-"""How an English answer begins by saying yes or no. “Maybe”, “both” and “I do” say more than that."""
+"""How an English answer begins by saying yes or no. “Maybe”, “both” and “yeah right” say more than that."""
 _SUBJECT = regex.compile(r"(?i)\b(?:I|we|he|she|they|it|there)\b")
 """The model takes “With my mother by phone” for a sentence, so a short one must have one of these."""
 _DENIES = regex.compile(r"(?i)\b(?:no|nope|not|never|nobody|nothing|(?:do|did|ca|have)nt)\b|n['’]t\b")
@@ -74,48 +73,35 @@ class Narrator:
                 and self._editor.means_the_same(f"[{question}] {yes}{alone}", alone, complete, _SAME_WITHOUT)
             ):
                 # The rest gets a capital, so if this is put back it must end a sentence.
-                return [
-                    Retold(self._editor.tidy(yes) if rest[0].islower() else yes.strip(), left_out=True),
-                    *retold,
-                ]
+                said = self._editor.tidy(yes.rstrip(" –—-")) if rest[0].islower() else yes.strip()
+                return [Retold(said, left_out=True), *retold]
         return self._retell(answer, question, complete, finished=finished)
 
     def assemble(self, retold: Sequence[Sequence[Retold]]) -> ev.NarrativeDrafted:
         """`retold` has an entry for each turn."""
         sentences: list[ev.Sentence] = []
         left_out: list[ev.LeftOut] = []
-        paragraph = length = 0
-        under_a_question = False
         for number, parts in enumerate(retold):
-            asked = next((part.question for part in parts if part.question), "")
             for part in parts:
                 if part.left_out:
                     left_out.append(ev.LeftOut(text=part.said, answer=number, before=len(sentences)))
-                    continue
-                opens = not sentences or sentences[-1].answer != number
-                question = asked if opens else ""
-                # Run on under an earlier question, an answer would seem to reply to that.
-                apart = question or (opens and under_a_question)
-                if length >= (1 if apart else PARAGRAPH_WORDS[0 if opens else 1]):
-                    paragraph, length = paragraph + 1, 0
-                under_a_question = bool(question) or (under_a_question and length > 0)
-                length += text.count_words(part.said)
-                own = self._editor.tidy(part.said)
-                told = text.join_sentences(map(self._editor.tidy, text.sentences(part.edit))) or own
-                sentences.append(
-                    ev.Sentence(
-                        text=told,
-                        answer=number,
-                        source="model" if part.edit else "verbatim",
-                        paragraph=paragraph,
-                        question=question,
-                        unedited="" if told == own else own,
-                        unedited_question="" if told == own else part.takes_from,
-                    )
-                )
+                else:
+                    sentences.append(self._sentence(part, number))
         total = sum(text.count_words(sentence.text) for sentence in sentences)
         short = total < self._interview.narrative_words
-        return ev.NarrativeDrafted(sentences=tuple(sentences), left_out=tuple(left_out), short=short)
+        return ev.NarrativeDrafted(sentences=laid_out(sentences), left_out=tuple(left_out), short=short)
+
+    def _sentence(self, part: Retold, answer: int) -> ev.Sentence:
+        own = self._editor.tidy(part.said)
+        told = text.join_sentences(map(self._editor.tidy, text.sentences(part.edit))) or own
+        return ev.Sentence(
+            text=told,
+            answer=answer,
+            source="model" if part.edit else "verbatim",
+            question=part.question,
+            unedited="" if told == own else own,
+            unedited_question="" if told == own else part.takes_from,
+        )
 
     def _retell(self, answer: str, question: str, complete: Complete, *, finished: bool) -> list[Retold]:
         heard = self._listener.hear(answer, complete, finished=finished)

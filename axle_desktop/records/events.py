@@ -1,13 +1,16 @@
 """The events of a session. `None` in a participant's answer means that they declined to give it."""
 
-from collections.abc import Iterable
 from enum import StrEnum
 from itertools import groupby
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
+from pydantic import ConfigDict, Field, TypeAdapter
 
 from axle_desktop import text
+from axle_desktop.records.base import Record as Record
+from axle_desktop.records.sentences import LeftOut as LeftOut
+from axle_desktop.records.sentences import Sentence as Sentence
+from axle_desktop.records.sentences import laid_out
 from axle_desktop.study.kinds.base import Answers, Value
 from axle_desktop.study.terms import Move
 
@@ -18,12 +21,6 @@ class Flag(StrEnum):
     HELPED = "helped"
     INTERRUPTED = "interrupted"
     DISTRESSED = "distressed"
-
-
-class Record(BaseModel):
-    """Anything stored. Unknown fields are refused, so that no reader drops what it can't understand."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, hide_input_in_errors=True)
 
 
 class Mode(StrEnum):
@@ -153,63 +150,6 @@ class InterviewEnded(BaseEvent):
     reason: Literal["closed", "finished_early", "declined"]
 
 
-class Sentence(Record):
-    text: str
-    answer: int | None = None
-    """The answer that it rests on, counted from 0. Unknown only in imported sessions."""
-    source: Literal["model", "verbatim"]
-    paragraph: int = 0
-    question: str = ""
-    """The question that is shown before it, because it can't be understood alone."""
-    unedited: str = ""
-    """The person's own sentence, if the model changed it. They can have it back."""
-    unedited_question: str = ""
-    """The question that their own sentence needs before it, if the model's took words from that."""
-
-    @property
-    def shown(self) -> str:
-        return f"[{self.question}] {self.text}" if self.question else self.text
-
-    @property
-    def is_edited(self) -> bool:
-        return self.unedited not in ("", self.text)
-
-    @property
-    def undone(self) -> Self:
-        own = {
-            "text": self.unedited,
-            "source": "verbatim",
-            "question": self.question or self.unedited_question,
-        }
-        return self.model_copy(update=own) if self.is_edited else self
-
-    @property
-    def changes(self) -> list[tuple[int, int]]:
-        """Where the model's words and marks stand in `shown`."""
-        lead = len(self.shown) - len(self.text)
-        spans = text.changed_spans(self.unedited, self.text) if self.is_edited else []
-        return [(lead + start, lead + end) for start, end in spans]
-
-
-def _under_their_questions(sentences: Iterable[Sentence]) -> tuple[Sentence, ...]:
-    """A question that any sentence of an answer needs stands before them all."""
-    placed: list[Sentence] = []
-    for _, [first, *rest] in groupby(sentences, lambda sentence: sentence.answer):
-        question = next((each.question for each in (first, *rest) if each.question), "")
-        placed.append(first.model_copy(update={"question": question}))
-        placed += (each.model_copy(update={"question": ""}) for each in rest)
-    return tuple(placed)
-
-
-class LeftOut(Record):
-    """A sentence taken as an aside to the interviewer, such as a refusal. The person can put it back."""
-
-    text: str
-    answer: int
-    before: int
-    """How many of the narrative's sentences come before its place."""
-
-
 class NarrativeDrafted(BaseEvent):
     kind: Literal["narrative_drafted"] = "narrative_drafted"
     sentences: tuple[Sentence, ...] = ()
@@ -231,17 +171,14 @@ class NarrativeDrafted(BaseEvent):
     def undo_edit(self, number: int) -> Self:
         """This draft with the sentence of that index in the person's own words."""
         sentences = (each.undone if n == number else each for n, each in enumerate(self.sentences))
-        return self.model_copy(update={"sentences": _under_their_questions(sentences)})
+        return self.model_copy(update={"sentences": laid_out(sentences)})
 
     def put_back(self, number: int) -> Self:
         """This draft with the left-out sentence of that index in its place again."""
         back = self.left_out[number]
-        before, after = self.sentences[: back.before], self.sentences[back.before :]
-        beside = [each for each in after[:1] if each.answer == back.answer] or [*before[-1:], *after[:1]]
-        paragraph = beside[0].paragraph if beside else 0
-        sentence = Sentence(text=back.text, answer=back.answer, source="verbatim", paragraph=paragraph)
+        sentence = Sentence(text=back.text, answer=back.answer, source="verbatim")
+        sentences = laid_out((*self.sentences[: back.before], sentence, *self.sentences[back.before :]))
         later = (each.model_copy(update={"before": each.before + 1}) for each in self.left_out[number + 1 :])
-        sentences = _under_their_questions((*before, sentence, *after))
         return self.model_copy(update={"sentences": sentences, "left_out": (*self.left_out[:number], *later)})
 
 

@@ -163,7 +163,7 @@ class Narrative(Part):
     source: Line
     source_hint: Line
     changed_hint: Line
-    """Stands in for the hint above if the model has changed a sentence."""
+    """Stands in for the hint above if any words are underlined as the model's."""
     undo: Line
     """The button that gives a changed sentence back as the person put it."""
     accept: Line

@@ -119,15 +119,51 @@ def test_a_reply_that_is_given_back_stands_under_its_question_which_isnt_theirs(
     assert undone.put_back(0).text == "[Do you cook at home?] Yes. Most days."
 
 
+def test_an_answer_after_one_that_is_given_back_doesnt_seem_to_reply_to_its_question():
+    model = ScriptedModel(
+        edit=lambda said: "I cook at home most days." if "most days" in said else said,
+        verdicts={"most days": "reply"},
+    )
+    before, after = "I moved here in May with my two sons.", "My sister hates it and tells me to stop."
+    drafted = narrative(
+        turn(before), turn("most days", question="Do you cook at home?"), turn(after), model=model
+    )
+    assert drafted.text == f"{before} I cook at home most days. {after}"
+    assert drafted.undo_edit(1).text == f"{before}\n\n[Do you cook at home?] Most days.\n\n{after}"
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "Yeah right they would help people like us.",
+        "Yeah, sure, they care.",
+        "Yes or no was all they let us say.",
+    ],
+)
+def test_a_yes_that_is_scorn_or_part_of_the_story_stays(said):
+    assert told(narrative(turn(said, question="Did they help?"), model=ScriptedModel())) == said
+
+
+@pytest.mark.parametrize("yes", ["yes", "yes,", "Yes -"])
+def test_a_yes_that_is_put_back_before_a_new_capital_ends_a_sentence(yes):
+    drafted = narrative(
+        turn(f"{yes} we lost the house that year.", question="Any loss?"), model=ScriptedModel()
+    )
+    assert drafted.put_back(0).text == "Yes. We lost the house that year."
+
+
 @pytest.mark.parametrize(
     ("typed", "edited", "marked"),
     [
         ("we left leeds", "We left Leeds", []),
-        ("the land her husband left", "the land, her husband left", [","]),
+        ("the land her husband left", "the land, her husband left", ["land,"]),
+        ("my brothers, who drink, left", "my brothers who drink left", ["brothers", "drink"]),
+        ("they told us", "They told US", ["US"]),
+        ("um we left", "We left", ["We"]),
         ("ill go, i don’t mind", "I'll go, I don't mind", ["I'll"]),
         ("ela nao pode", "Ela não pôde", ["não pôde"]),
         ("el cafe\u0301", "El café", []),
-        ("the the end", "the end", []),
+        ("the very very end", "the very end", ["very"]),
         ("انا هنا", "أنا هنا", ["أنا"]),
         ("我不知到", "我不知道", ["道"]),
     ],

@@ -81,7 +81,13 @@ def test_the_models_changes_are_underlined_and_one_press_undoes_a_sentences(pers
     assert words.undo not in person.reads(page)
     qtbot.keyClick(page.sentences, Qt.Key.Key_Down)
     person.look(sitting.screen, "narrative-undo")
-    person.click(page, words.undo)
+    assert "He was a costumer for the theatre too, and taught us to sew." in person.reads(page).splitlines()
+    assert words.changed_hint in person.reads(page)
+    page.sentences.setFocus()
+    page.sentences.focusNextChild()
+    assert page.focusWidget() is person.find(page, words.undo)
+    with qtbot.waitSignal(page.renewed):
+        person.click(page, words.undo)
     assert underlined(page.sentences) == ["were", "friend"] and words.undo not in person.reads(page)
     person.click(page, words.put_back)
 

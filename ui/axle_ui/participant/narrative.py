@@ -1,18 +1,43 @@
 """Reviewing the narrative, and reading it again on another day."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QHBoxLayout
 
 from axle_desktop.records import events as ev
 from axle_desktop.session.state import State
 from axle_desktop.study.terms import Move
+from axle_desktop.study.wording import Narrative
 from axle_ui.layouts import Column
 from axle_ui.participant.base import WIDTH, StepPage
 from axle_ui.participant.textbox import Answer, ChoosableSentences
 from axle_ui.widgets import Panel, button, label
+
+
+class _Source(Column):
+    """The answer that a sentence comes from. It stays in view, since a narrative seldom fits the screen."""
+
+    def __init__(self, words: Narrative, undo: Callable[[], None]) -> None:
+        super().__init__(WIDTH, margin=8)
+        self.setAccessibleName(words.source)
+        self._own, self.undo, self._answer = label(role="strong"), button(words.undo, undo), label()
+        head, panel = QHBoxLayout(), Panel(label(words.source, "quiet"), self._answer, role="tinted")
+        head.addWidget(self._own, 1)
+        head.addWidget(self.undo, 0, Qt.AlignmentFlag.AlignTop)
+        panel.body.insertLayout(0, head)
+        self.add(panel)
+
+    def show_for(self, sentence: ev.Sentence, answer: str) -> None:
+        self._own.setText(sentence.unedited)
+        self._own.setVisible(sentence.is_edited)
+        self.undo.setAccessibleDescription(sentence.unedited)
+        self.undo.setVisible(sentence.is_edited)
+        self._answer.setText(answer)
+        self.verticalScrollBar().setValue(0)
+        self.show()
 
 
 class NarrativePage(StepPage):
@@ -21,30 +46,23 @@ class NarrativePage(StepPage):
         draft, last_said = session.last(ev.NarrativeDrafted), session.last(ev.Asked)
         assert draft is not None
         super().__init__(state, words.title)
-        self._drafted = self._shown = draft
+        self._drafted = draft
         self._turns = session.turns
         self._put_back: list[int] = []
         """Of the sentences that were left out, those that the person has put back."""
         if last_said and last_said.move is Move.CLOSE:
             self.column.add(label(last_said.text))
-        changed = any(each.changes for each in draft.sentences)
-        self._hint = words.changed_hint if changed else words.source_hint
-        self._source_title, self._source = label(self._hint, "quiet"), label()
-        self._undo = button(words.undo, self._press_undo)
-        self._source.hide()
-        self._undo.hide()
-        self.sentences = self._choosable()
-        self._reading = Panel(self.sentences, role="plain")
-        self._below = Column(WIDTH, margin=8)
-        """It stays in view, since most narratives are longer than the screen."""
-        self._below.setAccessibleName(words.source)
-        head, source = QHBoxLayout(), Panel(self._source, role="tinted")
-        head.addWidget(self._source_title, 1)
-        head.addWidget(self._undo)
-        source.body.insertLayout(0, head)
-        self._below.add(source)
-        self.main.addWidget(self._below)
+        hint = words.changed_hint if any(each.changes for each in draft.sentences) else words.source_hint
+        self.sentences = ChoosableSentences(words.title, "", [])
+        self.sentences.setProperty("role", "large")
+        self.sentences.setAccessibleDescription(hint)
+        self.sentences.sentence_chosen.connect(self._show_source)
+        self._show(draft)
+        self._reading = Panel(label(hint, "quiet"), self.sentences, role="plain")
         self.column.add(label(words.body), self._reading)
+        self._source = _Source(words, self._press_undo)
+        self.main.addWidget(self._source)
+        self._source.hide()
         self._editor = self.ask("text", Answer(self.words.common, words.edit, lines=12, needs_words=True))
         self._editor.hide()
         self._editor.restore([draft.text, False])
@@ -57,16 +75,13 @@ class NarrativePage(StepPage):
             words.accept, (words.edit, self._edit), (words.reject, lambda: self.declined.emit(rejection))
         )
 
-    def _choosable(self) -> ChoosableSentences:
-        words, shown = self.words.narrative, self._shown
-        sentences = ChoosableSentences(words.title, shown.text, [each.shown for each in shown.sentences])
-        sentences.setProperty("role", "large")
-        sentences.setAccessibleDescription(self._hint)
-        for number, sentence in enumerate(shown.sentences):
+    def _show(self, narrative: ev.NarrativeDrafted, chosen: int = -1) -> None:
+        self._shown = narrative
+        self.sentences.renew(narrative.text, [each.shown for each in narrative.sentences])
+        for number, sentence in enumerate(narrative.sentences):
             for span in sentence.changes:
-                sentences.underline(number, *span)
-        sentences.sentence_chosen.connect(self._show_source)
-        return sentences
+                self.sentences.underline(number, *span)
+        self.sentences.choose(chosen)
 
     def _offer(self, number: int, sentence: str) -> Panel:
         press = button(self.words.narrative.put_back, partial(self._press_put_back, number))
@@ -80,12 +95,14 @@ class NarrativePage(StepPage):
         added = f"{rewritten}\n\n{self._drafted.left_out[number].text}".lstrip()
         self._editor.restore([self._shown.text if rewritten is None else added, False])
         (self._editor if self._reading.isHidden() else self.sentences).setFocus()
+        self.renewed.emit()
 
     def _press_undo(self) -> None:
         number = self.sentences.chosen
         self._show(self._shown.undo_edit(number), number)
         self._editor.restore([self._shown.text, False])
         self.sentences.setFocus()
+        self.renewed.emit()
 
     def _show_with(self, number: int) -> None:
         """Show the narrative with one more of the left-out sentences, and mark that one."""
@@ -96,26 +113,16 @@ class NarrativePage(StepPage):
         self._offers[number].hide()
         self._left_out.setVisible(bool(self._shown.left_out))
 
-    def _show(self, narrative: ev.NarrativeDrafted, chosen: int) -> None:
-        self._shown = narrative
-        before, self.sentences = self.sentences, self._choosable()
-        self._reading.body.replaceWidget(before, self.sentences)
-        self.setTabOrder(before, self.sentences)
-        self.sentences.show()
-        before.hide()
-        before.deleteLater()
-        self.sentences.choose(chosen)
-
     def _show_source(self, number: int) -> None:
+        if self._reading.isHidden():
+            return
         sentence = self._shown.sentences[number]
-        self._source_title.setText(self.words.narrative.source)
-        self._source.setText("" if sentence.answer is None else self._turns[sentence.answer].answer or "")
-        self._source.show()
-        self._undo.setVisible(sentence.is_edited)
-        self._undo.setAccessibleDescription(sentence.unedited)
-        self.sentences.setAccessibleDescription(f"{sentence.text} {self._source.text()}")
-        self._below.verticalScrollBar().setValue(0)
+        answer = "" if sentence.answer is None else self._turns[sentence.answer].answer or ""
+        self._source.show_for(sentence, answer)
+        self.sentences.setAccessibleDescription(f"{sentence.text} {answer}")
         self.arrange()
+        self.setTabOrder(self.sentences, self._source.undo)
+        self.setTabOrder(self._source.undo, self._source)
         QTimer.singleShot(0, self, self._scroll_to_chosen)
 
     def _scroll_to_chosen(self) -> None:
@@ -125,11 +132,11 @@ class NarrativePage(StepPage):
 
     def arrange(self) -> None:
         super().arrange()
-        self._below.fit(self.width(), self.height() // 3)
+        self._source.fit(self.width(), self.height() // 3)
 
     def _edit(self) -> None:
         self._reading.hide()
-        self._below.hide()
+        self._source.hide()
         self._editor.show()
         self._editor.setFocus()
         self.recaption(self.words.narrative.save)

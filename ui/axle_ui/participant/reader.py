@@ -1,7 +1,7 @@
 """Reading a page aloud, and marking the part that is being read.
 
 It reads what is on show, so any page can be heard. A widget's property `aloud` gives other words for it, and
-one with the property `aside` is read only when it is pressed.
+one with the property `aside` is read only when it is pressed. One that is `underlined` gets no more lines.
 """
 
 from collections import deque
@@ -80,7 +80,8 @@ def _mark(part: Part, on: bool) -> float:
         cursor.setPosition(end, QTextCursor.MoveMode.KeepAnchor)
         mark.cursor = cursor
         mark.format.setBackground(QColor(theme.colours().amber))
-        mark.format.setFontUnderline(True)
+        if not widget.property("underlined"):
+            mark.format.setFontUnderline(True)
         mark.format.setProperty(_OURS, True)
         widget.setExtraSelections([*marks, *[mark] * on])
         return min(max(down, 0), 1)

@@ -180,6 +180,10 @@ class Reading(PrivateText):
         super().__init__(name, 1, 100_000)
         self.setReadOnly(True)
         self.setTextInteractionFlags(Qt.TextInteractionFlag.NoTextInteraction)
+        self._set_text(text)
+
+    def _set_text(self, text: str) -> None:
+        self.setCurrentCharFormat(QTextCharFormat())
         self.setPlainText(text)
         self.direct()
         self._units = [0, *accumulate(1 + (ord(character) > 0xFFFF) for character in text)]
@@ -221,7 +225,11 @@ class Sentences(Reading):
     sentence_chosen = Signal(int)
 
     def __init__(self, name: str, text: str, sentences: list[str]) -> None:
-        super().__init__(name, text)
+        super().__init__(name, "")
+        self.renew(text, sentences)
+
+    def renew(self, text: str, sentences: list[str]) -> None:
+        self._set_text(text)
         self.chosen = -1
         self._spans = []
         end = 0
@@ -234,6 +242,7 @@ class Sentences(Reading):
         """The offsets are within the sentence of that number."""
         (lead, _), line = self._spans[number], QTextCharFormat()
         line.setFontUnderline(True)
+        self.setProperty("underlined", True)
         self._cursor_over(lead + start, lead + end).mergeCharFormat(line)
 
     def chosen_ends(self) -> list[QRect]:
