@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from PySide6 import QtCore
-from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt, QTimer
+from PySide6.QtCore import QEvent, QPoint, QRect, QSize, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import (
     QApplication,
@@ -136,7 +136,8 @@ class Column(QScrollArea):
         needed = self.height_for(width)
         self.setFixedHeight(min(needed, most))
         self._centre()
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus if needed > most else Qt.FocusPolicy.NoFocus)
+        policy = QtCore.Qt.FocusPolicy  # Imported by name, `Qt` would slow the first page.
+        self.setFocusPolicy(policy.StrongFocus if needed > most else policy.NoFocus)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._centre()
