@@ -65,10 +65,11 @@ def _own_words(study: Study) -> set[str]:
 class Rules:
     def __init__(self, study: Study) -> None:
         self._interview = study.interview
-        examples = exchanges(dialogue(study.prompts["interviewer"])[1:])
+        pairs = exchanges(dialogue(study.prompts["interviewer"])[1:])
+        examples = [(roots(said.split("\n\n")[:1]), reply) for said, reply in pairs]
         echoed = {
             word
-            for told, reply in ((roots(said.split("\n\n")[:1]), reply) for said, reply in examples)
+            for told, reply in examples
             for word in text.folded(reply.rpartition("\n")[2])
             if len(word) > 3 and word[:_ROOT] in told
         }

@@ -125,15 +125,11 @@ class Column(QScrollArea):
     def _scrolling_changed(self) -> None:
         self._centre()
 
-    def height_for(self, width: int) -> int:
-        """The height at which it needn't scroll."""
-        self.ensurePolished()
-        self._centre(width)
-        return self.body.totalHeightForWidth(width) + 2
-
     def fit(self, width: int, most: int) -> None:
         """Be as high as needed, up to `most`. Past that it takes the focus, so that keys can scroll it."""
-        needed = self.height_for(width)
+        self.ensurePolished()
+        self._centre(width)  # It is measured without a scroll bar, and then makes room for one again.
+        needed = self.body.totalHeightForWidth(width) + 2
         self.setFixedHeight(min(needed, most))
         self._centre()
         policy = QtCore.Qt.FocusPolicy  # Imported by name, `Qt` would slow the first page.

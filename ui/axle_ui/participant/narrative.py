@@ -93,15 +93,17 @@ class NarrativePage(StepPage):
         rewritten = self._editor.typed if self.has_typing else None
         self._show_with(number)
         added = f"{rewritten}\n\n{self._drafted.left_out[number].text}".lstrip()
-        self._editor.restore([self._shown.text if rewritten is None else added, False])
-        (self._editor if self._reading.isHidden() else self.sentences).setFocus()
-        self.renewed.emit()
+        self._adopt(self._shown.text if rewritten is None else added)
 
     def _press_undo(self) -> None:
         number = self.sentences.chosen
         self._show(self._shown.undo_edit(number), number)
-        self._editor.restore([self._shown.text, False])
-        self.sentences.setFocus()
+        self._adopt(self._shown.text)
+
+    def _adopt(self, version: str) -> None:
+        """Make it the page's answer, and take the focus from the button, which has gone."""
+        self._editor.restore([version, False])
+        (self._editor if self._reading.isHidden() else self.sentences).setFocus()
         self.renewed.emit()
 
     def _show_with(self, number: int) -> None:
