@@ -27,6 +27,7 @@ from axle_desktop.workflows.aloud import Aloud
 from axle_desktop.workflows.dictating import Playback
 from axle_ui import floor, theme
 from axle_ui.layouts import in_order
+from axle_ui.offsets import Offsets
 from axle_ui.tasks import Task
 
 _OURS = QTextFormat.Property.UserProperty
@@ -64,8 +65,8 @@ def _on_show(root: QWidget) -> list[QWidget]:
 def _span(whole: str, words: str) -> tuple[int, int]:
     """In Qt's UTF-16 units. Where the words aren't found as they are, it is all of the text."""
     start, end = (at, at + len(words)) if (at := whole.find(words)) >= 0 else (0, len(whole))
-    first, last = (len(whole[:each].encode("utf-16-le", "replace")) // 2 for each in (start, end))
-    return first, last
+    offsets = Offsets(whole)
+    return offsets.position(start), offsets.position(end)
 
 
 def _mark(part: Part, on: bool) -> float:

@@ -1,8 +1,5 @@
 """Where a participant's words are typed and shown. Nothing passes through the clipboard."""
 
-from bisect import bisect_left
-from itertools import accumulate
-
 from PySide6.QtCore import QEvent, QMimeData, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import (
     QColor,
@@ -23,6 +20,7 @@ from axle_desktop.study.wording import Common
 from axle_desktop.text import count_words
 from axle_ui import theme
 from axle_ui.choices import Tick
+from axle_ui.offsets import Offsets
 from axle_ui.widgets import label, row
 
 _KEYS = QKeySequence.StandardKey
@@ -186,7 +184,7 @@ class Reading(PrivateText):
         self.setCurrentCharFormat(QTextCharFormat())
         self.setPlainText(text)
         self.direct()
-        self._units = [0, *accumulate(1 + (ord(character) > 0xFFFF) for character in text)]
+        self._offsets = Offsets(text)
 
     def direct(self) -> None:
         """Give each paragraph the direction of its own words."""
@@ -199,10 +197,7 @@ class Reading(PrivateText):
             block = block.next()
 
     def _cursor_over(self, start: int, end: int) -> QTextCursor:
-        cursor = self.textCursor()
-        cursor.setPosition(self._units[start])
-        cursor.setPosition(self._units[min(end, len(self._units) - 1)], QTextCursor.MoveMode.KeepAnchor)
-        return cursor
+        return self._offsets.cursor(self.document(), start, end)
 
     def selection(self, start: int, end: int) -> QTextEdit.ExtraSelection:
         selection = QTextEdit.ExtraSelection()
@@ -210,7 +205,7 @@ class Reading(PrivateText):
         return selection
 
     def offset_at(self, point: QPoint) -> int:
-        return bisect_left(self._units, self.cursorForPosition(point).position())
+        return self._offsets.offset(self.cursorForPosition(point).position())
 
     def step_of(self, event: QKeyEvent) -> int:
         """1 for an arrow key that leads on through the text, -1 for one that leads back, and otherwise 0."""

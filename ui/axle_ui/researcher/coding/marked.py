@@ -7,20 +7,21 @@ from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QTextCharFormat, QTex
 from PySide6.QtWidgets import QTextEdit
 
 from axle_ui import theme
+from axle_ui.offsets import Offsets
 from axle_ui.researcher.coding.reader import Reader
 
 Span = tuple[int, int]
 
 
 class MarkedText(Reader):
-    """Places are counted in characters outside, and in UTF-16 units, as Qt counts, inside."""
+    """Its places count code points, as Python does."""
 
     def __init__(self, name: str, is_command: Callable[[QKeyEvent], object] = lambda _: False) -> None:
         super().__init__(name)
         flags = Qt.TextInteractionFlag
         self.setTextInteractionFlags(flags.TextSelectableByMouse | flags.TextSelectableByKeyboard)
         self.setTabChangesFocus(True)
-        self._is_command, self._text = is_command, ""
+        self._is_command, self._text, self._offsets = is_command, "", Offsets("")
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if self._is_command(event):
@@ -29,19 +30,12 @@ class MarkedText(Reader):
             super().keyPressEvent(event)
 
     def _cursor(self, start: int, end: int) -> QTextCursor:
-        cursor = QTextCursor(self.document())
-        for place, mode in ((start, cursor.MoveMode.MoveAnchor), (end, cursor.MoveMode.KeepAnchor)):
-            cursor.setPosition(len(self._text[:place].encode("utf-16-le")) // 2, mode)
-        return cursor
+        return self._offsets.cursor(self.document(), start, end)
 
     @property
     def selected(self) -> tuple[int, int]:
-        cursor, units = self.textCursor(), self._text.encode("utf-16-le")
-        start, end = (
-            len(units[: 2 * place].decode("utf-16-le", "ignore"))
-            for place in (cursor.selectionStart(), cursor.selectionEnd())
-        )
-        return start, end
+        cursor = self.textCursor()
+        return self._offsets.offset(cursor.selectionStart()), self._offsets.offset(cursor.selectionEnd())
 
     def select(self, start: int, end: int) -> None:
         self.setTextCursor(self._cursor(start, end))
@@ -49,7 +43,7 @@ class MarkedText(Reader):
     def show_text(self, text: str, **shaded: Sequence[Span]) -> None:
         """Show a text with stretches of it `marked`, `struck` out, `titled` as headings or `tinted`."""
         if text != self._text:
-            self._text = text
+            self._text, self._offsets = text, Offsets(text)
             self.setPlainText(text)
         shades = theme.colours()
         looks = {name: QTextCharFormat() for name in ("tinted", "titled", "marked", "struck")}
