@@ -236,8 +236,8 @@ class Interviewer:
                 self._dropped.append(replace(ready, situation=situation))
         return None
 
-    def _ruled_out(self, situation: Situation) -> list[str]:
-        return [each.asked.text for each in self._dropped if each.outlives(situation)]
+    def _ruled_out(self, situation: Situation) -> list[ev.Asked]:
+        return [each.asked for each in self._dropped if each.outlives(situation)]
 
     def _ask(self, turns: Turns, complete: Complete) -> ev.Asked:
         if ready := self._confirm(turns, complete):

@@ -22,8 +22,8 @@ _FITS, _FITS_IF_SAFE = 0.4, 0.2
 """How likely the model must find that a question suits the answer. It doubts many sound ones."""
 _FITS_ELSEWHERE, _FITS_ELSEWHERE_IF_FIRST = 0.6, 0.05
 """The same outside English, where it doubts nearly all. Only the anchor's first try is mostly sound."""
-_STILL_FITS = 0.08
-"""The same, that later words only comment. It takes most halves of a sentence for corrections."""
+_STILL_FITS = 0.3
+"""The same, that later words only comment."""
 _FREER = 0.3
 _SHORTEST_LIMIT = 16
 _NOTE_TOKENS = 12
@@ -44,24 +44,24 @@ class Questioner(Script):
         self._takes_a_note = any("\n" in reply for role, reply in self._fixed if role == "assistant")
 
     def candidates(
-        self, situation: Situation, complete: Complete, dropped: Sequence[str] = ()
+        self, situation: Situation, complete: Complete, dropped: Sequence[ev.Asked] = ()
     ) -> Iterator[Candidate]:
         """The tries that keep the rules of form. Each is written when asked for.
 
-        `dropped` are questions that later words answered or corrected. Begun alike, a model writes the same.
+        None begins as a `dropped` one did, since a model would then write the same.
         """
         if not situation.subject:
             return
         interview, move = self._study.interview, situation.plan.move
-        axes = self._nearest(situation, complete)
-        earlier = [*dropped, *(turn.question.text for turn in situation.turns)]
+        axes = self._nearest(situation, complete, dropped)
+        earlier = [each.text for each in (*dropped, *(turn.question for turn in situation.turns))]
         nearest = next(iter(axes), None)
         # The last try turns to another axis, since the nearest may be what trips the model.
         other = next((axis for axis in axes[1:] if not axis.sensitive), nearest)
         for attempt in range(interview.tries):
             axis = other if 0 < attempt == interview.tries - 1 else nearest
             begun = "" if situation.plan.simpler else self._first_words(move, axis, attempt)
-            if begun and any(each.startswith(begun) for each in dropped):
+            if begun and any(each.text.startswith(begun) for each in dropped):
                 continue
             question = self._write(situation, axis, attempt, begun, complete)
             if safe := self._grounding.safe_beginning(question):
@@ -81,7 +81,7 @@ class Questioner(Script):
             earlier.append(question)
         if not self._study.in_english:
             # There most tries fail, so more of them after Send would seldom be worth the wait.
-            yield from super().candidates(situation, complete)
+            yield from super().candidates(situation, complete, dropped)
 
     def _write(
         self, situation: Situation, axis: Axis | None, attempt: int, begun: str, complete: Complete

@@ -5,7 +5,7 @@ from functools import lru_cache
 from axle_desktop.language import english_name
 from axle_desktop.llm import counting, runtime
 from axle_desktop.llm.catalogue import ModelFile
-from axle_desktop.llm.model import CONTEXT, Lane, Message
+from axle_desktop.llm.model import CONTEXT, Lane
 from axle_desktop.study.defaults import default_prompts
 from axle_desktop.study.interview import AIMS, HEARING, VERDICTS, dialogue
 from axle_desktop.study.languages.translating import translation
@@ -25,7 +25,7 @@ def faults(study: Study, model: ModelFile | None) -> dict[str, str]:
     """
     own = study.base.prompts
     prompts = {
-        name: (*dialogue(own.get(_instruction(name), "")), ("user", prompt if name in AIMS else ""))
+        name: _prompt(_instruction(name), own.get(_instruction(name), ""), prompt if name in AIMS else "")
         for name, prompt in own.items()
         if name in (*_LANES, *AIMS) and prompt != default_prompts()[name]
     }
@@ -42,7 +42,7 @@ def crowded(study: Study, model: ModelFile | None) -> dict[str, str]:
     """By code, each language whose own translation of the model's examples is too long for it to read."""
     translations = (translation(study, code) for code in study.language_codes)
     prompts = {
-        each.code: (*dialogue(each.study.prompts[HEARING]), ("user", ""))
+        each.code: _prompt(HEARING, each.study.prompts[HEARING])
         for each in translations
         if each.has_own_examples
     }
@@ -59,8 +59,12 @@ def _instruction(name: str) -> str:
     return "interviewer" if name in AIMS else name
 
 
+def _prompt(name: str, fixed: str, message: str = "") -> counting.Prompt:
+    return _LANES[name], (*dialogue(fixed), ("user", message))
+
+
 @lru_cache(maxsize=4)
-def _tokens(model: ModelFile | None, prompts: tuple[tuple[Message, ...], ...]) -> list[int]:
+def _tokens(model: ModelFile | None, prompts: tuple[counting.Prompt, ...]) -> list[int]:
     if model and prompts and not runtime.obstacle():
         return counting.count(model, prompts)
-    return [sum(len(content.split()) for _, content in messages) for messages in prompts]
+    return [sum(len(content.split()) for _, content in messages) for _, messages in prompts]

@@ -104,17 +104,18 @@ class Script:
         )
         return ev.Asked(text=line, move=plan.move, axis=axis.id if axis else None, source="scripted")
 
-    def worded(self, situation: Situation, complete: Complete, dropped: Sequence[str] = ()) -> ev.Asked:
+    def worded(self, situation: Situation, complete: Complete, dropped: Sequence[ev.Asked] = ()) -> ev.Asked:
         """The first question that passes every check, or else the scripted one."""
         tries = self.candidates(situation, complete, dropped)
         passing = (each.asked for each in tries if self.fits(each, complete))
-        return next(passing, None) or self._nearest_scripted(situation, complete)
+        return next(passing, None) or self._nearest_scripted(situation, complete, dropped)
 
     def candidates(
-        self, situation: Situation, complete: Complete, dropped: Sequence[str] = ()
+        self, situation: Situation, complete: Complete, dropped: Sequence[ev.Asked] = ()
     ) -> Iterator[Candidate]:
+        """`dropped` are questions that later words answered or corrected."""
         if situation.subject:
-            yield Candidate(self._nearest_scripted(situation, complete), situation, safe=True)
+            yield Candidate(self._nearest_scripted(situation, complete, dropped), situation, safe=True)
 
     def fits(self, candidate: Candidate, complete: Complete) -> bool:
         return True
@@ -129,13 +130,23 @@ class Script:
     def follow(self, candidate: Candidate, later: Situation, complete: Complete) -> None:
         """Have the model read what `still_fits` will ask about, as far as it has been typed."""
 
-    def _nearest_scripted(self, situation: Situation, complete: Complete) -> ev.Asked:
-        plan = replace(situation.plan, axes=self._nearest(situation, complete))
+    def _nearest_scripted(
+        self, situation: Situation, complete: Complete, dropped: Sequence[ev.Asked]
+    ) -> ev.Asked:
+        plan = replace(situation.plan, axes=self._nearest(situation, complete, dropped))
         return self.scripted(replace(situation, plan=plan))
 
-    def _nearest(self, situation: Situation, complete: Complete) -> tuple[Axis, ...]:
-        """The open axes, beginning with the one that follows best from the subject."""
-        axes = situation.plan.axes
+    def _nearest(
+        self, situation: Situation, complete: Complete, dropped: Sequence[ev.Asked]
+    ) -> tuple[Axis, ...]:
+        """The open axes, beginning with the one that follows best from the subject.
+
+        On a dropped question's axis, the next would ask the same in other words. So that is left out, unless
+        only sensitive ones would remain.
+        """
+        axes, spent = situation.plan.axes, {each.axis for each in dropped}
+        others = tuple(axis for axis in axes if axis.id not in spent)
+        axes = axes if all(axis.sensitive for axis in others) else others
         if len(axes) < 2 or not situation.subject:
             return axes
         topics = tuple(axis.asked_as for axis in axes)

@@ -17,6 +17,7 @@ Piece = tuple[str, bool]
 
 _SLOT = re.compile("\ue000(\\d+)\ue001")
 _GENERATION = re.compile(r"(\{%[-+]?\s*)(end)?generation(\s*[-+]?%\})")
+_ARROW = "→"
 _THINKING = re.compile(r"<think>.*?(?:</think>\s*|\Z)|\A(?:(?!<think>).)*?</think>\s*", re.DOTALL)
 
 
@@ -59,6 +60,19 @@ class Template:
             frame += "\n</think>\n\n"
         parts = _SLOT.split(frame)
         pieces = [(messages[int(part)][1], False) if n % 2 else (part, True) for n, part in enumerate(parts)]
+        return pieces if reply else pieces[:-1]
+
+    def listing(self, messages: Sequence[Message], *, reply: bool = True) -> list[Piece]:
+        """The same, with all but the instruction in one reply, as “case → verdict” again and again.
+
+        Then one token lies between a case and its verdict, where a change of turn may take nine.
+        """
+        instruction, *cases = messages
+        pieces = self.pieces([instruction, ("user", "Go on.")])
+        for role, text in cases:
+            own = text.replace(_ARROW, "-")
+            parts = (own, f" {_ARROW}") if role == "user" else (f" {own}", "\n\n")
+            pieces += [(part, False) for part in parts]
         return pieces if reply else pieces[:-1]
 
     def _frame(self, roles: Sequence[str]) -> str:

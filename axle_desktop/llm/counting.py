@@ -8,10 +8,12 @@ from pathlib import Path
 from axle_desktop import language
 from axle_desktop.language import tr
 from axle_desktop.llm.catalogue import ModelFile
-from axle_desktop.llm.model import Message, ModelFailed
+from axle_desktop.llm.model import Lane, Message, ModelFailed
+
+Prompt = tuple[Lane, tuple[Message, ...]]
 
 
-def count(model: ModelFile, prompts: Sequence[Sequence[Message]]) -> list[int]:
+def count(model: ModelFile, prompts: Sequence[Prompt]) -> list[int]:
     """The tokens of each prompt, in the model's own template. Raises `ModelFailed`."""
     spawning = multiprocessing.get_context("spawn")
     with ProcessPoolExecutor(1, spawning, language.use, (language.in_use(),)) as process:
@@ -23,10 +25,10 @@ def count(model: ModelFile, prompts: Sequence[Sequence[Message]]) -> list[int]:
             ) from error
 
 
-def _count(path: Path, prompts: Sequence[Sequence[Message]]) -> list[int]:
+def _count(path: Path, prompts: Sequence[Prompt]) -> list[int]:
     from axle_desktop.llm import native
     from axle_desktop.llm.weights import Vocabulary
 
     native.start(gpu=False)
     vocabulary = Vocabulary.alone(path)
-    return [len(vocabulary.prompt(messages)) for messages in prompts]
+    return [len(vocabulary.prompt(lane, messages)) for lane, messages in prompts]

@@ -35,20 +35,20 @@ class Engine:
         self._fixed: dict[Lane, tuple[Message, ...]] = {}
 
     def complete(self, request: Request, pulse: Pulse = quiet) -> Completion:
-        context = self.contexts[request.lane]
-        self._fixed[request.lane] = request.fixed
-        choices = [self.weights.tokens(choice) for choice in request.choices]
+        lane, context = request.lane, self.contexts[request.lane]
+        self._fixed[lane] = request.fixed
+        choices = [self.weights.tokens(" " * lane.is_listed + choice) for choice in request.choices]
         expected = self.weights.tokens(request.expected)
         longest = request.max_tokens + len(self.weights.tokens(request.room_for)) * 3 // 2
         most = max(map(len, choices), default=longest)
         messages = [*request.fixed, ("user", request.message)]
-        prompt = self.weights.prompt(messages, reply=bool(most)) + self.weights.tokens(request.opening)
+        prompt = self.weights.prompt(lane, messages, reply=bool(most)) + self.weights.tokens(request.opening)
         if len(prompt) + most + GUESSES >= context.length:
             return Completion(whole=False)
         before = context.decoded
         if context.recurrent:
-            context.hold(self._opening(request.fixed), pulse)
-            context.hold(self.weights.prompt(messages, reply=False), pulse)
+            context.hold(self._opening(lane), pulse)
+            context.hold(self.weights.prompt(lane, messages, reply=False), pulse)
         rows = context.read(prompt, min(most, 1), pulse)
         done = Completion(read=context.decoded - before)
         if choices:
@@ -59,11 +59,11 @@ class Engine:
         return replace(done, text=request.opening + text, whole=whole, written=count)
 
     def forget(self) -> None:
-        for lane, fixed in self._fixed.items():
-            self.contexts[lane].wipe(self._opening(fixed))
+        for lane in self._fixed:
+            self.contexts[lane].wipe(self._opening(lane))
 
-    def _opening(self, fixed: Sequence[Message]) -> list[int]:
-        return self.weights.prompt([*fixed, ("user", "")], reply=False)
+    def _opening(self, lane: Lane) -> list[int]:
+        return self.weights.prompt(lane, [*self._fixed[lane], ("user", "")], reply=False)
 
     def _weigh(
         self, context: Context, prompt: list[int], logits: np.ndarray, choices: list[list[int]], pulse: Pulse

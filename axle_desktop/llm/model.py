@@ -25,6 +25,14 @@ class Lane(Enum):
     EDIT = "edit"
     MEANING = "meaning"
 
+    @property
+    def is_listed(self) -> bool:
+        """Whether its examples and case are read as one list, which is quicker than a dialogue.
+
+        Hearing isn't, since in a list a model takes true answers for refusals.
+        """
+        return self is Lane.STILL
+
 
 CONTEXT = dict.fromkeys(Lane, 1280) | {Lane.QUESTION: 3072, Lane.FIT: 3072, Lane.STILL: 1536}
 """The tokens that each lane holds: its prompt, a person's text and the reply."""

@@ -9,7 +9,7 @@ import numpy as np
 
 from axle_desktop.language import tr
 from axle_desktop.llm import chat, devices, native
-from axle_desktop.llm.model import Message, ModelFailed
+from axle_desktop.llm.model import Lane, Message, ModelFailed
 from axle_desktop.llm.native import llama
 
 Pulse = Callable[[], None]
@@ -81,9 +81,9 @@ class Vocabulary:
         settings.vocab_only = True
         return Vocabulary(path, settings)
 
-    def prompt(self, messages: Sequence[Message], *, reply: bool = True) -> list[int]:
+    def prompt(self, lane: Lane, messages: Sequence[Message], *, reply: bool = True) -> list[int]:
         """The tokens up to where the reply begins, or without `reply`, to the end of the last message."""
-        pieces = self._template.pieces(messages, reply=reply)
+        pieces = (self._template.listing if lane.is_listed else self._template.pieces)(messages, reply=reply)
         tokens = [token for text, own in pieces for token in self.tokens(text, markers=own)]
         return [self.bos, *tokens] if self.wants_bos and tokens[:1] != [self.bos] else tokens
 

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from axle_desktop import text
@@ -107,14 +109,12 @@ def test_a_question_from_an_unfinished_answer_is_checked_against_the_whole_and_n
     ("rest", "verdict", "sure", "kept"),
     [
         ("Well, I only heard about it.", "correction", 0.9, False),
-        ("I wasn’t there for long.", "correction", 0.7, True),
+        ("I wasn’t there for long.", "correction", 0.38, True),
         ("A man was yelling “out, out”.", "answer", 0.9, False),
         ("It ran late.", "comment", 0.4, True),
     ],
 )
-def test_a_ready_question_is_dropped_once_it_is_surely_answered_or_corrected(
-    start, rest, verdict, sure, kept
-):
+def test_a_ready_question_is_dropped_once_it_seems_answered_or_corrected(start, rest, verdict, sure, kept):
     other, verdicts = "Who told you about it?", {f"{GOOD}\nRemark: {rest}": verdict}
     model = ScriptedModel(lambda message: other if rest in message else GOOD, verdicts=verdicts, sure=sure)
     interviewer, question = drafted(start, model, ANSWERS[0])
@@ -426,6 +426,20 @@ def test_a_dropped_question_is_not_written_again(start, ready, paused):
         interviewer.wait_idle(5)
     assert interviewer.reply([Turn(question, f"{ANSWERS[0]} {rest}")]).text == other
     assert any(BEGUN in each.opening for each in model.requests) != ready.startswith(BEGUN)
+
+
+@pytest.mark.parametrize(
+    ("open_axes", "axis"), [(("proximity", "work"), "work"), (("proximity", "race"), "proximity")]
+)
+def test_a_question_that_was_just_answered_gives_way_to_another_axis_but_no_sensitive_one(open_axes, axis):
+    questioner, turns = Questioner(STUDY, "A"), [turn(each) for each in ANSWERS[:2]]
+    model = ScriptedModel("No question", verdicts={"hostel": "someone they know"})
+    situation = questioner.situation(turns, model.complete)
+    axes = tuple(each for each in STUDY.interview.axes if each.id in open_axes)
+    situation = replace(situation, plan=replace(situation.plan, axes=axes))
+    dropped = turn("", Move.BROADEN, "proximity").question
+    assert questioner.worded(situation, model.complete).axis == "proximity"
+    assert questioner.worded(situation, model.complete, [dropped]).axis == axis
 
 
 def test_deleted_words_rule_out_no_question(start):
