@@ -22,8 +22,8 @@ _FITS, _FITS_IF_SAFE = 0.4, 0.2
 """How likely the model must find that a question suits the answer. It doubts many sound ones."""
 _FITS_ELSEWHERE, _FITS_ELSEWHERE_IF_FIRST = 0.6, 0.05
 """The same outside English, where it doubts nearly all. Only the anchor's first try is mostly sound."""
-_STILL_FITS = 0.3
-"""The same, that later words only comment."""
+_STILL_FITS = 0.1
+"""The same, that later words only comment. It takes many halves of a sentence for answers."""
 _FREER = 0.3
 _SHORTEST_LIMIT = 16
 _NOTE_TOKENS = 12

@@ -109,12 +109,14 @@ def test_a_question_from_an_unfinished_answer_is_checked_against_the_whole_and_n
     ("rest", "verdict", "sure", "kept"),
     [
         ("Well, I only heard about it.", "correction", 0.9, False),
-        ("I wasn’t there for long.", "correction", 0.38, True),
+        ("I wasn’t there for long.", "correction", 0.7, True),
         ("A man was yelling “out, out”.", "answer", 0.9, False),
         ("It ran late.", "comment", 0.4, True),
     ],
 )
-def test_a_ready_question_is_dropped_once_it_seems_answered_or_corrected(start, rest, verdict, sure, kept):
+def test_a_ready_question_is_dropped_once_it_is_surely_answered_or_corrected(
+    start, rest, verdict, sure, kept
+):
     other, verdicts = "Who told you about it?", {f"{GOOD}\nRemark: {rest}": verdict}
     model = ScriptedModel(lambda message: other if rest in message else GOOD, verdicts=verdicts, sure=sure)
     interviewer, question = drafted(start, model, ANSWERS[0])
