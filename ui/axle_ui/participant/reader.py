@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QTextCursor, QTextFormat
+from PySide6.QtGui import QColor, QTextFormat
 from PySide6.QtWidgets import (
     QAbstractButton,
     QCheckBox,
@@ -63,10 +63,8 @@ def _on_show(root: QWidget) -> list[QWidget]:
 
 
 def _span(whole: str, words: str) -> tuple[int, int]:
-    """In Qt's UTF-16 units. Where the words aren't found as they are, it is all of the text."""
-    start, end = (at, at + len(words)) if (at := whole.find(words)) >= 0 else (0, len(whole))
-    offsets = Offsets(whole)
-    return offsets.position(start), offsets.position(end)
+    """Where the words aren't found as they are, it is all of the text."""
+    return (at, at + len(words)) if (at := whole.find(words)) >= 0 else (0, len(whole))
 
 
 def _mark(part: Part, on: bool) -> float:
@@ -74,12 +72,11 @@ def _mark(part: Part, on: bool) -> float:
     widget = part.widget
     if isinstance(widget, QTextEdit):
         marks = [each for each in widget.extraSelections() if not each.format.hasProperty(_OURS)]
-        start, end = _span(widget.toPlainText(), part.words)
-        mark, cursor = QTextEdit.ExtraSelection(), QTextCursor(widget.document())
-        cursor.setPosition(start)
-        down = widget.cursorRect(cursor).top() / max(widget.height(), 1)
-        cursor.setPosition(end, QTextCursor.MoveMode.KeepAnchor)
-        mark.cursor = cursor
+        start, end = _span(shown := widget.toPlainText(), part.words)
+        mark, offsets = QTextEdit.ExtraSelection(), Offsets(shown)
+        mark.cursor = offsets.cursor(widget.document(), start, end)
+        beginning = offsets.cursor(widget.document(), start, start)
+        down = widget.cursorRect(beginning).top() / max(widget.height(), 1)
         mark.format.setBackground(QColor(theme.colours().amber))
         if not widget.property("underlined"):
             mark.format.setFontUnderline(True)
@@ -87,7 +84,8 @@ def _mark(part: Part, on: bool) -> float:
         widget.setExtraSelections([*marks, *[mark] * on])
         return min(max(down, 0), 1)
     if isinstance(widget, QLabel) and not part.whole:
-        start, end = _span(shown := QLabel.text(widget), part.words)
+        shown = QLabel.text(widget)
+        start, end = map(Offsets(shown).position, _span(shown, part.words))
         # Only a selectable label can show a selection. With no focus, nothing can be copied from it.
         widget.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByKeyboard)
         widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)
