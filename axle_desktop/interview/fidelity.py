@@ -1,7 +1,7 @@
 """How far an edit has moved from a person's words, as far as that shows without reading."""
 
 from difflib import SequenceMatcher
-from itertools import groupby, pairwise, product
+from itertools import pairwise, product
 
 import regex
 
@@ -36,6 +36,8 @@ _SWAPPED = {*_GLUE, *_SPARE, "in", "on", "at", "who"}
 """All that it may put in one another's place."""
 _GRAMMAR = _SWAPPED - {"and", "while"} | {"about", "against", "as", "by", "for", "from", "with"}
 """All that it may add, drop or swap where the model is sure of a slip."""
+_STUTTERED = _GRAMMAR - {"had"} | {"and", "i", "my", "we"}
+"""All that it may say once where it was typed twice. “Very very”, “so so” and “had had” are meant."""
 _OF_WORDING = {"adds a word", "loses a word", "swaps a word", "changes a relation", "changes how many"}
 """The faults that such a change has only because it might have been a rewording."""
 _IT_OPENS = regex.compile(r"It \w{3,}s\b")
@@ -73,7 +75,7 @@ def faults(said: str, edit: str, question: str = "") -> list[str]:
     asked += ["myself"] * ("yourself" in asked)
     added, lost = _unmatched(after, before + asked), _unmatched(before, after)
     changes = _changed(before, after)
-    once = [word for word, _ in groupby(before)]
+    once = [word for last, word in pairwise(["", *before]) if last != word or word not in _STUTTERED]
     dropped = [
         word
         for old, new in changes
