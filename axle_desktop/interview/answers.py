@@ -8,8 +8,9 @@ import regex
 from axle_desktop import text
 from axle_desktop.interview.distress import shows_distress
 from axle_desktop.interview.listed import Lists, tells_of_another
+from axle_desktop.interview.screen import Screen
 from axle_desktop.interview.verdicts import Checker
-from axle_desktop.llm.model import Complete, Lane, Request
+from axle_desktop.llm.model import Complete, Lane
 from axle_desktop.study.languages.translating import has_examples_in_its_language
 from axle_desktop.study.schema import Study
 
@@ -95,8 +96,9 @@ def _own_words(said: list[str]) -> list[str]:
 
 
 class Listener:
-    def __init__(self, study: Study) -> None:
-        self._study = study
+    def __init__(self, study: Study, screen: Screen | None = None) -> None:
+        """With a `screen` it is quicker and misses fewer refusals, but can't tell a reply from a story."""
+        self._study, self._screen = study, screen
         self.checker = Checker(study, Lane.KIND)
         translated = has_examples_in_its_language(study)
         self._sure = _SURE if study.in_english else _SURE_IF_TRANSLATED if translated else {}
@@ -119,7 +121,8 @@ class Listener:
                 listed = self._listed(sentence, alone=alone, last=place == len(said) - 1)
                 if listed is Kind.REFUSAL and self._may_tell(sentence, complete):
                     withholds, listed = True, Kind.REPLY if alone else Kind.STORY
-                asked = able and not listed.is_aside
+                passes = self._screen and self._screen.passes(sentence, complete)
+                asked = able and not (listed.is_aside or passes)
                 kind = (self._judged(sentence, complete, opens=opens) if asked else None) or listed
                 unsure = asked and kind is not Kind.CONFUSED
                 withholds |= unsure and self._may_refuse(sentence, complete, alone=alone)
@@ -151,10 +154,12 @@ class Listener:
             words > ASIDE_WORDS or self.checker.chances(sentence, complete).get(Kind.STORY, 0) >= _MAY_STAND
         )
 
-    def reading(self, draft: str) -> Request:
-        """Has the model read the sentence that is being typed."""
+    def follow(self, draft: str, complete: Complete) -> None:
+        """Have the model read the sentence that is being typed."""
         last = "".join(sentences(draft)[-1:])
-        return self.checker.reading(last if text.count_words(last) <= ASIDE_WORDS else "")
+        if self._screen:
+            complete(self._screen.reading(last))
+        complete(self.checker.reading(last if text.count_words(last) <= ASIDE_WORDS else ""))
 
     def _speaks_to_us(self, own: str, complete: Complete) -> bool:
         """Whether the words around a quotation are an aside. The model takes most such scraps for chat."""
@@ -179,11 +184,11 @@ class Listener:
     def _may_refuse(self, sentence: str, complete: Complete, *, alone: bool) -> bool:
         """Where the model isn't sure enough to leave words out, its doubt is still a reason not to press."""
         words = text.count_words(sentence)
-        if (
-            words > ASIDE_WORDS
-            or (words <= _SCRAP_WORDS and not alone)
-            or self.lists.says_yes_or_no(sentence)
-        ):
+        if words <= _SCRAP_WORDS and not alone:
+            return False
+        if self._screen and self._screen.finds_a_refusal(sentence, complete):
+            return not self.lists.is_yes_or_no(sentence)
+        if words > ASIDE_WORDS or self.lists.says_yes_or_no(sentence):
             return False
         chances = self.checker.chances(sentence, complete)
         refusal, chat = (chances.get(kind, 0) for kind in (Kind.REFUSAL, Kind.CHAT))

@@ -155,12 +155,15 @@ class Interviewer:
         last = len(scene.turns) + 1 >= self._study.interview.answers
         draft = scene.draft.strip() if scene.question else ""
         settled = drafts.settled(scene.draft) if draft else ""
+        # Send may follow a full stop sooner than a pause does.
+        ended = paused or drafts.ends_a_sentence(draft)
         if not last:
             yield _Job(self._warm_questioner)
         if draft and not last:
             basis = drafts.basis(scene.draft, self._study.interview.thin_words)
-            if paused:
+            if ended:
                 yield _Job(self._confirm, scene.answered(draft))
+            if paused:
                 yield _Job(self._write, scene.answered(draft))
             elif basis:
                 yield _Job(self._write, scene.answered(basis))
@@ -170,7 +173,7 @@ class Interviewer:
         yield from (_Job(self._retell, (turn,)) for turn in scene.turns)
         if settled and not last:
             yield _Job(self._read_ahead, scene.answered(settled))
-        if last and draft and paused:
+        if last and draft and ended:
             yield _Job(self._retell, scene.answered(draft)[-1:])
         elif last and settled:
             yield _Job(self._follow_last, scene.answered(settled)[-1:])
@@ -209,7 +212,7 @@ class Interviewer:
     def _follow(self, turns: Turns, complete: Complete) -> None:
         """Read a draft as it grows, so that little is left to read after Send."""
         situation = self._questioner.situation(turns, complete, finished=False)
-        complete(self._questioner.listener.reading(turns[-1].answer or ""))
+        self._questioner.listener.follow(turns[-1].answer or "", complete)
         if candidate := self._offer(situation):
             self._questioner.follow(candidate, situation, complete)
 
@@ -237,7 +240,15 @@ class Interviewer:
         return None
 
     def _ruled_out(self, situation: Situation) -> list[ev.Asked]:
-        return [each.asked for each in self._dropped if each.outlives(situation)]
+        """Half a sentence often passes for an answer, so it rules nothing out once they have typed on."""
+        return [
+            each.asked
+            for each in self._dropped
+            if each.outlives(situation)
+            and (
+                each.situation.subject == situation.subject or drafts.ends_a_sentence(each.situation.subject)
+            )
+        ]
 
     def _ask(self, turns: Turns, complete: Complete) -> ev.Asked:
         if ready := self._confirm(turns, complete):
@@ -249,11 +260,7 @@ class Interviewer:
         return self._narrator.retell(turns[-1], complete)
 
     def _follow_last(self, turns: Turns, complete: Complete) -> None:
-        """Retell the last answer's finished sentences, and read the one that is being typed."""
-        [turn] = turns
-        self._narrator.retell(turn, complete, finished=False)
-        complete(self._questioner.listener.reading(turn.answer or ""))
-        complete(self._narrator.reading(turn.answer or ""))
+        self._narrator.follow(turns[-1], complete)
 
     def _recall(self, request: Request) -> Completion:
         """What the model has already replied to a request, without asking it."""

@@ -56,6 +56,12 @@ class Narrator:
         """Has the model read the instruction, and the sentence of a draft that is being typed."""
         return self._editor.reading("".join(answers.sentences(draft)[-1:]))
 
+    def follow(self, turn: Turn, complete: Complete) -> None:
+        """Retell a draft's finished sentences, and have the model read the one that is being typed."""
+        self.retell(turn, complete, finished=False)
+        self._listener.follow(turn.answer or "", complete)
+        complete(self.reading(turn.answer or ""))
+
     def retell(self, turn: Turn, complete: Complete, *, finished: bool = True) -> list[Retold]:
         """Each sentence of an answer. Where the model gives no reply, it stays as it was typed."""
         answer, question = turn.answer or "", turn.question.text

@@ -7,6 +7,7 @@ from axle_desktop import text
 from axle_desktop.interview import policy
 from axle_desktop.interview.answers import Heard, Listener
 from axle_desktop.interview.checks import Rules
+from axle_desktop.interview.screen import Screen
 from axle_desktop.language import english_name
 from axle_desktop.llm.model import Complete, Lane, Request
 from axle_desktop.placeholders import fill
@@ -16,7 +17,7 @@ from axle_desktop.study.interview import Axis, dialogue
 from axle_desktop.study.schema import Study
 from axle_desktop.study.terms import Move
 
-_WARY = 0.1
+_WARY = 0.05
 """A sensitive axis is raised only if it follows far better than any other."""
 
 
@@ -72,8 +73,9 @@ class Script:
         self._study = study
         self._scenario_id = scenario_id
         self._rules = Rules(study)
-        self.listener = Listener(study)
-        self.checkers = [self.listener.checker]
+        screen = Screen(study) if study.in_english else None
+        self.listener = Listener(study, screen)
+        self.checkers = [each for each in (screen, self.listener.checker) if each]
         self._language = english_name(study.design.language)
         self._fixed = tuple(dialogue(fill(study.prompts["interviewer"], language=self._language)))
 

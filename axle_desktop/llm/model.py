@@ -21,6 +21,7 @@ class Lane(Enum):
     QUESTION = "question"
     FIT = "fit"
     STILL = "still"
+    SCREEN = "screen"
     KIND = "kind"
     EDIT = "edit"
     MEANING = "meaning"
@@ -29,12 +30,17 @@ class Lane(Enum):
     def is_listed(self) -> bool:
         """Whether its examples and case are read as one list, which is quicker than a dialogue.
 
-        Hearing isn't, since in a list a model takes true answers for refusals.
+        In a list a model takes true answers for refusals, so there it only screens for them.
         """
-        return self is Lane.STILL
+        return self in (Lane.STILL, Lane.SCREEN)
 
 
-CONTEXT = dict.fromkeys(Lane, 1280) | {Lane.QUESTION: 3072, Lane.FIT: 3072, Lane.STILL: 1536}
+CONTEXT = dict.fromkeys(Lane, 1280) | {
+    Lane.QUESTION: 3072,
+    Lane.FIT: 3072,
+    Lane.STILL: 1536,
+    Lane.SCREEN: 1024,
+}
 """The tokens that each lane holds: its prompt, a person's text and the reply."""
 
 

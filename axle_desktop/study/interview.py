@@ -25,6 +25,7 @@ AIMS = {move.value: set[str]() for move in ASKING_MOVES} | {
 VERDICTS = {
     "fit": ("yes", "no"),
     "still": ("comment", "answer", "correction"),
+    "screen": ("story", "refusal", "other"),
     "kind": ("story", "reply", "refusal", "confused", "chat"),
     "meaning": ("same", "changed"),
 }

@@ -457,6 +457,30 @@ def test_deleted_words_rule_out_no_question(start):
     assert first.opening.endswith(BEGUN)
 
 
+@pytest.mark.parametrize(("rest", "again"), [("I only heard about", True), ("I only heard about it.", False)])
+def test_a_pause_within_a_sentence_rules_out_no_later_question(start, rest, again):
+    ready = f"{BEGUN} tenants being blamed?"
+    model = ScriptedModel(ready, verdicts={f"{ready}\nRemark: {rest}": "correction"})
+    interviewer, question = drafted(start, model, ANSWERS[0])
+    interviewer.typing((), question, f"{ANSWERS[0]} {rest}", paused=True)
+    assert interviewer.wait_idle(5)
+    model.verdicts, model.requests = {}, []
+    interviewer.typing((), question, f"{ANSWERS[0]} {rest} the vote afterwards.", paused=True)
+    assert interviewer.wait_idle(5)
+    assert any(BEGUN in each.opening for each in model.requests) == again
+
+
+def test_a_full_stop_starts_the_last_checks_without_a_pause(start):
+    model = ScriptedModel(GOOD)
+    interviewer, question = drafted(start, model, ANSWERS[0])
+    interviewer._now = lambda: 0.0
+    interviewer.typing((), question, answer := f"{ANSWERS[0]} It ran late.")
+    with interviewer._changed:
+        assert interviewer._changed.wait_for(lambda: interviewer._idle, 60)
+    model.stuck = True
+    assert interviewer.reply([Turn(question, answer)]).text == GOOD
+
+
 def test_the_studys_own_first_words_put_nobody_in_the_passage(start):
     asked = f"{BEGUN} tenants being blamed?"
     assert "that comes" in asked and "comes" in STUDY.scenario("A").vignette

@@ -11,6 +11,7 @@ from axle_desktop.study.interview import VERDICTS, dialogue, exchanges
 from axle_desktop.study.terms import Move
 
 NOTE = "a few of their words"
+SCREENED_AS = {"reply": "story", "confused": "other", "chat": "other"}
 MARKS = ['""', "“”", "''", "‘’", "«»", "»«", "„“", "„”", "””", "‚‘", "‹›", "「」", "『』"]
 
 
@@ -48,8 +49,8 @@ class ScriptedModel:
     def __init__(self, *questions, edit=str, verdicts=None, able=True, sure=1.0, knows=None):
         self.questions, self.edit, self.verdicts = list(questions), edit, verdicts or {}
         prompts = knows.prompts if knows else default_prompts()
-        examples = [dialogue(prompts[name])[1:] for name in VERDICTS if able]
-        self.known = {case: right for each in examples for case, right in exchanges(each)}
+        examples = {name: exchanges(dialogue(prompts[name])[1:]) for name in VERDICTS if able}
+        self.known = {(name, case): right for name, each in examples.items() for case, right in each}
         self.requests, self.sure = [], sure
         self.stuck = False
         self.forgot = threading.Event()
@@ -62,9 +63,10 @@ class ScriptedModel:
             self.forgot.wait(0.005)
         if choices := request.choices:
             given = [verdict for piece, verdict in self.verdicts.items() if piece in request.message]
-            chosen = next(
-                each for each in (*given, self.known.get(request.message), *choices) if each in choices
-            )
+            if request.lane is Lane.SCREEN:
+                given = [SCREENED_AS.get(verdict, verdict) for verdict in given]
+            known = self.known.get((request.lane.value, request.message))
+            chosen = next(each for each in (*given, known, *choices) if each in choices)
             sure = self.sure if given else 1.0
             others = (1 - sure) / max(len(choices) - 1, 1)
             return Completion(chances=tuple(sure if choice == chosen else others for choice in choices))
