@@ -15,7 +15,7 @@ _LANGUAGES = ("en", "es", "fr", "pt")
 """Those in which keeping to the person's words makes a sound question. In Arabic and Swahili it doesn't."""
 _POINTED_AT = regex.compile(r"(?<!\blike )\b(?:the|that|those) (\w+)")
 _THEIR_OWN = regex.compile(r"\b(?:my|our|an?) (\w+)(?: (\w+))?")
-_NEW_WORDS = {Move.ANCHOR: 1, Move.REPAIR: 1, Move.BROADEN: 2, Move.DEEPEN: 2, Move.INTEGRATE: 0}
+_NEW_WORDS = {Move.ANCHOR: 1, Move.REPAIR: 1, Move.BROADEN: 2, Move.DEEPEN: 2, Move.INTEGRATE: 1}
 """How many words of its own the model may add to first words. It takes more to change the subject."""
 _STEM = 4
 """So few letters of a stem still match when the word is mistyped."""

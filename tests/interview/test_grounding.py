@@ -10,7 +10,7 @@ from tests.support.talk import ScriptedModel, turn
 STUDY = templates.study()
 MOMENT = STUDY.interview.moves.anchor.first_words[0]
 GROWING_UP = STUDY.interview.axes[0].first_words[0]
-IN_THE_LIGHT = STUDY.interview.moves.integrate.first_words[0]
+SHAPED = STUDY.interview.moves.integrate.first_words[0]
 MILL = "I loved working at the mill, and the familys near the church were blamed when it shut."
 
 
@@ -35,10 +35,17 @@ def test_first_words_are_followed_by_few_of_the_models_own(question, answers, ke
 
 
 @pytest.mark.parametrize(
-    ("told", "true"), [("the mill", True), ("the mill strike", False), ("your own experience", False)]
+    ("told", "true"),
+    [
+        ("the mill", True),
+        ("the mill strike", True),
+        ("the bitter mill strike", False),
+        ("strikes", False),
+        ("your own experience", False),
+    ],
 )
-def test_what_they_are_said_to_have_told_is_in_their_words(told, true):
-    assert holds(f"{IN_THE_LIGHT} {told}?", *[turn(MILL)] * 4) is true
+def test_the_last_question_takes_up_their_words_and_adds_one_at_most(told, true):
+    assert holds(f"{SHAPED} {told}?", *[turn(MILL)] * 4) is true
 
 
 @pytest.mark.parametrize(

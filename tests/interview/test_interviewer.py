@@ -283,7 +283,7 @@ def test_each_try_begins_with_the_next_of_the_studys_first_words(start):
     begun = openings(start, STUDY, ANSWERS[:4])
     assert begun[:3] == [*STUDY.interview.moves.anchor.first_words]
     assert {*begun[3:9]} <= {words for axis in STUDY.interview.axes for words in axis.first_words}
-    assert begun[9:12] == [*STUDY.interview.moves.integrate.first_words * 2][:3]
+    assert begun[9:12] == [*STUDY.interview.moves.integrate.first_words * 3]
 
 
 @pytest.mark.parametrize(("left", "last"), [(["race", "work"], "work"), (["race", "gender"], "place")])
