@@ -121,8 +121,7 @@ class Listener:
                 listed = self._listed(sentence, alone=alone, last=place == len(said) - 1)
                 if listed is Kind.REFUSAL and self._may_tell(sentence, complete):
                     withholds, listed = True, Kind.REPLY if alone else Kind.STORY
-                passes = self._screen and self._screen.passes(sentence, complete)
-                asked = able and not (listed.is_aside or passes)
+                asked = able and not listed.is_aside and not self._passes_screen(sentence, complete)
                 kind = (self._judged(sentence, complete, opens=opens) if asked else None) or listed
                 unsure = asked and kind is not Kind.CONFUSED
                 withholds |= unsure and self._may_refuse(sentence, complete, alone=alone)
@@ -160,6 +159,9 @@ class Listener:
         if self._screen:
             complete(self._screen.reading(last))
         complete(self.checker.reading(last if text.count_words(last) <= ASIDE_WORDS else ""))
+
+    def _passes_screen(self, sentence: str, complete: Complete) -> bool:
+        return self._screen is not None and self._screen.passes(sentence, complete)
 
     def _speaks_to_us(self, own: str, complete: Complete) -> bool:
         """Whether the words around a quotation are an aside. The model takes most such scraps for chat."""

@@ -85,8 +85,7 @@ class Editor:
         return self._in_english and self._other_languages.isdisjoint(text.folded(said))
 
     def means_the_same(self, typed: str, edited: str, complete: Complete, least: float = SAME) -> bool:
-        case = f"Typed: {typed}\nEdited: {edited}"
-        return self.checker.is_able(complete) and self.checker.chances(case, complete).get("same", 0) >= least
+        return self.checker.finds("same", f"Typed: {typed}\nEdited: {edited}", complete, least)
 
     def tidy(self, sentence: str) -> str:
         """A first capital, spacing and a full stop: what can be mended without reading."""

@@ -14,8 +14,8 @@ class Screen(Checker):
 
     def passes(self, sentence: str, complete: Complete) -> bool:
         """Whether it needs no closer hearing."""
-        return self.is_able(complete) and self.chances(sentence, complete).get("story", 0) >= _TELLS
+        return self.finds("story", sentence, complete, _TELLS)
 
     def finds_a_refusal(self, sentence: str, complete: Complete) -> bool:
         """Even after a story, as in “I was in care, but that's private”, and in a sentence of any length."""
-        return self.is_able(complete) and self.chances(sentence, complete).get("refusal", 0) >= _DECLINES
+        return self.finds("refusal", sentence, complete, _DECLINES)

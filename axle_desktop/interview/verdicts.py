@@ -26,6 +26,10 @@ class Checker:
         """How likely the model finds each verdict. Empty if the message is too long for it."""
         return dict(zip(self._verdicts, complete(self.request(message)).chances, strict=False))
 
+    def finds(self, verdict: str, message: str, complete: Complete, least: float) -> bool:
+        """Whether the model is able, and finds the verdict at `least` so likely."""
+        return self.is_able(complete) and self.chances(message, complete).get(verdict, 0) >= least
+
     def is_able(self, complete: Complete) -> bool:
         """Whether the model gets right each example that it wasn't shown. A small one guesses."""
         return all(
