@@ -1,22 +1,14 @@
-"""Answering a request: its prompt, weighing choices, and writing with several tokens guessed in one pass."""
+"""Answering a request: its prompt, its lane's cache, and the weighing of choices."""
 
-from collections.abc import Sequence
 from dataclasses import replace
-from itertools import filterfalse
 from pathlib import Path
 
 import numpy as np
-import regex
 
-from axle_desktop.llm import chat, devices, native
+from axle_desktop.llm import devices, native
 from axle_desktop.llm.model import CONTEXT, Completion, Lane, Message, Request
 from axle_desktop.llm.weights import Context, Pulse, Weights, footprint
-
-TOP_K = 40
-GUESSES = 7
-"""How many guessed tokens are checked in one pass. A CPU reads eight in about the time of three."""
-_NEGLIGIBLE = 0.02
-_PUNCTUATION = regex.compile(r"\p{P}+")
+from axle_desktop.llm.writing import Writer
 
 
 def quiet() -> None:
@@ -32,33 +24,34 @@ class Engine:
             self.placement = devices.place(gpus, device, size + cache, layers, share)
         self.weights = weights = Weights(path, self.placement, pulse)
         self.contexts = {lane: Context(weights, length) for lane, length in CONTEXT.items()}
+        self.writer = Writer(weights)
         self._fixed: dict[Lane, tuple[Message, ...]] = {}
 
     def complete(self, request: Request, pulse: Pulse = quiet) -> Completion:
         lane, context = request.lane, self.contexts[request.lane]
         self._fixed[lane] = request.fixed
         choices = [self.weights.tokens(" " * lane.is_listed + choice) for choice in request.choices]
-        expected = self.weights.tokens(request.expected)
         longest = request.max_tokens + len(self.weights.tokens(request.room_for)) * 3 // 2
         most = max(map(len, choices), default=longest)
         messages = [*request.fixed, ("user", request.message)]
         prompt = self.weights.prompt(lane, messages, reply=bool(most)) + self.weights.tokens(request.opening)
-        if len(prompt) + most + GUESSES >= context.length:
+        if len(prompt) + most + self.writer.guesses >= context.length:
             return Completion(whole=False)
         before = context.decoded
         if context.recurrent:
             context.hold(self._opening(lane), pulse)
             context.hold(self.weights.prompt(lane, messages, reply=False), pulse)
+        if most and not choices:
+            held = context.decoded - before
+            written = self.writer.write(request, context, prompt, most, pulse)
+            return replace(written, read=held + written.read)
         rows = context.read(prompt, min(most, 1), pulse)
-        done = Completion(read=context.decoded - before)
-        if choices:
-            return replace(done, chances=self._weigh(context, prompt, rows[0], choices, pulse))
-        if not most:
-            return done
-        text, whole, count = self._write(request, prompt, rows, most, expected, pulse)
-        return replace(done, text=request.opening + text, whole=whole, written=count)
+        read = context.decoded - before
+        chances = self._weigh(context, prompt, rows[0], choices, pulse) if choices else ()
+        return Completion(chances=chances, read=read)
 
     def forget(self) -> None:
+        self.writer.forget()
         for lane in self._fixed:
             self.contexts[lane].wipe(self._opening(lane))
 
@@ -81,78 +74,3 @@ class Engine:
             else:
                 chances[alike] = share / len(alike)
         return tuple(chances.tolist())
-
-    def _write(
-        self,
-        request: Request,
-        prompt: list[int],
-        rows: list[np.ndarray],
-        most: int,
-        expected: list[int],
-        pulse: Pulse,
-    ) -> tuple[str, bool, int]:
-        """The reply, whether it is whole, and its length in tokens."""
-        context, random = self.contexts[request.lane], np.random.default_rng(request.seed)
-        tokens: list[int] = []
-        guesses: list[int] = []
-        # A copy keeps its place by the words alone, since its punctuation may differ.
-        to_copy = list(filterfalse(self._is_punctuation, expected)) if request.copies else []
-        copied: list[int] = []
-        written, whole = b"", False
-        while not whole and len(tokens) < most:
-            if not rows:
-                # A recurrent model can't take back a wrong guess.
-                guesses = [] if context.recurrent else guess(tokens, expected)
-                rows = context.read(prompt + tokens + guesses, len(guesses) + 1, pulse)
-            options, chances = self._options(rows.pop(0), may_stop=not request.until)
-            if not options:
-                break
-            token = options[draw(chances, request.temperature, random)]
-            if request.copies and not self._is_punctuation(token):
-                likely = options[: int((chances >= request.copies).sum())]
-                ahead = guess(copied, to_copy) if copied else to_copy
-                token = next((each for each in ahead[:1] if each in likely), token)
-                copied.append(token)
-            tokens.append(token)
-            if not guesses or guesses.pop(0) != token:
-                rows = []
-            if self.weights.is_stop(token):
-                whole = True
-            else:
-                written += self.weights.piece(token)
-                whole = any(end.encode() in written for end in request.until)
-        return chat.without_thinking(written.decode(errors="replace")), whole, len(tokens)
-
-    def _is_punctuation(self, token: int) -> bool:
-        piece = self.weights.piece(token).decode(errors="replace").strip()
-        return not self.weights.is_stop(token) and bool(_PUNCTUATION.fullmatch(piece))
-
-    def _options(self, logits: np.ndarray, *, may_stop: bool) -> tuple[list[int], np.ndarray]:
-        """The likeliest next tokens, with their relative chances. None is a template's marker."""
-        top = np.argpartition(-logits, TOP_K)[:TOP_K]
-        options = [
-            token
-            for token in top[np.argsort(-logits[top])].tolist()
-            if (may_stop if self.weights.is_stop(token) else not self.weights.is_marker(token))
-        ]
-        chances = np.exp(logits[options].astype(np.float64) - logits[options[:1]])
-        likely = int((chances >= _NEGLIGIBLE).sum())
-        return options[:likely], chances[:likely]
-
-
-def draw(chances: np.ndarray, temperature: float, random: np.random.Generator) -> int:
-    """A random index into `chances`, which are sorted with the highest first."""
-    if not temperature or not chances[0]:
-        return 0
-    weights = (chances / chances[0]) ** (1 / temperature)
-    return int(random.choice(len(weights), p=weights / weights.sum()))
-
-
-def guess(written: Sequence[int], expected: Sequence[int]) -> list[int]:
-    """The likely next tokens: those in `expected` after its longest match for the end of `written`."""
-    for length in range(min(len(written), 3), 0, -1):
-        ends = [n for n in range(length, len(expected)) if expected[n - length : n] == written[-length:]]
-        if ends:
-            end = min(ends, key=lambda n: abs(n - len(written)))
-            return list(expected[end : end + GUESSES])
-    return list(expected[1 : GUESSES + 1]) if len(written) == 1 else []

@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 
 from axle_desktop.errors import BadInput
 from axle_desktop.llm import catalogue, chat
-from axle_desktop.llm.engine import Engine, guess, quiet
+from axle_desktop.llm.engine import Engine, quiet
 from axle_desktop.llm.model import CONTEXT, Lane, Request
+from axle_desktop.llm.writing import guess
 from tests.support.models import qwen_parts, write_gguf
 
 FIXED = (("system", "Ask one question."), ("user", "It rained."), ("assistant", "Where were you?"))
@@ -197,6 +198,27 @@ def test_guessing_ahead_gives_the_same_text_as_writing_token_by_token(tmp_path):
         assert engine.complete(request("x", max_tokens=20, expected=expected)).text == "BCDEFGHJK"
 
 
+def test_a_copy_reads_nothing_where_it_agrees_with_the_edit(tmp_path):
+    engine = load(write_gguf(tmp_path / "m.gguf", says=[[letter] for letter in "BCDEF"] + [["<|im_end|>"]]))
+    edit, context = request("x", max_tokens=20, expected="BCDEF"), engine.contexts[Lane.QUESTION]
+    engine.complete(edit)
+    before = context.decoded
+    assert engine.complete(replace(edit, copies=0.02)).text == "BCDEF"
+    assert context.decoded == before
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_what_is_remembered_of_several_replies_is_what_the_model_would_compute(tiny, seed):
+    asked = request(f"Prompt {seed}", max_tokens=6, expected="BCDEFG", seed=seed)
+    for more in ({}, {"copies": 0.02}, {"temperature": 2}):
+        tiny.complete(replace(asked, **more))
+    assert len(tiny.writer._after) > asked.max_tokens
+    for tokens, remembered in tiny.writer._after.items():
+        assert f"Prompt {seed}".encode() in b"".join(map(tiny.weights.piece, tokens))
+        [logits] = tiny.contexts[Lane.EDIT].read(tokens, 1, quiet)
+        assert np.allclose(logits[list(remembered)], list(remembered.values()), atol=0.05)
+
+
 def offer(engine, monkeypatch, *steps):
     """Each step gives the letters that the model finds likely, with their chances against the first."""
     left = iter(steps)
@@ -205,7 +227,7 @@ def offer(engine, monkeypatch, *steps):
         step = next(left)
         return [engine.weights.tokens(letter)[0] for letter in step], np.array([*step.values()])
 
-    monkeypatch.setattr(engine, "_options", options)
+    monkeypatch.setattr(engine.writer, "_options", options)
 
 
 @pytest.mark.parametrize(
