@@ -36,9 +36,13 @@ class Grounding:
         """Its first words, if they are the study's."""
         return max(filter(question.startswith, self._first_words), key=len, default="")
 
+    def own_part(self, question: str) -> str:
+        """What the model wrote of it."""
+        return question.removeprefix(self.safe_beginning(question))
+
     def holds(self, question: str, situation: Situation) -> bool:
         move, said = situation.plan.move, situation.said
-        own = question.removeprefix(self.safe_beginning(question))
+        own = self.own_part(question)
         stems, theirs = self._stems(own) - self._scripted, self._stems(said)
         # Asking how something has shaped them takes it for granted, so it must be a thing that they told.
         if move == Move.INTEGRATE and stems.isdisjoint(theirs):

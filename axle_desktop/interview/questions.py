@@ -9,6 +9,7 @@ import regex
 from axle_desktop import text
 from axle_desktop.interview.grounding import Grounding
 from axle_desktop.interview.script import Candidate, Script, Situation
+from axle_desktop.interview.tact import Tact
 from axle_desktop.interview.verdicts import Checker
 from axle_desktop.llm.model import Complete, Lane, Request
 from axle_desktop.placeholders import fill
@@ -36,7 +37,8 @@ class Questioner(Script):
         super().__init__(study, scenario_id)
         self._grounding = Grounding(study, scenario_id)
         self._fit, self._still = Checker(study, Lane.FIT), Checker(study, Lane.STILL, _STILL_FITS)
-        self.checkers += [self._fit, self._still]
+        self._tact = Tact(study)
+        self.checkers += [self._fit, self._tact, self._still]
         foreign = not study.in_english
         # After examples in English, the model answers in English unless its last words say otherwise.
         self._in_language = f" (Ask it in {self._language}.)" * foreign
@@ -117,8 +119,12 @@ class Questioner(Script):
         return usable[attempt % len(usable)] if usable else ""
 
     def fits(self, candidate: Candidate, complete: Complete) -> bool:
-        """Whether the model finds that it takes nothing for granted about the words that it came from."""
-        if candidate.scripted or candidate.situation.plan.simpler or not self._fit.is_able(complete):
+        """Whether the model finds that it insults nobody, and takes nothing for granted about their words."""
+        if candidate.scripted:
+            return True
+        if not self._tact.allows(self._grounding.own_part(candidate.asked.text), complete):
+            return False
+        if candidate.situation.plan.simpler or not self._fit.is_able(complete):
             return True
         case = f"They said: {candidate.situation.subject}\nQuestion: {candidate.asked.text}"
         return self._fit.chances(case, complete).get("yes", 0) >= self._least_fit(candidate)

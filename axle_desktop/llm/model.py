@@ -20,6 +20,7 @@ class Lane(Enum):
 
     QUESTION = "question"
     FIT = "fit"
+    TACT = "tact"
     STILL = "still"
     SCREEN = "screen"
     KIND = "kind"
@@ -32,12 +33,13 @@ class Lane(Enum):
 
         In a list a model takes true answers for refusals, so there it only screens for them.
         """
-        return self in (Lane.STILL, Lane.SCREEN)
+        return self in (Lane.TACT, Lane.STILL, Lane.SCREEN)
 
 
 CONTEXT = dict.fromkeys(Lane, 1280) | {
     Lane.QUESTION: 3072,
     Lane.FIT: 3072,
+    Lane.TACT: 768,
     Lane.STILL: 1536,
     Lane.SCREEN: 1024,
 }

@@ -24,6 +24,7 @@ AIMS = {move.value: set[str]() for move in ASKING_MOVES} | {
 """The prompts that follow a person's answer, with the placeholders that each must hold."""
 VERDICTS = {
     "fit": ("yes", "no"),
+    "tact": ("standard", "slang"),
     "still": ("comment", "answer", "correction"),
     "screen": ("story", "refusal", "other"),
     "kind": ("story", "reply", "refusal", "confused", "chat"),

@@ -248,7 +248,7 @@ def test_a_study_that_keeps_to_its_script_still_has_the_model_choose_the_axis_an
     assert replies[1].text in STUDY.interview.axes[-1].scripted
     assert {sentence.source for sentence in interviewer.narrative(turns).sentences} == {"model"}
     assert {each.lane for each in model.requests if each.max_tokens} == {Lane.EDIT}
-    assert not {each.lane for each in model.requests} & {Lane.FIT, Lane.STILL}
+    assert not {each.lane for each in model.requests} & {Lane.FIT, Lane.TACT, Lane.STILL}
 
 
 @pytest.mark.parametrize(("rest", "kept"), [("It ran late.", True), ("My sister came too.", False)])
