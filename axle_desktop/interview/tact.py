@@ -12,7 +12,7 @@ _STANDARD = 0.2
 
 class Tact(Checker):
     def __init__(self, study: Study) -> None:
-        super().__init__(study, Lane.TACT, _STANDARD)
+        super().__init__(study, Lane.TACT)
         self._common = common_words(study)
 
     def allows(self, words: str, complete: Complete) -> bool:

@@ -83,3 +83,14 @@ def test_a_model_that_fails_the_test_isnt_asked_and_the_list_stands_alone():
     model = ScriptedModel(f"{BEGUN} the vermin?", CIVIL, verdicts={"market": "slang"}, able=False)
     assert asked(model.complete, ANSWER.replace("layabouts", "vermin")).text == CIVIL
     assert "the market" not in judged(model)
+
+
+def test_a_model_that_leans_to_slang_whatever_the_words_costs_no_question():
+    model = ScriptedModel(CIVIL)
+
+    def complete(request):
+        if request.lane is not Lane.TACT:
+            return model.complete(request)
+        return Completion(chances=(0.1, 0.9) if request.message == "the market" else (0.4, 0.6))
+
+    assert asked(complete).text == CIVIL
