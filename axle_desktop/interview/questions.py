@@ -124,10 +124,10 @@ class Questioner(Script):
             return True
         if not self._tact.allows(self._grounding.own_part(candidate.asked.text), complete):
             return False
-        if candidate.situation.plan.simpler or not self._fit.is_able(complete):
+        if candidate.situation.plan.simpler:
             return True
         case = f"They said: {candidate.situation.subject}\nQuestion: {candidate.asked.text}"
-        return self._fit.chances(case, complete).get("yes", 0) >= self._least_fit(candidate)
+        return self._fit.clears("yes", case, complete, self._least_fit(candidate))
 
     def _least_fit(self, candidate: Candidate) -> float:
         if self._study.in_english:

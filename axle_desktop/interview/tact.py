@@ -17,6 +17,6 @@ class Tact(Checker):
 
     def allows(self, words: str, complete: Complete) -> bool:
         """`words` are what the model wrote of a question. If it can't tell, `never_say` stands alone."""
-        if self._common.issuperset(text.folded(words)) or not self.is_able(complete):
+        if self._common.issuperset(text.folded(words)):
             return True
-        return self.finds("standard", words.strip(f" {text.QUESTION_MARKS}"), complete, _STANDARD)
+        return self.clears("standard", words.strip(f" {text.QUESTION_MARKS}"), complete, _STANDARD)

@@ -30,6 +30,10 @@ class Checker:
         """Whether the model is able, and finds the verdict at `least` so likely."""
         return self.is_able(complete) and self.chances(message, complete).get(verdict, 0) >= least
 
+    def clears(self, verdict: str, message: str, complete: Complete, least: float) -> bool:
+        """As `finds`, but a model that isn't able objects to nothing."""
+        return not self.is_able(complete) or self.chances(message, complete).get(verdict, 0) >= least
+
     def is_able(self, complete: Complete) -> bool:
         """Whether the model gets right each example that it wasn't shown. A small one guesses."""
         return all(
